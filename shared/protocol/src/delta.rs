@@ -1,0 +1,45 @@
+//! One record's words as a difference from a baseline that both ends hold.
+
+use crate::bits::{BitReader, BitWriter};
+use crate::{Fault, Schema};
+use std::ops::Range;
+
+/// The baseline of a record that the other end has not acknowledged.
+pub(crate) const ZEROS: [i64; Schema::MAX_WORDS] = [0; Schema::MAX_WORDS];
+
+/// The word ranges of the fields that a viewer may see.
+fn visible(schema: Schema, owned: bool) -> impl Iterator<Item = Range<usize>> {
+    let ranges = schema.slots.iter().scan(0, |start, slot| {
+        let range = *start..*start + slot.words;
+        *start = range.end;
+        Some((slot, range))
+    });
+    ranges.filter_map(move |(slot, range)| (owned || !slot.owner_only).then_some(range))
+}
+
+pub(crate) fn write(bits: &mut BitWriter, schema: Schema, owned: bool, base: &[i64], now: &[i64]) {
+    for range in visible(schema, owned) {
+        let changed = base[range.clone()] != now[range.clone()];
+        bits.bit(changed);
+        if changed {
+            range.for_each(|word| bits.signed(now[word].wrapping_sub(base[word])));
+        }
+    }
+}
+
+pub(crate) fn read(
+    bits: &mut BitReader<'_>,
+    schema: Schema,
+    owned: bool,
+    base: &[i64],
+) -> Result<Vec<i64>, Fault> {
+    let mut words = base[..schema.words].to_vec();
+    for range in visible(schema, owned) {
+        if bits.bit()? {
+            for word in &mut words[range] {
+                *word = word.wrapping_add(bits.signed()?);
+            }
+        }
+    }
+    Ok(words)
+}

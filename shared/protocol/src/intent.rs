@@ -1,0 +1,88 @@
+//! What a player wants during one tick, whatever device they hold.
+
+use crate::codec::{Codec, Fields, Maybe, Metres, Steps, Turn, Whole, Words};
+use crate::{fields, record};
+use glam::Vec2;
+use parlor_space::Pose;
+
+/// The named actions that are held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Buttons(u16);
+
+impl Buttons {
+    /// Nothing is held.
+    pub const NONE: Self = Self(0);
+    /// Fire, strike or dig: a trigger, the left mouse button.
+    pub const PRIMARY: Self = Self(1);
+    /// The game's second action: a grip, the left trigger, the right mouse button.
+    pub const SECONDARY: Self = Self(2);
+
+    /// Whether all of `other` is held.
+    pub const fn has(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// These and `other`.
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// These if `held`, and otherwise none.
+    pub const fn when(self, held: bool) -> Self {
+        if held { self } else { Self::NONE }
+    }
+}
+
+impl Codec<Buttons> for Whole {
+    const WORDS: usize = 1;
+
+    fn write(buttons: &Buttons, words: &mut Vec<i64>) {
+        Self::write(&buttons.0, words);
+    }
+
+    fn read(words: &mut Words<'_>) -> Buttons {
+        Buttons(Self::read(words))
+    }
+}
+
+/// Where a player pointed when they acted, and when that was.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Shot {
+    /// In the rig's axes, from the floor beneath the head.
+    pub pose: Pose,
+    /// How far through the tick, from 0 to 1.
+    pub moment: f32,
+}
+
+fields!(Shot {
+    pose: Pose as Fields,
+    moment: f32 as Steps<64>,
+});
+
+record! {
+    /// One tick of a player's wishes. Level vectors are the world's x and z.
+    pub struct Intent = 0 {
+        /// Where to walk, averaged over the tick; full speed has length 1.
+        public walk: Vec2 as Steps<64>,
+        /// How far the head moved over the floor, in metres.
+        public head_shift: Vec2 as Metres,
+        /// The rig's yaw. Turning is the client's own affair.
+        public yaw: f32 as Turn,
+        /// What was held at any time in the tick.
+        public buttons: Buttons as Whole,
+        /// The aim at the first moment that a button was held.
+        public shot: Option<Shot> as Maybe<Fields>,
+    }
+}
+
+record! {
+    /// A headset player's head and hands, in the rig's axes, from the floor beneath the head.
+    pub struct Tracking = 1 {
+        /// Between the eyes. A flat player has none.
+        public head: Option<Pose> as Maybe<Fields>,
+        /// The left hand's pointing pose.
+        public left: Option<Pose> as Maybe<Fields>,
+        /// The right hand's pointing pose.
+        public right: Option<Pose> as Maybe<Fields>,
+    }
+}

@@ -1,0 +1,264 @@
+//! The messages of the ordered and bulk lanes, encoded with postcard.
+//!
+//! A variant's position is its number on the wire, so new variants go at the end.
+
+use crate::{Epoch, Fault, Lane, Name, Packet, RoomCode, SeatId, Tick, Token, VERSION};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+/// A message's bytes.
+pub fn encode<T: Serialize>(message: &T) -> Vec<u8> {
+    postcard::to_allocvec(message).expect("a message is plain data of known length")
+}
+
+/// Reads a message that fills `bytes` exactly.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((message, [])) => Ok(message),
+        Ok(_) => Err(Fault::Malformed("bytes follow its end")),
+        Err(postcard::Error::DeserializeUnexpectedEnd) => Err(Fault::Malformed("it ends early")),
+        Err(_) => Err(Fault::Malformed("a field has an impossible value")),
+    }
+}
+
+/// The room that a client asks for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Destination {
+    /// The room with this code.
+    Room(RoomCode),
+    /// A game's public room; with no game named, that of the server's first game.
+    Public(Option<String>),
+}
+
+/// A client's first message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hello {
+    /// Where to sit.
+    pub destination: Destination,
+    /// What to be called. The room names a player who gives none.
+    pub name: Name,
+    /// The token of a seat to take back.
+    pub resume: Option<Token>,
+}
+
+impl Hello {
+    /// Opens a greeting in every version. No other message starts with it.
+    const MAGIC: [u8; 4] = *b"PRLR";
+
+    /// The greeting's bytes.
+    pub fn encode(&self) -> Vec<u8> {
+        [&Self::MAGIC[..], &VERSION.to_le_bytes(), &encode(self)].concat()
+    }
+
+    /// Reads a greeting, checking its version before anything that a version could change.
+    pub fn decode(bytes: &[u8]) -> Result<Self, Fault> {
+        let rest = bytes.strip_prefix(&Self::MAGIC);
+        let rest = rest.ok_or(Fault::OutOfOrder("the greeting must come first"))?;
+        let parts = rest.split_first_chunk();
+        let (version, body) = parts.ok_or(Fault::Malformed("it ends early"))?;
+        match u16::from_le_bytes(*version) {
+            VERSION => decode(body),
+            other => Err(Fault::Version(other)),
+        }
+    }
+}
+
+/// What a client sends on the ordered lane after its greeting.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ClientMessage {
+    /// Gives up the seat.
+    Leave,
+    /// Moves this player to a game's stage.
+    Travel(String),
+    /// Moves everyone to a game's stage. Only the room's owner may.
+    Call(String),
+    /// A game's own command.
+    Command {
+        /// The stage that it is meant for.
+        epoch: Epoch,
+        /// It takes effect just before the intent with this number.
+        before: u32,
+        /// The game's `Command`, encoded.
+        body: Vec<u8>,
+    },
+}
+
+impl ClientMessage {
+    /// Reads a message from a client that has greeted.
+    pub fn decode(bytes: &[u8]) -> Result<Self, Fault> {
+        if bytes.starts_with(&Hello::MAGIC) {
+            return Err(Fault::OutOfOrder("a second greeting"));
+        }
+        decode(bytes)
+    }
+}
+
+/// Why the server ended a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    /// The two ends speak different versions.
+    Version,
+    /// The client's bytes were malformed, oversized, out of order or too many.
+    Fault,
+    /// No such room or game.
+    Unknown,
+    /// The room or the server has no seat free.
+    Full,
+    /// Another connection took the seat with its token.
+    Replaced,
+    /// The server is stopping.
+    Shutdown,
+    /// The room failed.
+    Crashed,
+}
+
+/// The server's last message on a connection.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Farewell {
+    /// For programs.
+    pub cause: Cause,
+    /// For people.
+    pub text: String,
+}
+
+impl Farewell {
+    /// A farewell from its parts.
+    pub fn new(cause: Cause, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { cause, text }
+    }
+}
+
+impl From<Farewell> for Packet {
+    fn from(farewell: Farewell) -> Self {
+        Self::new(Lane::Ordered, encode(&ServerMessage::Farewell(farewell)))
+    }
+}
+
+impl From<Fault> for Farewell {
+    fn from(fault: Fault) -> Self {
+        let cause = match fault {
+            Fault::Version(_) => Cause::Version,
+            _ => Cause::Fault,
+        };
+        Self::new(cause, fault.to_string())
+    }
+}
+
+/// What both ends build a game's level from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    /// Decides everything that is random.
+    pub seed: u64,
+    /// The game's options as JSON, or nothing for its defaults.
+    pub options: Vec<u8>,
+}
+
+/// Someone in the room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    /// Their seat.
+    pub seat: SeatId,
+    /// Their name.
+    pub name: Name,
+    /// The game whose stage they are in.
+    pub game: String,
+    /// Whether the game itself plays this seat.
+    pub bot: bool,
+    /// Whether their connection is lost and their seat is kept.
+    pub away: bool,
+    /// Whether they own the room.
+    pub owner: bool,
+}
+
+/// The number that a game gives to a region.
+pub type RegionKey = u64;
+
+/// A change to a region's bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Splice {
+    /// Where it starts.
+    pub at: u32,
+    /// How many bytes go.
+    pub remove: u32,
+    /// What takes their place.
+    pub insert: Vec<u8>,
+}
+
+impl Splice {
+    /// Makes the change, unless it reaches past the end of `bytes`.
+    pub fn apply(&self, bytes: &mut Vec<u8>) -> Result<(), Fault> {
+        let end = u64::from(self.at) + u64::from(self.remove);
+        if end > bytes.len() as u64 {
+            return Err(Fault::Malformed("a change reaches past its region's end"));
+        }
+        bytes.splice(self.at as usize..end as usize, self.insert.iter().copied());
+        Ok(())
+    }
+}
+
+/// What happens to a subscription.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RegionNews {
+    /// The region's whole state is on its way, in the [`RegionState`] with this ticket.
+    Opened {
+        /// Counts up through a seat's life.
+        ticket: u32,
+        /// The version of that state. Each change adds one.
+        version: u32,
+    },
+    /// The next version.
+    Changed(Splice),
+    /// The subscription has ended.
+    Closed,
+}
+
+/// A region's whole state: the message of the bulk lane.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RegionState {
+    /// From the [`RegionNews::Opened`] that it belongs to.
+    pub ticket: u32,
+    /// The state.
+    pub bytes: Vec<u8>,
+}
+
+/// What the server sends on the ordered lane.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ServerMessage {
+    /// It has this position and shape in every version, so that any client can show it.
+    Farewell(Farewell),
+    /// The answer to a greeting. The members and a stage follow.
+    Welcome {
+        /// The room.
+        code: RoomCode,
+        /// The client's seat.
+        seat: SeatId,
+        /// Takes the seat back after a lost connection.
+        token: Token,
+    },
+    /// Someone came or changed.
+    Member(Member),
+    /// Someone gave up their seat.
+    Left(SeatId),
+    /// The client is now in this stage. Baselines, intents, commands and regions start afresh.
+    Stage {
+        /// Marks the datagrams of this stage.
+        epoch: Epoch,
+        /// The game's name in the catalogue.
+        game: String,
+        /// What to build the level from.
+        setup: Setup,
+        /// The room's time.
+        tick: Tick,
+    },
+    /// Something that happened in the stage.
+    Event {
+        /// When.
+        tick: Tick,
+        /// The game's `Event`, encoded.
+        body: Vec<u8>,
+    },
+    /// News of a region.
+    Region(RegionKey, RegionNews),
+    /// A command or a move was refused, for this reason.
+    Refused(String),
+}

@@ -1,0 +1,103 @@
+//! What a game tells its player besides the picture: the HUD's data, and haptics.
+
+use crate::Colour;
+use parlor_space::Hand;
+use serde::Serialize;
+
+/// Hearts left, of how many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Lives {
+    /// Full hearts.
+    pub left: u8,
+    /// All hearts.
+    pub most: u8,
+}
+
+/// A row of the scoreboard.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Score {
+    /// Who.
+    pub name: String,
+    /// Their colour.
+    #[serde(skip)]
+    pub colour: Colour,
+    /// Their points.
+    pub points: u32,
+    /// A word on their state, such as "out".
+    pub note: &'static str,
+    /// Whether this is the viewer.
+    pub own: bool,
+}
+
+/// Large text across the view.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Banner {
+    /// What it says.
+    pub text: String,
+    /// Its accent.
+    #[serde(skip)]
+    pub colour: Colour,
+}
+
+/// What the HUD should say. The client lays it out for a screen or a headset.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Hud {
+    /// The player's hearts.
+    pub lives: Option<Lives>,
+    /// Whole seconds until the player is back in.
+    pub countdown: Option<u32>,
+    /// The state of the round.
+    pub status: String,
+    /// Best first.
+    pub scores: Vec<Score>,
+    /// News for everyone.
+    pub banner: Option<Banner>,
+    /// What the primary action does, for the controls hint.
+    pub primary_action: &'static str,
+    /// How strongly to show that the player was just hurt, from 0 to 1.
+    pub hurt: f32,
+    /// How strongly to show that the player just scored a hit, from 0 to 1.
+    pub scored: f32,
+}
+
+/// Where a haptic is felt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HapticRole {
+    /// The hand that acts.
+    LeadingHand,
+    /// The other one.
+    OtherHand,
+    /// Both hands, or both motors of a pad.
+    Body,
+}
+
+impl HapticRole {
+    /// The controllers that play it.
+    pub const fn hands(self) -> &'static [Hand] {
+        match self {
+            Self::LeadingHand => &[Hand::Right],
+            Self::OtherHand => &[Hand::Left],
+            Self::Body => &[Hand::Left, Hand::Right],
+        }
+    }
+
+    /// How much of it a pad's heavy and light motors play.
+    pub const fn motors(self) -> [f32; 2] {
+        match self {
+            Self::LeadingHand => [0.25, 1.0],
+            Self::OtherHand => [0.6, 0.0],
+            Self::Body => [1.0, 1.0],
+        }
+    }
+}
+
+/// One pulse.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Haptic {
+    /// Where it is felt.
+    pub role: HapticRole,
+    /// From 0 to 1.
+    pub strength: f32,
+    /// How long it lasts.
+    pub seconds: f32,
+}

@@ -1,0 +1,182 @@
+//! What a frame holds: instances, lights, windows, labels and the sky.
+
+use crate::{Colour, Handle, Mesh, Texture};
+use glam::{Quat, Vec2, Vec3};
+use parlor_space::{Passage, Place};
+
+/// How a surface covers what is behind it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Finish {
+    /// Opaque, and casts a shadow.
+    Solid,
+    /// Opaque, and casts none: floors, and scenery that is far away.
+    Backdrop,
+    /// Lit and see-through, with this opacity.
+    Glass(f32),
+    /// Adds its colour. With a softness above 0 it fades towards its outline, as a halo does; below
+    /// 0 it fades towards its middle, as a bubble does.
+    Light {
+        /// How sharply it fades.
+        softness: f32,
+    },
+}
+
+/// How a surface answers light.
+#[derive(Clone, Debug)]
+pub struct Material {
+    /// What it reflects, or gives off.
+    pub colour: Colour,
+    /// From 0 for a mirror to 1 for chalk.
+    pub roughness: f32,
+    /// 1 for metal, 0 for everything else.
+    pub metal: f32,
+    /// It gives off this many times its colour, up to 16. From 1 up, it reflects nothing.
+    pub glow: f32,
+    /// Multiplies the colour.
+    pub texture: Option<Handle<Texture>>,
+    /// How it covers what is behind it.
+    pub finish: Finish,
+}
+
+impl Material {
+    /// An opaque surface that is not metal.
+    pub const fn solid(colour: Colour, roughness: f32) -> Self {
+        Self {
+            colour,
+            roughness,
+            metal: 0.0,
+            glow: 0.0,
+            texture: None,
+            finish: Finish::Solid,
+        }
+    }
+
+    /// An opaque surface that shows `glow` times its colour, whatever light falls on it.
+    pub fn glowing(colour: Colour, glow: f32) -> Self {
+        Self {
+            glow,
+            finish: Finish::Backdrop,
+            ..Self::solid(colour, 1.0)
+        }
+    }
+
+    /// Light in the air; see [`Finish::Light`].
+    pub fn light(colour: Colour, softness: f32) -> Self {
+        Self {
+            finish: Finish::Light { softness },
+            ..Self::solid(colour, 1.0)
+        }
+    }
+}
+
+/// A mesh, placed.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    /// What is drawn.
+    pub mesh: Handle<Mesh>,
+    /// Where its origin is.
+    pub place: Place,
+    /// Applied after the scale.
+    pub rotation: Quat,
+    /// Along the mesh's own axes; above 0.
+    pub scale: Vec3,
+    /// How it looks.
+    pub material: Material,
+    /// Whether it is the viewer's own body, which shows only in shadows and through windows.
+    pub own_body: bool,
+}
+
+impl Instance {
+    /// The mesh as it was made, at `place`.
+    pub fn new(mesh: &Handle<Mesh>, place: Place, material: Material) -> Self {
+        Self {
+            mesh: mesh.clone(),
+            place,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            material,
+            own_body: false,
+        }
+    }
+
+    /// The instance with this rotation.
+    pub fn turned(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// The instance with this scale.
+    pub fn scaled(self, scale: Vec3) -> Self {
+        Self { scale, ..self }
+    }
+}
+
+/// A point light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// Where it is.
+    pub place: Place,
+    /// What a white surface that faces it from one metre shows.
+    pub colour: Colour,
+    /// Metres at which it has faded to nothing.
+    pub range: f32,
+}
+
+/// A rectangle through which another place is seen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window {
+    /// From the rectangle's centre to the place that is seen there.
+    pub passage: Passage,
+    /// The rectangle is seen from its +Z side.
+    pub rotation: Quat,
+    /// Half its width and height.
+    pub half_size: Vec2,
+    /// What it shows where it is not drawn see-through.
+    pub colour: Colour,
+}
+
+/// Text that floats in the world and faces the viewer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// The middle of its lower edge.
+    pub place: Place,
+    /// What it says.
+    pub text: String,
+    /// The letters' colour.
+    pub colour: Colour,
+    /// Hearts beneath the text.
+    pub lives: Option<crate::Lives>,
+}
+
+/// The sun and the sky.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Environment {
+    /// Towards the sun; of unit length.
+    pub sun_direction: Vec3,
+    /// What a white surface that faces the sun shows of it.
+    pub sun: Colour,
+    /// The sky overhead.
+    pub zenith: Colour,
+    /// The sky at eye level, and the haze on distant things.
+    pub horizon: Colour,
+    /// What lies below the horizon, and lights things from beneath.
+    pub ground: Colour,
+    /// The middle of the ball within which shadows fall.
+    pub shadow_centre: Place,
+    /// That ball's radius in metres.
+    pub shadow_radius: f32,
+}
+
+impl Default for Environment {
+    /// A night with no light at all.
+    fn default() -> Self {
+        Self {
+            sun_direction: Vec3::Y,
+            sun: Colour::BLACK,
+            zenith: Colour::BLACK,
+            horizon: Colour::BLACK,
+            ground: Colour::BLACK,
+            shadow_centre: Place::ORIGIN,
+            shadow_radius: 16.0,
+        }
+    }
+}
