@@ -1,0 +1,47 @@
+//! What a body can really do. Room and client bound intents alike, so prediction agrees.
+
+use glam::{Vec3, Vec3Swizzles};
+use parlor_protocol::{Intent, TICK_SECONDS, Tracking};
+use parlor_space::Pose;
+
+/// Metres that a head moves over the floor in a tick: 4.5 m/s, a sprint across a living room.
+pub(crate) const MAX_HEAD_SHIFT: f32 = 4.5 * TICK_SECONDS;
+/// Metres, level, from the head to a hand: a long arm with a controller, and a third more.
+const MAX_REACH: f32 = 1.4;
+/// Metres above the floor: a tall player's hand in a jump.
+const MAX_HEIGHT: f32 = 3.2;
+/// Metres a second. A thrown ball leaves a strong arm at about this.
+const MAX_SPEED: f32 = 30.0;
+
+fn within_reach(pose: Pose) -> Pose {
+    let level = pose.position.xz().clamp_length_max(MAX_REACH);
+    let height = pose.position.y.clamp(0.0, MAX_HEIGHT);
+    Pose::new(Vec3::new(level.x, height, level.y), pose.rotation)
+}
+
+pub(crate) fn bound_intent(mut intent: Intent) -> Intent {
+    intent.walk = intent.walk.clamp_length_max(1.0);
+    intent.head_shift = intent.head_shift.clamp_length_max(MAX_HEAD_SHIFT);
+    if let Some(shot) = &mut intent.shot {
+        shot.pose = within_reach(shot.pose);
+        shot.moment = shot.moment.clamp(0.0, 1.0);
+    }
+    intent
+}
+
+/// The poses that others are shown, `ticks` after they were shown `before`.
+pub(crate) fn bound_tracking(before: &Tracking, claimed: &Tracking, ticks: u32) -> Tracking {
+    let longest = MAX_SPEED * TICK_SECONDS * ticks as f32;
+    let bound = |before: Option<Pose>, claimed: Option<Pose>| {
+        let mut pose = within_reach(claimed?);
+        if let Some(before) = before {
+            pose.position = before.position.move_towards(pose.position, longest);
+        }
+        Some(pose)
+    };
+    Tracking {
+        head: bound(before.head, claimed.head),
+        left: bound(before.left, claimed.left),
+        right: bound(before.right, claimed.right),
+    }
+}

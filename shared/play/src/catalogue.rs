@@ -1,0 +1,75 @@
+//! The list of games, with their types erased, so that no one else needs to name one.
+
+use crate::room::{Refereed, Rules};
+use crate::seat::{Local, Predicted};
+use crate::{Game, Info};
+use parlor_protocol::{Record, Schema, Setup, Tick, Tracking};
+use std::sync::Arc;
+
+type Opened<T> = Result<Box<T>, String>;
+
+/// One game.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// Its names and size.
+    pub info: Info,
+    pub(crate) body_kind: u8,
+    pub(crate) schemas: fn() -> Vec<Schema>,
+    pub(crate) rules: fn(&Setup, Tick) -> Opened<dyn Rules>,
+    pub(crate) local: fn(&Setup) -> Opened<dyn Local>,
+    pub(crate) work: fn(&[u8]) -> Vec<u8>,
+}
+
+impl Entry {
+    /// The entry of game `G`.
+    pub const fn of<G: Game>() -> Self {
+        Self {
+            info: G::INFO,
+            body_kind: G::Body::SCHEMA.kind(),
+            schemas: || [&[Tracking::SCHEMA, G::Body::SCHEMA], G::RECORDS].concat(),
+            rules: |setup, tick| Ok(Box::new(Refereed::<G>::open(setup, tick)?)),
+            local: |setup| Ok(Box::new(Predicted::<G>::new(G::level(setup)?))),
+            work: G::work,
+        }
+    }
+}
+
+/// The games that a server or a client can play. The first is the one that it offers by default.
+#[derive(Clone, Debug)]
+pub struct Catalogue(Arc<[Entry]>);
+
+impl Catalogue {
+    /// # Panics
+    /// If there is no game, or if a game gives one number to two kinds of record.
+    pub fn new(entries: &[Entry]) -> Self {
+        assert!(!entries.is_empty(), "a catalogue needs a game");
+        for entry in entries {
+            let mut kinds: Vec<_> = (entry.schemas)().iter().map(Schema::kind).collect();
+            kinds.sort_unstable();
+            let distinct = kinds.windows(2).all(|pair| pair[0] != pair[1]);
+            assert!(distinct, "{} repeats a record's number", entry.info.name);
+        }
+        Self(entries.into())
+    }
+
+    /// Every game.
+    pub fn entries(&self) -> &[Entry] {
+        &self.0
+    }
+
+    /// The game with this name in any letter case, or with no name the first.
+    pub fn find(&self, name: Option<&str>) -> Result<&Entry, String> {
+        let Some(name) = name else {
+            return Ok(&self.0[0]);
+        };
+        let named = |entry: &&Entry| entry.info.name.eq_ignore_ascii_case(name.trim());
+        self.0.iter().find(named).ok_or_else(|| {
+            let names: Vec<_> = self.0.iter().map(|entry| entry.info.name).collect();
+            let asked: String = name.chars().take(32).collect();
+            format!(
+                "unknown game {asked:?}; the games are: {}",
+                names.join(", ")
+            )
+        })
+    }
+}

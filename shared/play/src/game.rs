@@ -1,0 +1,145 @@
+//! What a game is: rules, prediction, a view and a bot.
+
+use crate::{Answer, Random, Rig, Sight, Subscriptions, Table, Ticket};
+use parlor_protocol::{Intent, Record, Schema, SeatId, Setup, Tick, World};
+use parlor_scene::Scene;
+use serde::{Serialize, de::DeserializeOwned};
+
+/// What the rest of Parlor knows of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Info {
+    /// Its name in links, flags and the API.
+    pub name: &'static str,
+    /// Its name for people.
+    pub title: &'static str,
+    /// A sentence that makes a friend want to join.
+    pub blurb: &'static str,
+    /// The most players. Others in its stage watch.
+    pub capacity: u16,
+}
+
+/// A player's own state, which their client predicts.
+pub trait Body: Record {
+    /// Where the player stands.
+    fn rig(&self) -> &Rig;
+
+    /// The same, to be moved.
+    fn rig_mut(&mut self) -> &mut Rig;
+}
+
+/// A game. Its value is the rules' own state, which exists only in the room.
+///
+/// Everything here must give the same bits on wasm and native: use `libm` and ordered maps.
+pub trait Game: Sized + Send + 'static {
+    /// Its names and size.
+    const INFO: Info;
+    /// The kinds of entity that [`Game::publish`] puts, besides bodies.
+    const RECORDS: &'static [Schema];
+
+    /// What [`Game::step`] reads besides the body. Room and client each hold one.
+    type Level: Send;
+    /// A player's state. It is published under their seat's number, and kept as the wire rounds it.
+    type Body: Body;
+    /// What a step did beyond moving, such as a shot.
+    type Deed: Send;
+    /// What a client may ask for, reliably.
+    type Command: Serialize + DeserializeOwned + Send;
+    /// What the rules tell everyone in the stage, reliably.
+    type Event: Serialize + DeserializeOwned + Send;
+    /// Turns state into a scene.
+    type View: View<Self>;
+    /// Plays a seat.
+    type Bot: Bot<Self>;
+
+    /// Builds the level, or says what is wrong with the options.
+    fn level(setup: &Setup) -> Result<Self::Level, String>;
+
+    /// Brings a client's level up to date with what it has heard.
+    fn follow(_level: &mut Self::Level, _world: &World, _regions: &Subscriptions) {}
+
+    /// Moves a body by one intent. The room calls it, and so does the client to predict.
+    ///
+    /// `seconds` is a tick's length, or less when the client draws the rig between ticks.
+    fn step(
+        level: &Self::Level,
+        body: &mut Self::Body,
+        intent: &Intent,
+        seconds: f32,
+    ) -> Option<Self::Deed>;
+
+    /// What a command is expected to do to the body, shown until the room accepts or refuses it.
+    fn foresee(_level: &Self::Level, _body: &mut Self::Body, _command: &Self::Command) {}
+
+    /// How many bots should play beside this many people.
+    fn bots_wanted(_level: &Self::Level, _people: usize) -> usize {
+        0
+    }
+
+    /// Runs a job that [`Table::run_job`] asked for, away from the tick.
+    fn work(_job: &[u8]) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Starts the rules when the first player comes.
+    fn open(table: &mut Table<Self>) -> Self;
+
+    /// Makes the body of a player who comes.
+    fn enter(&mut self, table: &mut Table<Self>, seat: SeatId) -> Self::Body;
+
+    /// Forgets a player, whose body has just been taken off the table.
+    fn leave(&mut self, _table: &mut Table<Self>, _seat: SeatId, _body: Self::Body) {}
+
+    /// Carries out what a player's step did.
+    fn act(&mut self, _table: &mut Table<Self>, _seat: SeatId, _deed: Self::Deed) {}
+
+    /// Carries out a command, or says why not.
+    fn obey(
+        &mut self,
+        _table: &mut Table<Self>,
+        _seat: SeatId,
+        _command: Self::Command,
+    ) -> Result<(), String> {
+        Err("this game takes no commands".to_owned())
+    }
+
+    /// Takes the answer to a request, at the start of a tick.
+    fn answer(&mut self, _table: &mut Table<Self>, _ticket: Ticket, _answer: Answer) {}
+
+    /// Advances everything that is not a player's own step.
+    fn tick(&mut self, table: &mut Table<Self>);
+
+    /// Puts every entity that exists now, besides bodies.
+    fn publish(&self, table: &Table<Self>, world: &mut World);
+}
+
+/// Shows a game to one player.
+pub trait View<G: Game>: Send {
+    /// Makes the meshes and textures that it will need.
+    fn new(level: &G::Level, scene: &mut Scene) -> Self;
+
+    /// Fills one frame.
+    fn draw(&mut self, sight: &Sight<'_, G>, scene: &mut Scene);
+}
+
+/// All that a bot knows: no more than a client does.
+pub struct Senses<'a, G: Game> {
+    /// The time of `world`.
+    pub tick: Tick,
+    /// The level.
+    pub level: &'a G::Level,
+    /// The stage's entities.
+    pub world: &'a World,
+    /// The bot's seat.
+    pub seat: SeatId,
+    /// Its body.
+    pub body: &'a G::Body,
+}
+
+/// Plays a seat, in the room or from a client.
+pub trait Bot<G: Game>: Send {
+    /// A bot whose habits come from `random`.
+    fn new(random: Random) -> Self;
+
+    /// What it does in the next tick.
+    fn think(&mut self, senses: &Senses<'_, G>) -> Intent;
+}

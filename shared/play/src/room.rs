@@ -1,0 +1,282 @@
+//! The authority: a party of seats, and a stage for each game that they are playing.
+
+mod inbox;
+mod roster;
+mod rules;
+mod stage;
+
+pub(crate) use rules::{Refereed, Rules, whole_step};
+
+use crate::errand::{Address, Errand, Reply};
+use crate::{Catalogue, Entry};
+use parlor_protocol::{
+    Cause, ClientMessage, Down, Farewell, Fault, Hello, Lane, Packet, RoomCode, SeatId,
+    ServerMessage, Setup, Tick, Token, Up,
+};
+use roster::Roster;
+use stage::Stage;
+use std::collections::BTreeMap;
+
+/// The number that a host gives to a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ConnectionId(pub u64);
+
+/// What a room wants its host to do.
+#[derive(Debug)]
+pub enum Output {
+    /// Send this.
+    Send(ConnectionId, Packet),
+    /// Close this, once what was sent has gone, and the farewell if there is one.
+    Close(ConnectionId, Option<Farewell>),
+    /// Do this, and bring the reply.
+    Errand(Errand),
+}
+
+/// What a room is opened with.
+#[derive(Clone, Debug)]
+pub struct RoomSetup {
+    /// Its code.
+    pub code: RoomCode,
+    /// The stage that players enter; with none, the catalogue's first game.
+    pub game: Option<String>,
+    /// The seed of every stage, and the options of that one.
+    pub setup: Setup,
+    /// The most people; with none, as many as that game takes.
+    pub capacity: Option<u16>,
+    /// Whether the first to come owns it. A public room has no owner.
+    pub owned: bool,
+}
+
+/// A room's state in brief.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Summary {
+    /// The stage that players enter.
+    pub game: &'static str,
+    /// Seats that clients hold, away or not.
+    pub players: usize,
+    /// The most that they can hold.
+    pub capacity: u16,
+}
+
+/// A room.
+pub struct Room {
+    catalogue: Catalogue,
+    code: RoomCode,
+    /// The game that the options are for.
+    first_game: &'static str,
+    entrance: Entry,
+    setup: Setup,
+    capacity: u16,
+    tick: Tick,
+    roster: Roster,
+    stages: BTreeMap<&'static str, Stage>,
+    stages_opened: u32,
+}
+
+impl Room {
+    /// The most people in any room.
+    pub const MAX_CAPACITY: u16 = 256;
+    /// The most bytes of a game's options. They travel in one ordered message.
+    pub const MAX_OPTION_BYTES: usize = 8 * 1024;
+
+    /// Opens a room, or says what is wrong with its set-up.
+    pub fn new(catalogue: Catalogue, room: RoomSetup) -> Result<Self, String> {
+        let entrance = *catalogue.find(room.game.as_deref())?;
+        let capacity = room.capacity.unwrap_or(entrance.info.capacity);
+        if !(1..=Self::MAX_CAPACITY).contains(&capacity) {
+            return Err(format!("capacity must be from 1 to {}", Self::MAX_CAPACITY));
+        }
+        if room.setup.options.len() > Self::MAX_OPTION_BYTES {
+            return Err(format!("options are over {} bytes", Self::MAX_OPTION_BYTES));
+        }
+        (entrance.local)(&room.setup)?;
+        Ok(Self {
+            catalogue,
+            code: room.code,
+            first_game: entrance.info.name,
+            entrance,
+            setup: room.setup,
+            capacity,
+            tick: Tick(0),
+            roster: Roster::new(room.owned),
+            stages: BTreeMap::new(),
+            stages_opened: 0,
+        })
+    }
+
+    /// Its state in brief.
+    pub fn summary(&self) -> Summary {
+        Summary {
+            game: self.entrance.info.name,
+            players: self.roster.people().count(),
+            capacity: self.capacity,
+        }
+    }
+
+    /// A hash of every stage's entities.
+    pub fn state_hash(&self) -> u64 {
+        let stages = self.stages.values();
+        stages.fold(self.tick.0.into(), |hash, stage| stage.fingerprint(hash))
+    }
+
+    /// The next thing for the host to do.
+    pub fn poll_output(&mut self) -> Option<Output> {
+        self.roster.outputs.pop_front()
+    }
+
+    /// Seats a client that has greeted, or turns it away. `token` must be unguessable.
+    pub fn handle_hello(&mut self, connection: ConnectionId, hello: &Hello, token: Token) {
+        if let Some(seat) = hello.resume.and_then(|token| self.roster.find(token)) {
+            self.roster.welcome(seat, connection, self.code);
+            if let Some(stage) = self.stages.get_mut(self.roster.game_of(seat)) {
+                stage.restart(seat, &mut self.roster);
+            }
+        } else if self.roster.people().count() >= self.capacity.into() {
+            let text = format!("room {} is full: it has {} seats", self.code, self.capacity);
+            self.roster
+                .dismiss(connection, Farewell::new(Cause::Full, text));
+        } else {
+            let seat = self.roster.add_person(&hello.name, token, self.tick);
+            self.roster.welcome(seat, connection, self.code);
+            self.travel(seat, self.entrance);
+        }
+    }
+
+    /// Takes a client's packet. One that breaks the protocol ends that connection and its seat.
+    pub fn handle_packet(&mut self, connection: ConnectionId, packet: &Packet) {
+        if let Some(seat) = self.roster.seat_of(connection)
+            && let Err(fault) = self.read(seat, packet)
+        {
+            self.handle_fault(connection, fault);
+        }
+    }
+
+    /// Ends a connection and its seat, and tells the client why.
+    pub fn handle_fault(&mut self, connection: ConnectionId, fault: Fault) {
+        if let Some(seat) = self.roster.seat_of(connection) {
+            self.roster.dismiss(connection, fault.into());
+            self.vacate(seat);
+        }
+    }
+
+    /// Notes that a connection is gone. Its seat is kept for a while.
+    pub fn handle_disconnect(&mut self, connection: ConnectionId) {
+        self.roster.detach(connection);
+    }
+
+    /// Takes the answer to an errand. The rules get it at the start of the next tick.
+    pub fn handle_reply(&mut self, reply: Reply) {
+        let Address { stage, ticket } = reply.to;
+        if let Some(stage) = self.stages.values_mut().find(|open| open.serial == stage) {
+            stage.answers.push((ticket, reply.answer));
+        }
+    }
+
+    /// Plays one tick, and writes its snapshots.
+    pub fn tick(&mut self) {
+        self.tick = self.tick.after(1);
+        for seat in self.roster.review(self.tick) {
+            self.vacate(seat);
+        }
+        let mut travels = Vec::new();
+        for stage in self.stages.values_mut() {
+            travels.extend(stage.tick(self.tick, &mut self.roster));
+        }
+        for (seat, game) in travels {
+            if self.roster.people().any(|person| person == seat) {
+                self.travel_by_name(seat, &game);
+            }
+        }
+    }
+
+    fn read(&mut self, seat: SeatId, packet: &Packet) -> Result<(), Fault> {
+        let stage = self.stages.get_mut(self.roster.game_of(seat));
+        match (packet.lane, stage) {
+            (Lane::Bulk, _) => return Err(Fault::OutOfOrder("no upload was asked for")),
+            (Lane::Latest, stage) => match (Up::decode(&packet.bytes)?, stage) {
+                (Up::Ping(number), _) => self.roster.send(seat, Lane::Latest, Down::pong(number)),
+                (Up::Inputs(inputs), Some(stage)) => {
+                    stage.handle_inputs(seat, inputs, &mut self.roster);
+                }
+                (Up::Inputs(_), None) => {}
+            },
+            (Lane::Ordered, stage) => match (ClientMessage::decode(&packet.bytes)?, stage) {
+                (ClientMessage::Leave, _) => self.vacate(seat),
+                (ClientMessage::Travel(game), _) => self.travel_by_name(seat, &game),
+                (ClientMessage::Call(game), _) => self.call(seat, &game),
+                (
+                    ClientMessage::Command {
+                        epoch,
+                        before,
+                        body,
+                    },
+                    Some(stage),
+                ) => {
+                    stage.handle_command(seat, epoch, before, body)?;
+                }
+                (ClientMessage::Command { .. }, None) => {}
+            },
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, caller: SeatId, game: &str) {
+        let entry = match self.roster.is_owner(caller) {
+            true => self.catalogue.find(Some(game)).copied(),
+            false => Err("only the room's owner can call everyone".to_owned()),
+        };
+        match entry {
+            Ok(entry) => {
+                self.entrance = entry;
+                for seat in self.roster.people().collect::<Vec<_>>() {
+                    self.travel(seat, entry);
+                }
+            }
+            Err(reason) => self.roster.tell(caller, &ServerMessage::Refused(reason)),
+        }
+    }
+
+    fn travel_by_name(&mut self, seat: SeatId, game: &str) {
+        match self.catalogue.find(Some(game)) {
+            Ok(entry) => self.travel(seat, *entry),
+            Err(reason) => self.roster.tell(seat, &ServerMessage::Refused(reason)),
+        }
+    }
+
+    fn travel(&mut self, seat: SeatId, entry: Entry) {
+        let game = entry.info.name;
+        if self.roster.game_of(seat) == game {
+            return;
+        }
+        if !self.stages.contains_key(game) {
+            let mut setup = self.setup.clone();
+            if game != self.first_game {
+                setup.options.clear();
+            }
+            self.stages_opened += 1;
+            match Stage::open(entry, setup, self.stages_opened, self.tick) {
+                Ok(stage) => self.stages.insert(game, stage),
+                Err(reason) => return self.roster.tell(seat, &ServerMessage::Refused(reason)),
+            };
+        }
+        self.leave_stage(seat);
+        if let Some(stage) = self.stages.get_mut(game) {
+            stage.enter(seat, &mut self.roster);
+        }
+    }
+
+    fn leave_stage(&mut self, seat: SeatId) {
+        let game = self.roster.game_of(seat);
+        if let Some(stage) = self.stages.get_mut(game) {
+            stage.leave(seat, &mut self.roster);
+            if stage.is_empty() {
+                self.stages.remove(game);
+            }
+        }
+    }
+
+    fn vacate(&mut self, seat: SeatId) {
+        self.leave_stage(seat);
+        self.roster.remove(seat);
+    }
+}

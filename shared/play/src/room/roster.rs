@@ -1,0 +1,243 @@
+//! Who is in a room, on which connection, and the mail that goes to them.
+
+use super::{ConnectionId, Output};
+use crate::bounds::bound_tracking;
+use parlor_protocol::{
+    Cause, Epoch, Farewell, Lane, Member, Name, Packet, RoomCode, SeatId, ServerMessage, TICK_RATE,
+    Tick, Token, Tracking, encode,
+};
+use std::collections::{BTreeMap, VecDeque};
+
+/// A player whose intents have stopped for this long is away.
+const AWAY_TICKS: u32 = 3 * TICK_RATE;
+/// A seat with no connection is kept for this long: a two-minute cut, and time to dial again.
+const KEEP_TICKS: u32 = 150 * TICK_RATE;
+
+const BOT_NAMES: [&str; 8] = [
+    "Bolt", "Pixel", "Sprocket", "Fizz", "Widget", "Nimbus", "Gizmo", "Ember",
+];
+
+#[derive(Debug)]
+pub(super) struct Occupant {
+    name: Name,
+    game: &'static str,
+    /// A bot has none.
+    token: Option<Token>,
+    connection: Option<ConnectionId>,
+    pub(super) away: bool,
+    pub(super) tracking: Tracking,
+    /// The poses that came with the newest intent, if one has come since the last tick.
+    pub(super) claimed: Option<Tracking>,
+    pub(super) epoch: Epoch,
+    pub(super) region_tickets: u32,
+    last_intent: Tick,
+    last_connected: Tick,
+}
+
+#[derive(Debug)]
+pub(super) struct Roster {
+    occupants: BTreeMap<SeatId, Occupant>,
+    connections: BTreeMap<ConnectionId, SeatId>,
+    owned: bool,
+    owner: Option<SeatId>,
+    pub(super) outputs: VecDeque<Output>,
+}
+
+impl Roster {
+    pub(super) fn new(owned: bool) -> Self {
+        Self {
+            occupants: BTreeMap::new(),
+            connections: BTreeMap::new(),
+            owned,
+            owner: None,
+            outputs: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn people(&self) -> impl Iterator<Item = SeatId> {
+        let occupants = self.occupants.iter();
+        occupants.filter_map(|(seat, occupant)| occupant.token.map(|_| *seat))
+    }
+
+    pub(super) fn find(&self, token: Token) -> Option<SeatId> {
+        let mut occupants = self.occupants.iter();
+        occupants.find_map(|(seat, occupant)| (occupant.token == Some(token)).then_some(*seat))
+    }
+
+    pub(super) fn seat_of(&self, connection: ConnectionId) -> Option<SeatId> {
+        self.connections.get(&connection).copied()
+    }
+
+    /// Empty for a seat that is in no stage yet.
+    pub(super) fn game_of(&self, seat: SeatId) -> &'static str {
+        self.occupants.get(&seat).map_or("", |held| held.game)
+    }
+
+    pub(super) fn is_owner(&self, seat: SeatId) -> bool {
+        self.owner == Some(seat)
+    }
+
+    pub(super) fn is_connected(&self, seat: SeatId) -> bool {
+        self.occupants[&seat].connection.is_some()
+    }
+
+    pub(super) fn occupant(&mut self, seat: SeatId) -> &mut Occupant {
+        let occupant = self.occupants.get_mut(&seat);
+        occupant.expect("a seat leaves its stage before it leaves the roster")
+    }
+
+    pub(super) fn add_person(&mut self, name: &Name, token: Token, now: Tick) -> SeatId {
+        let named = |seat: SeatId| match name.as_str() {
+            "" => Name::new(&format!("Player {}", seat.0 + 1)),
+            _ => name.clone(),
+        };
+        let seat = self.add(named, Some(token), now);
+        if self.owned {
+            self.owner.get_or_insert(seat);
+        }
+        seat
+    }
+
+    pub(super) fn add_bot(&mut self, game: &'static str) -> SeatId {
+        let named = |seat: SeatId| {
+            let (name, round) = (seat.0 % 8, seat.0 / 8);
+            match (BOT_NAMES[usize::from(name)], round) {
+                (name, 0) => Name::new(name),
+                (name, round) => Name::new(&format!("{name} {}", round + 1)),
+            }
+        };
+        let seat = self.add(named, None, Tick(0));
+        self.move_to(seat, game);
+        seat
+    }
+
+    fn add(&mut self, name: impl Fn(SeatId) -> Name, token: Option<Token>, now: Tick) -> SeatId {
+        let taken = self.occupants.keys().zip(0..);
+        let seat = SeatId(taken.take_while(|(seat, n)| seat.0 == *n).count() as u16);
+        let occupant = Occupant {
+            name: name(seat),
+            game: "",
+            token,
+            connection: None,
+            away: false,
+            tracking: Tracking::default(),
+            claimed: None,
+            epoch: Epoch(0),
+            region_tickets: 0,
+            last_intent: now,
+            last_connected: now,
+        };
+        self.occupants.insert(seat, occupant);
+        seat
+    }
+
+    pub(super) fn move_to(&mut self, seat: SeatId, game: &'static str) {
+        self.occupant(seat).game = game;
+        self.announce(seat);
+    }
+
+    pub(super) fn remove(&mut self, seat: SeatId) {
+        let gone = self.occupants.remove(&seat);
+        if let Some(connection) = gone.and_then(|gone| gone.connection) {
+            self.connections.remove(&connection);
+            self.outputs.push_back(Output::Close(connection, None));
+        }
+        self.tell_all(&ServerMessage::Left(seat));
+        if self.is_owner(seat) {
+            let heir = self.people().next();
+            self.owner = heir;
+            heir.into_iter().for_each(|heir| self.announce(heir));
+        }
+    }
+
+    /// Gives a seat to a connection, in place of any that held it, and tells it who is here.
+    pub(super) fn welcome(&mut self, seat: SeatId, connection: ConnectionId, code: RoomCode) {
+        if let Some(old) = self.occupant(seat).connection {
+            let text = "this seat was taken up on another connection";
+            self.dismiss(old, Farewell::new(Cause::Replaced, text));
+        }
+        self.connections.insert(connection, seat);
+        let occupant = self.occupant(seat);
+        occupant.connection = Some(connection);
+        if let Some(token) = occupant.token {
+            self.tell(seat, &ServerMessage::Welcome { code, seat, token });
+        }
+        let staged = self
+            .occupants
+            .iter()
+            .filter(|(_, held)| !held.game.is_empty());
+        let members: Vec<_> = staged.map(|(other, _)| self.member(*other)).collect();
+        members.iter().for_each(|member| self.tell(seat, member));
+    }
+
+    pub(super) fn detach(&mut self, connection: ConnectionId) {
+        if let Some(seat) = self.connections.remove(&connection) {
+            self.occupant(seat).connection = None;
+        }
+    }
+
+    pub(super) fn dismiss(&mut self, connection: ConnectionId, farewell: Farewell) {
+        self.detach(connection);
+        self.outputs
+            .push_back(Output::Close(connection, Some(farewell)));
+    }
+
+    /// Takes each person's poses, announces who has gone away or come back, and returns the seats
+    /// that are kept no longer.
+    pub(super) fn review(&mut self, now: Tick) -> Vec<SeatId> {
+        let (mut changed, mut expired) = (Vec::new(), Vec::new());
+        for (seat, person) in &mut self.occupants {
+            if person.token.is_none() {
+                continue;
+            }
+            if let Some(claimed) = person.claimed.take() {
+                let ticks = now.since(std::mem::replace(&mut person.last_intent, now));
+                person.tracking = bound_tracking(&person.tracking, &claimed, ticks);
+            }
+            if person.connection.is_some() {
+                person.last_connected = now;
+            } else if now.since(person.last_connected) > KEEP_TICKS {
+                expired.push(*seat);
+            }
+            let away = person.connection.is_none() || now.since(person.last_intent) > AWAY_TICKS;
+            if std::mem::replace(&mut person.away, away) != away {
+                changed.push(*seat);
+            }
+        }
+        changed.into_iter().for_each(|seat| self.announce(seat));
+        expired
+    }
+
+    pub(super) fn send(&mut self, seat: SeatId, lane: Lane, bytes: Vec<u8>) {
+        if let Some(connection) = self.occupants.get(&seat).and_then(|held| held.connection) {
+            let packet = Packet::new(lane, bytes);
+            self.outputs.push_back(Output::Send(connection, packet));
+        }
+    }
+
+    pub(super) fn tell(&mut self, seat: SeatId, message: &ServerMessage) {
+        self.send(seat, Lane::Ordered, encode(message));
+    }
+
+    fn tell_all(&mut self, message: &ServerMessage) {
+        let packet = Packet::new(Lane::Ordered, encode(message));
+        let send = |connection: &ConnectionId| Output::Send(*connection, packet.clone());
+        self.outputs.extend(self.connections.keys().map(send));
+    }
+
+    fn announce(&mut self, seat: SeatId) {
+        self.tell_all(&self.member(seat));
+    }
+
+    fn member(&self, seat: SeatId) -> ServerMessage {
+        let occupant = &self.occupants[&seat];
+        ServerMessage::Member(Member {
+            seat,
+            name: occupant.name.clone(),
+            game: occupant.game.to_owned(),
+            bot: occupant.token.is_none(),
+            away: occupant.away,
+            owner: self.is_owner(seat),
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! One game's rules behind a face that has no game's types in it.
+
+use crate::bounds::bound_intent;
+use crate::table::Effects;
+use crate::{Answer, Bot, Game, Player, Random, Regions, Senses, Table, Ticket};
+use parlor_protocol::{Fault, Intent, Record, SeatId, Setup, TICK_SECONDS, Tick, World, decode};
+use std::collections::BTreeMap;
+
+pub(crate) trait Rules: Send {
+    fn bots_wanted(&self, people: usize) -> usize;
+    fn enter(&mut self, seat: SeatId, bot: bool);
+    fn leave(&mut self, seat: SeatId);
+    fn set_away(&mut self, seat: SeatId, away: bool);
+    fn begin_tick(&mut self, tick: Tick, answers: Vec<(Ticket, Answer)>);
+    fn step(&mut self, seat: SeatId, intent: Intent);
+    fn check_command(&self, bytes: &[u8]) -> Result<(), Fault>;
+    fn obey(&mut self, seat: SeatId, bytes: &[u8]) -> Result<(), String>;
+    /// Lets the bots act on `world`, which is the last tick's, and advances the game.
+    fn end_tick(&mut self, world: &World);
+    fn publish(&self, world: &mut World);
+    fn effects(&mut self) -> &mut Effects;
+    fn regions(&mut self) -> &mut Regions;
+}
+
+pub(crate) struct Refereed<G: Game> {
+    game: G,
+    table: Table<G>,
+    bots: BTreeMap<SeatId, G::Bot>,
+}
+
+impl<G: Game> Refereed<G> {
+    pub(crate) fn open(setup: &Setup, tick: Tick) -> Result<Self, String> {
+        // Not the seed itself, which the level's layout has used.
+        let random = Random::new(!setup.seed);
+        let mut table = Table::new(tick, G::level(setup)?, random);
+        let game = G::open(&mut table);
+        let bots = BTreeMap::new();
+        Ok(Self { game, table, bots })
+    }
+}
+
+impl<G: Game> Rules for Refereed<G> {
+    fn bots_wanted(&self, people: usize) -> usize {
+        G::bots_wanted(&self.table.level, people)
+    }
+
+    fn enter(&mut self, seat: SeatId, bot: bool) {
+        let body = self.game.enter(&mut self.table, seat).snapped();
+        self.table
+            .players
+            .insert(seat, Player { body, away: false });
+        if bot {
+            let random = Random::new(self.table.random.bits());
+            self.bots.insert(seat, G::Bot::new(random));
+        }
+    }
+
+    fn leave(&mut self, seat: SeatId) {
+        self.bots.remove(&seat);
+        self.table.regions.forget(seat);
+        if let Some(player) = self.table.players.remove(&seat) {
+            self.game.leave(&mut self.table, seat, player.body);
+        }
+    }
+
+    fn set_away(&mut self, seat: SeatId, away: bool) {
+        if let Some(player) = self.table.players.get_mut(&seat) {
+            player.away = away;
+        }
+    }
+
+    fn begin_tick(&mut self, tick: Tick, answers: Vec<(Ticket, Answer)>) {
+        self.table.tick = tick;
+        for (ticket, answer) in answers {
+            self.game.answer(&mut self.table, ticket, answer);
+        }
+    }
+
+    fn step(&mut self, seat: SeatId, intent: Intent) {
+        let Some(player) = self.table.players.get_mut(&seat) else {
+            return;
+        };
+        if let Some(deed) = whole_step::<G>(&self.table.level, &mut player.body, intent) {
+            self.game.act(&mut self.table, seat, deed);
+        }
+    }
+
+    fn check_command(&self, bytes: &[u8]) -> Result<(), Fault> {
+        decode::<G::Command>(bytes).map(drop)
+    }
+
+    fn obey(&mut self, seat: SeatId, bytes: &[u8]) -> Result<(), String> {
+        if !self.table.players.contains_key(&seat) {
+            return Err("someone who is watching cannot act".to_owned());
+        }
+        let command = decode(bytes).map_err(|fault| fault.to_string())?;
+        self.game.obey(&mut self.table, seat, command)
+    }
+
+    fn end_tick(&mut self, world: &World) {
+        let mut bots = std::mem::take(&mut self.bots);
+        for (seat, bot) in &mut bots {
+            let intent = bot.think(&Senses {
+                tick: self.table.tick,
+                level: &self.table.level,
+                world,
+                seat: *seat,
+                body: &self.table.players[seat].body,
+            });
+            self.step(*seat, intent.snapped());
+        }
+        self.bots = bots;
+        self.game.tick(&mut self.table);
+        for player in self.table.players.values_mut() {
+            player.body = player.body.snapped();
+        }
+    }
+
+    fn publish(&self, world: &mut World) {
+        for (seat, player) in &self.table.players {
+            world.put(seat.0.into(), Some(*seat), &player.body);
+        }
+        self.game.publish(&self.table, world);
+    }
+
+    fn effects(&mut self) -> &mut Effects {
+        &mut self.table.effects
+    }
+
+    fn regions(&mut self) -> &mut Regions {
+        &mut self.table.regions
+    }
+}
+
+/// One tick's step, exactly as both the room and the predicting client take it.
+pub(crate) fn whole_step<G: Game>(
+    level: &G::Level,
+    body: &mut G::Body,
+    intent: Intent,
+) -> Option<G::Deed> {
+    let deed = G::step(level, body, &bound_intent(intent), TICK_SECONDS);
+    *body = body.snapped();
+    deed
+}

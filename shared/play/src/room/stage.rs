@@ -1,0 +1,241 @@
+//! One game in a room: who plays and who watches, their inputs, and their snapshots.
+
+use super::inbox::{Due, Inbox};
+use super::roster::Roster;
+use super::{Output, Rules};
+use crate::errand::Address;
+use crate::regions::Bulletin;
+use crate::{Answer, Entry, Errand, Ticket};
+use parlor_protocol::snapshot::{Feed, History};
+use parlor_protocol::{
+    Epoch, Fault, Inputs, Lane, RegionNews, RegionState, SeatId, ServerMessage, Setup, Tick, World,
+    encode,
+};
+use std::collections::BTreeMap;
+
+/// Bytes of entities that a client is sent in a tick: about half a megabit a second.
+const SNAPSHOT_BUDGET: usize = 2100;
+
+struct Client {
+    epoch: Epoch,
+    feed: Feed,
+    inbox: Inbox,
+}
+
+pub(super) struct Stage {
+    /// Tells this stage from an earlier one of the same game.
+    pub(super) serial: u32,
+    pub(super) answers: Vec<(Ticket, Answer)>,
+    entry: Entry,
+    setup: Setup,
+    tick: Tick,
+    rules: Box<dyn Rules>,
+    clients: BTreeMap<SeatId, Client>,
+    /// Clients with no body, in the order that they will get one.
+    watchers: Vec<SeatId>,
+    bots: Vec<SeatId>,
+    world: World,
+    history: History,
+}
+
+impl Stage {
+    pub(super) fn open(
+        entry: Entry,
+        setup: Setup,
+        serial: u32,
+        tick: Tick,
+    ) -> Result<Self, String> {
+        Ok(Self {
+            serial,
+            answers: Vec::new(),
+            entry,
+            tick,
+            rules: (entry.rules)(&setup, tick)?,
+            setup,
+            clients: BTreeMap::new(),
+            watchers: Vec::new(),
+            bots: Vec::new(),
+            world: World::default(),
+            history: History::default(),
+        })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.clients.is_empty()
+    }
+
+    pub(super) fn fingerprint(&self, hash: u64) -> u64 {
+        self.world.fingerprint(hash)
+    }
+
+    pub(super) fn enter(&mut self, seat: SeatId, roster: &mut Roster) {
+        roster.move_to(seat, self.entry.info.name);
+        self.restart(seat, roster);
+        self.watchers.push(seat);
+        self.fill(roster);
+    }
+
+    /// Starts a client's baselines, inputs and regions afresh, under a new epoch.
+    pub(super) fn restart(&mut self, seat: SeatId, roster: &mut Roster) {
+        let occupant = roster.occupant(seat);
+        let epoch = Epoch(occupant.epoch.0.wrapping_add(1));
+        occupant.epoch = epoch;
+        let (feed, inbox) = (Feed::new(seat, epoch), Inbox::default());
+        self.clients.insert(seat, Client { epoch, feed, inbox });
+        self.rules.regions().resend(seat);
+        let stage = ServerMessage::Stage {
+            epoch,
+            game: self.entry.info.name.to_owned(),
+            setup: self.setup.clone(),
+            tick: self.tick,
+        };
+        roster.tell(seat, &stage);
+    }
+
+    pub(super) fn leave(&mut self, seat: SeatId, roster: &mut Roster) {
+        self.clients.remove(&seat);
+        self.watchers.retain(|watcher| *watcher != seat);
+        self.rules.leave(seat);
+        self.fill(roster);
+        // The stage may close before its next tick, and what the rules save now must not be lost.
+        self.send_errands(roster);
+    }
+
+    /// Gives bodies to watchers while there is room, and makes up the numbers with bots.
+    fn fill(&mut self, roster: &mut Roster) {
+        let capacity = usize::from(self.entry.info.capacity);
+        let people = self.clients.len().min(capacity);
+        let wanted = match people {
+            0 => 0,
+            _ => self.rules.bots_wanted(people).min(capacity - people),
+        };
+        for bot in self.bots.split_off(wanted.min(self.bots.len())) {
+            self.rules.leave(bot);
+            roster.remove(bot);
+        }
+        let playing = self.clients.len() - self.watchers.len();
+        for seat in self.watchers.drain(..people - playing) {
+            self.rules.enter(seat, false);
+        }
+        while self.bots.len() < wanted {
+            let bot = roster.add_bot(self.entry.info.name);
+            self.rules.enter(bot, true);
+            self.bots.push(bot);
+        }
+    }
+
+    pub(super) fn handle_inputs(&mut self, seat: SeatId, inputs: Inputs, roster: &mut Roster) {
+        let client = self.clients.get_mut(&seat);
+        let Some(client) = client.filter(|client| client.epoch == inputs.epoch) else {
+            return;
+        };
+        client.feed.acknowledge(inputs.acks);
+        if client.inbox.add_intents(inputs.newest, inputs.intents) {
+            roster.occupant(seat).claimed = Some(inputs.tracking);
+        }
+    }
+
+    pub(super) fn handle_command(
+        &mut self,
+        seat: SeatId,
+        epoch: Epoch,
+        before: u32,
+        body: Vec<u8>,
+    ) -> Result<(), Fault> {
+        match self.clients.get_mut(&seat) {
+            Some(client) if client.epoch == epoch => {
+                self.rules.check_command(&body)?;
+                client.inbox.add_command(before, body)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Plays a tick, and returns the players whom the rules send to another game.
+    pub(super) fn tick(&mut self, tick: Tick, roster: &mut Roster) -> Vec<(SeatId, String)> {
+        self.tick = tick;
+        self.rules
+            .begin_tick(tick, std::mem::take(&mut self.answers));
+        self.apply_inputs(roster);
+        self.rules.end_tick(&self.world);
+        self.world.renew(|world| {
+            self.rules.publish(world);
+            for seat in self.clients.keys() {
+                let tracking = &roster.occupant(*seat).tracking;
+                world.put(seat.0.into(), Some(*seat), tracking);
+            }
+        });
+        self.history.record(tick, &self.world);
+        self.send_events(roster);
+        self.send_regions(roster);
+        self.send_snapshots(roster);
+        self.send_errands(roster);
+        std::mem::take(&mut self.rules.effects().travels)
+    }
+
+    fn apply_inputs(&mut self, roster: &mut Roster) {
+        for (seat, client) in &mut self.clients {
+            self.rules.set_away(*seat, roster.occupant(*seat).away);
+            client.inbox.begin_tick();
+            while let Some(due) = client.inbox.pop() {
+                match due {
+                    Due::Intent(intent) => self.rules.step(*seat, intent),
+                    Due::Command(body) => {
+                        if let Err(reason) = self.rules.obey(*seat, &body) {
+                            roster.tell(*seat, &ServerMessage::Refused(reason));
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn send_events(&mut self, roster: &mut Roster) {
+        for body in self.rules.effects().events.drain(..) {
+            let tick = self.tick;
+            let event = ServerMessage::Event { tick, body };
+            self.clients
+                .keys()
+                .for_each(|seat| roster.tell(*seat, &event));
+        }
+    }
+
+    fn send_regions(&mut self, roster: &mut Roster) {
+        let bulletins = self.rules.regions().bulletins.drain(..);
+        for (seat, key, bulletin) in bulletins.filter(|(seat, ..)| self.clients.contains_key(seat))
+        {
+            let news = match bulletin {
+                Bulletin::Changed(splice) => RegionNews::Changed(splice),
+                Bulletin::Closed => RegionNews::Closed,
+                Bulletin::Whole { version, bytes } => {
+                    let occupant = roster.occupant(seat);
+                    occupant.region_tickets += 1;
+                    let ticket = occupant.region_tickets;
+                    roster.send(seat, Lane::Bulk, encode(&RegionState { ticket, bytes }));
+                    RegionNews::Opened { ticket, version }
+                }
+            };
+            roster.tell(seat, &ServerMessage::Region(key, news));
+        }
+    }
+
+    fn send_snapshots(&mut self, roster: &mut Roster) {
+        for (seat, client) in &mut self.clients {
+            if roster.is_connected(*seat) {
+                let send = |bytes: &[u8]| roster.send(*seat, Lane::Latest, bytes.to_vec());
+                let progress = client.inbox.progress;
+                client
+                    .feed
+                    .write(&self.history, progress, SNAPSHOT_BUDGET, send);
+            }
+        }
+    }
+
+    fn send_errands(&mut self, roster: &mut Roster) {
+        for (ticket, request) in self.rules.effects().requests.drain(..) {
+            let stage = self.serial;
+            let errand = Errand::new(Address { stage, ticket }, &self.entry, request);
+            roster.outputs.push_back(Output::Errand(errand));
+        }
+    }
+}

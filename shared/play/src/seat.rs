@@ -1,0 +1,325 @@
+//! The client's side of a room: what it has been told, and the stage that it is in.
+
+mod clock;
+mod predicted;
+mod sight;
+mod steering;
+mod tally;
+mod visit;
+
+pub(crate) use predicted::{Local, Predicted};
+pub use sight::{Aged, Sight, Viewer, Viewpoint};
+pub use steering::{Controls, Walk};
+pub use tally::Tally;
+
+use crate::{Catalogue, Info, Rig, Subscriptions};
+use glam::Vec2;
+use parlor_protocol::{
+    ClientMessage, Destination, Down, Farewell, Fault, Hello, Lane, Member, Name, Packet, RoomCode,
+    SeatId, ServerMessage, Token, Up, World, decode, encode,
+};
+use parlor_scene::Scene;
+use serde::Serialize;
+use std::collections::{BTreeMap, VecDeque};
+use visit::Visit;
+
+const PING_SECONDS: f64 = 1.0;
+/// Refusals that are kept for the player to read. Older ones are dropped.
+const MAX_REFUSALS: usize = 16;
+
+/// Why a seat can go on no longer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Ending {
+    /// The server said goodbye.
+    #[error("{}", .0.text)]
+    Farewell(Farewell),
+    /// The server's bytes were wrong.
+    #[error("the server sent a {0}")]
+    Fault(#[from] Fault),
+    /// This client cannot play the stage that it was put in.
+    #[error("this client cannot play there: {0}")]
+    Unplayable(String),
+}
+
+/// One player's end of a room. Times are seconds on any clock that never goes back.
+pub struct Seat {
+    catalogue: Catalogue,
+    hello: Hello,
+    held: Option<(RoomCode, SeatId)>,
+    /// Whether this connection has been welcomed.
+    seated: bool,
+    members: BTreeMap<SeatId, Member>,
+    regions: Subscriptions,
+    visit: Option<Visit>,
+    autopilot: Option<u64>,
+    outgoing: VecDeque<Packet>,
+    refusals: VecDeque<String>,
+    last_ping: (u16, f64),
+    round_trip: Option<f32>,
+}
+
+impl Seat {
+    /// A seat that is yet to be asked for.
+    pub fn new(catalogue: Catalogue, destination: Destination, name: Name) -> Self {
+        let resume = None;
+        Self {
+            catalogue,
+            hello: Hello {
+                destination,
+                name,
+                resume,
+            },
+            held: None,
+            seated: false,
+            members: BTreeMap::new(),
+            regions: Subscriptions::default(),
+            visit: None,
+            autopilot: None,
+            outgoing: VecDeque::new(),
+            refusals: VecDeque::new(),
+            last_ping: (0, f64::NEG_INFINITY),
+            round_trip: None,
+        }
+    }
+
+    /// Lets each game's bot play this seat.
+    pub fn with_autopilot(self, seed: u64) -> Self {
+        let autopilot = Some(seed);
+        Self { autopilot, ..self }
+    }
+
+    /// Greets over a new connection. A seat that was held before is asked for again.
+    pub fn handle_connect(&mut self) {
+        self.handle_disconnect();
+        self.regions = Subscriptions::default();
+        self.outgoing
+            .push_back(Packet::new(Lane::Ordered, self.hello.encode()));
+    }
+
+    /// Stops predicting until there is a connection again.
+    pub fn handle_disconnect(&mut self) {
+        self.seated = false;
+        self.round_trip = None;
+        self.outgoing.clear();
+    }
+
+    /// Takes a packet from the server.
+    pub fn handle_packet(&mut self, now: f64, packet: &Packet) -> Result<(), Ending> {
+        match packet.lane {
+            Lane::Ordered => self.handle_message(now, decode(&packet.bytes)?)?,
+            Lane::Bulk => self.regions.handle_state(decode(&packet.bytes)?)?,
+            Lane::Latest => match (Down::classify(&packet.bytes)?, &mut self.visit) {
+                (Down::Pong(number), _) if number == self.last_ping.0 => {
+                    self.round_trip = Some((now - self.last_ping.1) as f32);
+                }
+                (Down::Snapshot, Some(visit)) if self.seated => {
+                    visit.handle_snapshot(now, &packet.bytes, &self.regions)?;
+                }
+                _ => {}
+            },
+        }
+        Ok(())
+    }
+
+    fn handle_message(&mut self, now: f64, message: ServerMessage) -> Result<(), Ending> {
+        match message {
+            ServerMessage::Farewell(farewell) => return Err(Ending::Farewell(farewell)),
+            ServerMessage::Welcome { code, seat, token } => {
+                self.hello.destination = Destination::Room(code);
+                self.hello.resume = Some(token);
+                self.held = Some((code, seat));
+                self.members.clear();
+            }
+            ServerMessage::Member(member) => drop(self.members.insert(member.seat, member)),
+            ServerMessage::Left(seat) => drop(self.members.remove(&seat)),
+            ServerMessage::Stage {
+                epoch,
+                game,
+                setup,
+                tick,
+            } => {
+                let early = Fault::OutOfOrder("a stage before the welcome");
+                let (_, seat) = self.held.ok_or(early)?;
+                let entry = self.catalogue.find(Some(&game));
+                let visit =
+                    entry.and_then(|entry| Visit::new(entry, &setup, seat, epoch, tick, now));
+                let mut visit = visit.map_err(Ending::Unplayable)?;
+                if let Some(seed) = self.autopilot {
+                    visit.local.take_over(seed);
+                }
+                // A player who resumes goes on facing the way that they did.
+                if let Some(old) = self.visit.as_ref().filter(|_| !self.seated) {
+                    visit.carry_on_from(old);
+                }
+                self.visit = Some(visit);
+                self.seated = true;
+                self.regions.change_stage();
+            }
+            ServerMessage::Event { tick, body } => {
+                if let Some(visit) = &mut self.visit {
+                    visit.local.handle_event(tick, &body)?;
+                }
+            }
+            ServerMessage::Region(key, news) => self.regions.handle_news(key, news)?,
+            ServerMessage::Refused(reason) => {
+                self.refusals.truncate(MAX_REFUSALS - 1);
+                self.refusals.push_front(reason);
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets time pass under the controls that were last held, and sends each tick's intent. A
+    /// player who is not `present` sends none, and so shows as away.
+    pub fn advance(&mut self, now: f64, present: bool) {
+        let Some(visit) = self.visit.as_mut().filter(|_| self.seated) else {
+            return;
+        };
+        let mut send = |up: Up| {
+            self.outgoing
+                .push_back(Packet::new(Lane::Latest, up.encode()))
+        };
+        visit.advance(now, present, |inputs| send(Up::Inputs(inputs)));
+        // A ping that is still on its way gets time to come back, but not for ever.
+        let (number, sent) = self.last_ping;
+        if now - sent >= PING_SECONDS + self.round_trip.map_or(0.0, f64::from) {
+            self.last_ping = (number.wrapping_add(1), now);
+            send(Up::Ping(self.last_ping.0));
+        }
+    }
+
+    /// Holds these controls from now on. A button counts even if it is let go within the tick.
+    pub fn hold(&mut self, controls: Controls) {
+        if let Some(visit) = &mut self.visit {
+            visit.steering.hold(controls);
+        }
+    }
+
+    /// Turns the rig to the left, at once.
+    pub fn turn(&mut self, radians: f32) {
+        if let Some(visit) = &mut self.visit {
+            visit.steering.face(visit.steering.yaw() + radians);
+        }
+    }
+
+    /// Turns the rig to a yaw, at once.
+    pub fn face(&mut self, yaw: f32) {
+        if let Some(visit) = &mut self.visit {
+            visit.steering.face(yaw);
+        }
+    }
+
+    /// Notes that the head has moved over the floor, by this x and z of the rig's axes.
+    pub fn shift_head(&mut self, shift: Vec2) {
+        if let Some(visit) = &mut self.visit {
+            visit.steering.shift_head(shift);
+        }
+    }
+
+    /// Sends one of the game's commands, and predicts it until it is accepted or refused.
+    pub fn command(&mut self, command: &impl Serialize) -> Result<(), Fault> {
+        let visit = self.visit.as_mut().filter(|_| self.seated);
+        let visit = visit.ok_or(Fault::OutOfOrder("a command from outside any stage"))?;
+        let message = visit.command(encode(command))?;
+        self.send(&message);
+        Ok(())
+    }
+
+    /// Asks to move to another game's stage.
+    pub fn travel(&mut self, game: &str) {
+        self.send(&ClientMessage::Travel(game.to_owned()));
+    }
+
+    /// Asks, as the room's owner, for everyone to move to a game's stage.
+    pub fn call_everyone(&mut self, game: &str) {
+        self.send(&ClientMessage::Call(game.to_owned()));
+    }
+
+    /// Gives up the seat.
+    pub fn leave(&mut self) {
+        self.send(&ClientMessage::Leave);
+        self.seated = false;
+    }
+
+    fn send(&mut self, message: &ClientMessage) {
+        if self.seated {
+            let packet = Packet::new(Lane::Ordered, encode(message));
+            self.outgoing.push_back(packet);
+        }
+    }
+
+    /// The next packet for the server.
+    pub fn poll_packet(&mut self) -> Option<Packet> {
+        self.outgoing.pop_front()
+    }
+
+    /// The next reason for which something was refused.
+    pub fn poll_refusal(&mut self) -> Option<String> {
+        self.refusals.pop_back()
+    }
+
+    /// Lets the game fill a frame, once its first snapshot has come. Says whether it did.
+    pub fn draw(&mut self, viewer: Viewer, scene: &mut Scene) -> bool {
+        let visit = self.visit.as_mut();
+        visit.is_some_and(|visit| visit.draw(viewer, &self.members, &self.regions, scene))
+    }
+
+    /// The player's own rig as it should be drawn now. A watcher has none.
+    pub fn rig(&self) -> Option<Rig> {
+        self.visit.as_ref()?.shown_rig()
+    }
+
+    /// Every player's rig in the newest snapshot.
+    pub fn rigs(&self) -> Vec<(SeatId, Rig)> {
+        let rigs = |visit: &Visit| visit.local.rigs(visit.replica.newest());
+        self.visit.as_ref().map(rigs).unwrap_or_default()
+    }
+
+    /// The newest state heard of the stage's entities.
+    pub fn world(&self) -> Option<&World> {
+        Some(self.visit.as_ref()?.replica.newest())
+    }
+
+    /// The stage's regions that this client has been sent.
+    pub fn regions(&self) -> &Subscriptions {
+        &self.regions
+    }
+
+    /// The game whose stage this seat is in.
+    pub fn game(&self) -> Option<Info> {
+        Some(self.visit.as_ref()?.info)
+    }
+
+    /// The room, and this seat's number in it.
+    pub fn held(&self) -> Option<(RoomCode, SeatId)> {
+        self.held
+    }
+
+    /// The secret that stands for this seat.
+    pub fn token(&self) -> Option<Token> {
+        self.hello.resume
+    }
+
+    /// Whether the present connection has been given its stage.
+    pub fn is_seated(&self) -> bool {
+        self.seated
+    }
+
+    /// Everyone in the room.
+    pub fn members(&self) -> &BTreeMap<SeatId, Member> {
+        &self.members
+    }
+
+    /// The last ping's seconds.
+    pub fn round_trip(&self) -> Option<f32> {
+        self.round_trip
+    }
+
+    /// What has been counted in this stage.
+    pub fn tally(&self) -> Tally {
+        self.visit
+            .as_ref()
+            .map(|visit| visit.counter.tally)
+            .unwrap_or_default()
+    }
+}

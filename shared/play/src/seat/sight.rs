@@ -1,0 +1,92 @@
+//! All that a game's view may look at.
+
+use crate::{Game, Subscriptions};
+use parlor_protocol::snapshot::{Between, Replica};
+use parlor_protocol::{Member, Record, SeatId, Tracking, World};
+use std::collections::BTreeMap;
+
+/// How the player looks at the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewpoint {
+    /// With their own eyes.
+    Headset,
+    /// On a screen, as if with their own eyes.
+    FirstPerson,
+    /// On a screen, from outside.
+    Overview,
+}
+
+/// The player's display.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewer {
+    /// How they look at the game.
+    pub viewpoint: Viewpoint,
+    /// A screen's width over its height.
+    pub aspect: f32,
+}
+
+/// Something that happened a little before this frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Aged<T> {
+    /// Seconds ago.
+    pub age: f32,
+    /// What happened.
+    pub what: T,
+}
+
+/// One frame's knowledge. The player's own body is in the present, and everything else a little
+/// in the past, between two snapshots.
+pub struct Sight<'a, G: Game> {
+    /// Local seconds, for animation.
+    pub now: f64,
+    /// The room's time that others are shown at, in ticks.
+    pub moment: f64,
+    /// The player's display.
+    pub viewer: Viewer,
+    /// The level.
+    pub level: &'a G::Level,
+    /// The player's seat.
+    pub seat: SeatId,
+    /// Their body, predicted up to now. A watcher has none.
+    pub own: Option<&'a G::Body>,
+    /// Their head, hands and aim, as they are now.
+    pub controls: &'a crate::Controls,
+    /// What they have done since the last frame, before the room has confirmed it.
+    pub deeds: &'a [Aged<G::Deed>],
+    /// What the rules have announced, up to `moment`, since the last frame.
+    pub events: &'a [Aged<G::Event>],
+    /// Everyone in the room.
+    pub members: &'a BTreeMap<SeatId, Member>,
+    /// The regions that have arrived.
+    pub regions: &'a Subscriptions,
+    pub(super) commands: &'a [(u32, G::Command)],
+    pub(super) replica: &'a Replica,
+}
+
+impl<G: Game> Sight<'_, G> {
+    /// Every entity of a kind, at `moment`.
+    pub fn shown<R: Record>(&self) -> impl Iterator<Item = Between<R>> {
+        self.replica.between(self.moment)
+    }
+
+    /// The other players at `moment`, with their heads and hands.
+    pub fn others(&self) -> Vec<(SeatId, G::Body, Tracking)> {
+        let keyed = |shown: Between<Tracking>| (shown.key, shown.blended);
+        let mut tracking: BTreeMap<_, _> = self.shown().map(keyed).collect();
+        let bodies = self.shown::<G::Body>().map(|shown| {
+            let tracked = tracking.remove(&shown.key).unwrap_or_default();
+            (SeatId(shown.key as u16), shown.blended, tracked)
+        });
+        bodies.filter(|(seat, ..)| *seat != self.seat).collect()
+    }
+
+    /// The newest state heard of every entity.
+    pub fn newest(&self) -> &World {
+        self.replica.newest()
+    }
+
+    /// The player's commands that the room has neither accepted nor refused yet.
+    pub fn pending_commands(&self) -> impl Iterator<Item = &G::Command> {
+        self.commands.iter().map(|(_, command)| command)
+    }
+}
