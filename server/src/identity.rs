@@ -1,0 +1,240 @@
+//! The server's key, and the three self-made certificates that it signs with it.
+//!
+//! Native clients remember the key, so a certificate can be renewed without breaking their trust.
+
+use anyhow::{Context, Result, bail};
+use parlor_protocol::framing::QUIC_ALPN;
+use rcgen::{CertificateParams, DnType, ExtendedKeyUsagePurpose, KeyPair, PublicKeyData};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
+use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::sign::{CertifiedKey, SigningKey};
+use serde::{Deserialize, Serialize};
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use time::{Duration, OffsetDateTime};
+
+const FILE: &str = "identity.json";
+const VERSION: u32 = 1;
+
+const QUIC_DAYS: i64 = 36_500;
+/// Apple's systems refuse a server certificate that is valid for longer than 825 days.
+const HTTPS_DAYS: i64 = 800;
+/// Browsers pin a WebTransport certificate by its hash only if it is valid for at most 14 days.
+const WEBTRANSPORT_DAYS: i64 = 13;
+
+/// What `identity.json` holds. Certificates are kept so that a browser's exception lasts.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    key: String,
+    quic: String,
+    https: String,
+    /// Seconds since 1970.
+    https_made: i64,
+}
+
+#[derive(Debug)]
+struct Certificates {
+    key: KeyPair,
+    signer: Arc<dyn SigningKey>,
+    quic: Arc<CertifiedKey>,
+    https: Arc<CertifiedKey>,
+    webtransport: Mutex<(OffsetDateTime, Arc<CertifiedKey>)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Identity(Arc<Certificates>);
+
+impl Identity {
+    /// Reads the identity in the data folder, or makes one. A damaged one is never overwritten.
+    pub(crate) fn open(folder: &Path) -> Result<Self> {
+        let file = folder.join(FILE);
+        Self::open_at(&file, OffsetDateTime::now_utc()).with_context(|| {
+            format!("cannot use {}; move it away to make a new identity, or choose another folder with --data", file.display())
+        })
+    }
+
+    fn open_at(file: &Path, now: OffsetDateTime) -> Result<Self> {
+        let stored = load_or_create(file, now)?;
+        let key = KeyPair::from_pem(&stored.key)?;
+        let der = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
+        let signer = rustls::crypto::ring::sign::any_ecdsa_type(&der)?;
+        let webtransport = certify(&issue(&key, now, WEBTRANSPORT_DAYS)?, &signer)?;
+        Ok(Self(Arc::new(Certificates {
+            quic: certify(&stored.quic, &signer)?,
+            https: certify(&stored.https, &signer)?,
+            webtransport: Mutex::new((now, webtransport)),
+            key,
+            signer,
+        })))
+    }
+
+    /// A number that only this server gives for `label`, the same at every start.
+    pub(crate) fn derive(&self, label: &str) -> u64 {
+        let digest = sha256(&[self.0.key.der_bytes(), label.as_bytes()].concat());
+        digest
+            .iter()
+            .fold(0, |number, byte| number << 8 | u64::from(*byte))
+    }
+
+    /// What a page must pin to open WebTransport.
+    pub(crate) fn webtransport_hash(&self) -> Vec<u8> {
+        sha256(&self.0.webtransport(OffsetDateTime::now_utc()).cert[0])
+    }
+
+    /// TLS settings that offer these protocols.
+    pub(crate) fn tls(&self, protocols: &[&[u8]]) -> Result<rustls::ServerConfig> {
+        let provider = parlor_link::cryptography();
+        let mut config = rustls::ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_cert_resolver(Arc::clone(&self.0) as _);
+        config.alpn_protocols = protocols.iter().map(|name| name.to_vec()).collect();
+        Ok(config)
+    }
+}
+
+impl Certificates {
+    /// Renewed half-way through its life, or when the clock has been set back. Open sessions go on.
+    fn webtransport(&self, now: OffsetDateTime) -> Arc<CertifiedKey> {
+        let mut held = self
+            .webtransport
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if !(-Duration::HOUR..Duration::days(WEBTRANSPORT_DAYS / 2)).contains(&(now - held.0)) {
+            match issue(&self.key, now, WEBTRANSPORT_DAYS)
+                .and_then(|pem| certify(&pem, &self.signer))
+            {
+                Ok(renewed) => *held = (now, renewed),
+                Err(error) => tracing::error!("cannot renew the WebTransport certificate: {error}"),
+            }
+        }
+        Arc::clone(&held.1)
+    }
+}
+
+impl ResolvesServerCert for Certificates {
+    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        Some(match hello.alpn().and_then(|mut offered| offered.next()) {
+            Some(QUIC_ALPN) => Arc::clone(&self.quic),
+            Some(b"h3") => self.webtransport(OffsetDateTime::now_utc()),
+            _ => Arc::clone(&self.https),
+        })
+    }
+}
+
+fn load_or_create(file: &Path, now: OffsetDateTime) -> Result<Stored> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let mut stored = match std::fs::read_to_string(file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
+            Stored {
+                version: VERSION,
+                quic: issue(&key, now, QUIC_DAYS)?,
+                key: key.serialize_pem(),
+                https: String::new(),
+                https_made: 0,
+            }
+        }
+        text => {
+            let text = text?;
+            let text = text.trim_start_matches('\u{feff}');
+            match serde_json::from_str::<Versioned>(text)?.version {
+                VERSION => serde_json::from_str(text)?,
+                other => bail!("its version is {other}, and this server reads {VERSION}"),
+            }
+        }
+    };
+    if now.unix_timestamp() - stored.https_made > Duration::days(HTTPS_DAYS / 2).whole_seconds() {
+        stored.https = issue(&KeyPair::from_pem(&stored.key)?, now, HTTPS_DAYS)?;
+        stored.https_made = now.unix_timestamp();
+        save(file, &serde_json::to_vec_pretty(&stored)?)?;
+    }
+    Ok(stored)
+}
+
+/// Replaces the file in one step, readable by its owner alone.
+fn save(file: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = file.parent().unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(file)?;
+    Ok(())
+}
+
+/// A certificate as PEM. It starts a day early, for devices whose clocks are behind.
+fn issue(key: &KeyPair, now: OffsetDateTime, days: i64) -> Result<String> {
+    let mut params = CertificateParams::new(["localhost", "127.0.0.1", "::1"].map(String::from))?;
+    params.distinguished_name.push(DnType::CommonName, "Parlor");
+    params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
+    // Firefox refuses two certificates with one issuer and serial number.
+    params.serial_number = Some(u64::from_le_bytes(crate::random()).into());
+    params.not_before = now - Duration::DAY;
+    params.not_after = params.not_before + Duration::days(days);
+    Ok(params.self_signed(key)?.pem())
+}
+
+fn certify(pem: &str, signer: &Arc<dyn SigningKey>) -> Result<Arc<CertifiedKey>> {
+    let certificate = CertificateDer::from_pem_slice(pem.as_bytes())?;
+    let certified = CertifiedKey::new(vec![certificate], Arc::clone(signer));
+    certified.keys_match()?;
+    Ok(Arc::new(certified))
+}
+
+fn sha256(bytes: &[u8]) -> Vec<u8> {
+    ring::digest::digest(&ring::digest::SHA256, bytes)
+        .as_ref()
+        .to_vec()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn after_fifteen_days_webtransport_has_a_new_certificate_and_the_others_are_the_same() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, now) = (folder.path().join(FILE), OffsetDateTime::now_utc());
+        let first = Identity::open_at(&file, now).unwrap().0;
+        let pinned = first.webtransport(now).cert.clone();
+        assert_eq!(first.webtransport(now + Duration::days(5)).cert, pinned);
+        assert_ne!(first.webtransport(now + Duration::days(15)).cert, pinned);
+
+        let second = Identity::open_at(&file, now + Duration::days(15))
+            .unwrap()
+            .0;
+        assert_eq!(
+            (&second.quic.cert, &second.https.cert),
+            (&first.quic.cert, &first.https.cert)
+        );
+        let third = Identity::open_at(&file, now + Duration::days(500))
+            .unwrap()
+            .0;
+        assert_ne!(third.https.cert, first.https.cert);
+        assert_eq!(third.key.der_bytes(), first.key.der_bytes());
+    }
+
+    #[test]
+    fn a_damaged_or_newer_identity_is_reported_and_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        for (contents, cause) in [("", "EOF"), (r#"{"version": 7}"#, "its version is 7")] {
+            std::fs::write(folder.path().join(FILE), contents).unwrap();
+            let message = format!("{:#}", Identity::open(folder.path()).unwrap_err());
+            assert!(
+                message.contains(FILE) && message.contains(cause),
+                "{message}"
+            );
+            assert_eq!(
+                std::fs::read_to_string(folder.path().join(FILE)).unwrap(),
+                contents
+            );
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What the host sees at start: the link to share, and its QR code.
+
+use parlor_server::{Server, room_link};
+use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
+use std::io::Write;
+use std::net::{IpAddr, SocketAddr};
+use url::Url;
+
+/// Interfaces of containers and virtual machines, which no friend's device is on.
+const VIRTUAL: [&str; 7] = [
+    "docker",
+    "br-",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vbox",
+    "vethernet",
+];
+
+/// The addresses at which other devices may reach a server on `bound`, likeliest first.
+fn reachable(bound: IpAddr) -> Vec<IpAddr> {
+    if !bound.is_unspecified() {
+        return vec![bound];
+    }
+    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    interfaces.retain(|interface| {
+        let served = bound.is_ipv6() || interface.ip().is_ipv4();
+        served && !interface.is_loopback() && !interface.is_link_local()
+    });
+    interfaces.sort_by_key(|interface| {
+        let name = interface.name.to_lowercase();
+        let private = matches!(interface.ip(), IpAddr::V4(address) if address.is_private());
+        (
+            VIRTUAL.iter().any(|start| name.starts_with(start)),
+            !private,
+            interface.ip().is_ipv6(),
+        )
+    });
+    interfaces.iter().map(if_addrs::Interface::ip).collect()
+}
+
+/// Light modules are the drawn ones. `coloured` makes that hold on a light terminal too.
+fn qr_code(link: &str, coloured: bool) -> String {
+    let Ok(code) = QrCode::with_error_correction_level(link, EcLevel::L) else {
+        return String::new();
+    };
+    let picture = code
+        .render()
+        .dark_color(Dense1x2::Light)
+        .light_color(Dense1x2::Dark)
+        .build();
+    let (on, off) = if coloured {
+        ("\x1b[97;40m", "\x1b[0m")
+    } else {
+        ("", "")
+    };
+    picture
+        .lines()
+        .map(|line| format!("  {on}{line}{off}\n"))
+        .collect()
+}
+
+pub(crate) fn print(server: &Server, public_url: Option<&Url>, coloured: bool) {
+    let (bound, code) = (server.address(), server.front_room());
+    let port = bound.port();
+    let here = match bound.ip().is_unspecified() {
+        true => format!("localhost:{port}"),
+        false => bound.to_string(),
+    };
+    let lan = reachable(bound.ip())
+        .into_iter()
+        .map(|ip| format!("https://{}", SocketAddr::new(ip, port)));
+    let mut links = public_url
+        .map(Url::to_string)
+        .into_iter()
+        .chain(lan)
+        .map(|base| room_link(&base, code));
+    let link = links
+        .next()
+        .unwrap_or_else(|| room_link(&format!("https://{here}"), code));
+    let others: String = links
+        .take(3)
+        .map(|link| format!("  Also at:          {link}\n"))
+        .collect();
+    let text = format!(
+        "\nParlor is open. Send friends this link, or let them scan it:\n\n  {link}\n\n{qr}\n\
+         {others}  On this machine:  {local}\n  Start page:       http://{here}/\n\n\
+         The certificate is self-made, so a browser warns once: choose Advanced, then Proceed.\n\
+         Friends need to reach TCP and UDP port {port}. Ctrl+C stops the server.\n",
+        qr = qr_code(&link, coloured),
+        local = room_link(&format!("http://{here}"), code),
+    );
+    // A closed pipe is no reason to stop hosting.
+    let _ = std::io::stdout().write_all(text.as_bytes());
+}

@@ -1,0 +1,120 @@
+//! One player's connection, on any transport: the greeting, then its packets to the room.
+
+use crate::room_task::Mail;
+use crate::{Host, PATIENCE};
+use parlor_link::{Closed, Inbox, Link, Outbox};
+use parlor_play::ConnectionId;
+use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use tokio::sync::mpsc::Sender;
+use tokio::time::{Instant, timeout};
+
+/// Messages a second. A client sends about 32.
+const MESSAGE_RATE: f64 = 300.0;
+/// Messages at once: all that TCP can hold back in the half minute before a link times out.
+const MESSAGE_BURST: f64 = 1200.0;
+
+static CONNECTIONS: AtomicU64 = AtomicU64::new(0);
+
+/// Serves a link in a task of its own, which keeps `slot` until it ends.
+pub(crate) fn start(host: &Arc<Host>, link: Link, slot: impl Send + 'static) {
+    let shared = Arc::clone(host);
+    host.tasks.spawn(async move {
+        serve(&shared, link).await;
+        drop(slot);
+    });
+}
+
+/// Sends a last message and closes.
+pub(crate) fn dismiss(outbox: Outbox, farewell: Farewell) {
+    outbox.send(farewell.into());
+}
+
+pub(crate) fn shutdown() -> Farewell {
+    Farewell::new(Cause::Shutdown, "the server is shutting down")
+}
+
+async fn serve(host: &Host, link: Link) {
+    let Link {
+        transport,
+        outbox,
+        mut inbox,
+    } = link;
+    let connections = host.metrics.connections(transport);
+    connections.inc();
+    let greeted = host
+        .stopping
+        .run_until_cancelled(greet(host, &mut inbox))
+        .await;
+    match greeted.unwrap_or_else(|| Err(Some(shutdown()))) {
+        Ok((hello, room)) => {
+            let connection = ConnectionId(CONNECTIONS.fetch_add(1, Ordering::Relaxed));
+            match room.reserve().await {
+                Ok(permit) => {
+                    permit.send(Mail::Hello(connection, hello, outbox));
+                    relay(host, connection, &mut inbox, &room).await;
+                }
+                Err(_) => dismiss(
+                    outbox,
+                    Farewell::new(Cause::Unknown, "that room has just closed"),
+                ),
+            }
+        }
+        Err(Some(farewell)) => {
+            tracing::info!(
+                transport = transport.name(),
+                "turned a client away: {}",
+                farewell.text
+            );
+            host.metrics.refusals.inc();
+            dismiss(outbox, farewell);
+        }
+        Err(None) => drop(outbox),
+    }
+    inbox.finish().await;
+    connections.dec();
+}
+
+/// Fails with no farewell when the client has gone, as the loser of its transports' race does.
+async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Sender<Mail>), Option<Farewell>> {
+    let late = Fault::OutOfOrder("no greeting came within 10 s");
+    let hello = match timeout(PATIENCE, inbox.next()).await {
+        Ok(Ok(packet)) if packet.lane == Lane::Ordered => Hello::decode(&packet.bytes),
+        Ok(Ok(_)) => Err(Fault::OutOfOrder("the greeting must come first")),
+        Ok(Err(Closed::Fault(fault))) => Err(fault),
+        Ok(Err(Closed::Gone(_))) => return Err(None),
+        Err(_) => Err(late),
+    };
+    let hello = hello.map_err(Farewell::from)?;
+    let room = host.rooms.find(&hello.destination);
+    Ok((
+        hello,
+        room.map_err(|reason| Farewell::new(Cause::Unknown, reason))?
+            .mailbox,
+    ))
+}
+
+async fn relay(host: &Host, connection: ConnectionId, inbox: &mut Inbox, room: &Sender<Mail>) {
+    let (mut allowance, mut topped_up) = (MESSAGE_BURST, Instant::now());
+    let fault = loop {
+        let packet = match inbox.next().await {
+            Ok(packet) => packet,
+            Err(Closed::Fault(fault)) => break Some(fault),
+            Err(Closed::Gone(_)) => break None,
+        };
+        let now = Instant::now();
+        let earned = (now - std::mem::replace(&mut topped_up, now)).as_secs_f64() * MESSAGE_RATE;
+        allowance = (allowance + earned).min(MESSAGE_BURST) - 1.0;
+        if allowance < 0.0 {
+            break Some(Fault::Flood("over 300 messages a second"));
+        }
+        host.metrics
+            .bytes_received
+            .inc_by(packet.bytes.len() as u64);
+        if room.send(Mail::Packet(connection, packet)).await.is_err() {
+            break None;
+        }
+    };
+    let _ = room.send(Mail::Ended(connection, fault)).await;
+}

@@ -1,0 +1,57 @@
+//! The UDP port: raw QUIC and WebTransport from one endpoint.
+
+use crate::{Host, MAX_CONNECTIONS, PATIENCE, session};
+use anyhow::{Context, Result};
+use parlor_link::{Link, Side, transport_config};
+use parlor_protocol::framing::QUIC_ALPN;
+use quinn::crypto::rustls::{HandshakeData, QuicServerConfig};
+use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig, TokioRuntime};
+use std::sync::Arc;
+use web_transport_quinn::{Request, Session};
+
+pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<Endpoint> {
+    let tls = host
+        .identity
+        .tls(&[QUIC_ALPN, web_transport_quinn::ALPN.as_bytes()])?;
+    let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
+    config.transport_config(transport_config());
+    let endpoint = Endpoint::new(
+        EndpointConfig::default(),
+        Some(config),
+        socket,
+        Arc::new(TokioRuntime),
+    )?;
+    let (host, accepting) = (Arc::clone(host), endpoint.clone());
+    tokio::spawn(async move {
+        while let Some(incoming) = accepting.accept().await {
+            if accepting.open_connections() >= MAX_CONNECTIONS {
+                incoming.refuse();
+                continue;
+            }
+            let host = Arc::clone(&host);
+            tokio::spawn(async move {
+                match tokio::time::timeout(PATIENCE, open(incoming)).await {
+                    Ok(Ok(link)) => session::start(&host, link, ()),
+                    Ok(Err(error)) => tracing::debug!("a QUIC handshake failed: {error:#}"),
+                    Err(_) => tracing::debug!("a QUIC handshake timed out"),
+                }
+            });
+        }
+    });
+    Ok(endpoint)
+}
+
+async fn open(incoming: Incoming) -> Result<Link> {
+    let connection = incoming.await?;
+    let handshake = connection
+        .handshake_data()
+        .and_then(|data| data.downcast::<HandshakeData>().ok());
+    let session = match handshake
+        .and_then(|data| data.protocol)
+        .context("no protocol was agreed")?
+    {
+        protocol if protocol == QUIC_ALPN => Session::raw(connection),
+        _ => Request::accept(connection).await?.ok().await?,
+    };
+    Ok(Link::over_quic(session, Side::Server).await?)
+}
