@@ -1,0 +1,108 @@
+//! The window's keyboard, mouse and touch screen, and capturing the mouse to look around.
+
+use glam::{DVec2, Vec2};
+use parlor_client::{App, MouseButton};
+use winit::dpi::PhysicalPosition;
+use winit::event::{TouchPhase, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::{CursorGrabMode, Fullscreen, Window};
+
+#[derive(Default)]
+pub(crate) struct Desk {
+    captured: bool,
+    /// A window that has never had the focus has no window manager to give it, and plays anyway.
+    was_focused: bool,
+    /// The device whose raw motion is believed. X11 reports each movement from two.
+    mouse: Option<winit::event::DeviceId>,
+}
+
+impl Desk {
+    pub(crate) fn handle(&mut self, event: &WindowEvent, window: &Window, app: &mut App) {
+        let points =
+            |at: &PhysicalPosition<f64>| (DVec2::new(at.x, at.y) / window.scale_factor()).as_vec2();
+        match event {
+            WindowEvent::KeyboardInput {
+                event,
+                is_synthetic: false,
+                ..
+            } if !event.repeat => {
+                match (event.physical_key, event.state.is_pressed()) {
+                    (PhysicalKey::Code(KeyCode::Escape), true) => self.capture(window, false),
+                    (PhysicalKey::Code(KeyCode::F11), true) => {
+                        window.set_fullscreen(
+                            window
+                                .fullscreen()
+                                .is_none()
+                                .then_some(Fullscreen::Borderless(None)),
+                        );
+                    }
+                    // winit names its codes as the W3C does.
+                    (PhysicalKey::Code(code), down) => {
+                        drop(app.devices.set_key(&format!("{code:?}"), down))
+                    }
+                    (PhysicalKey::Unidentified(_), _) => {}
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                let button = match button {
+                    winit::event::MouseButton::Left => MouseButton::Primary,
+                    winit::event::MouseButton::Right => MouseButton::Secondary,
+                    _ => return,
+                };
+                app.devices.set_mouse_button(button, state.is_pressed());
+                if state.is_pressed() && app.wants_pointer() {
+                    self.capture(window, true);
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } if !self.captured => {
+                app.devices.point_mouse(points(position))
+            }
+            WindowEvent::Touch(touch) => match (touch.phase, touch.id as i64) {
+                (TouchPhase::Started, finger) => {
+                    app.devices.touch_down(finger, points(&touch.location))
+                }
+                (TouchPhase::Moved, finger) => {
+                    app.devices.touch_move(finger, points(&touch.location))
+                }
+                (_, finger) => app.devices.touch_up(finger),
+            },
+            WindowEvent::Focused(focused) => {
+                self.was_focused |= focused;
+                app.devices.set_focus(*focused || !self.was_focused);
+                self.capture(window, self.captured && *focused);
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn handle_motion(
+        &mut self,
+        device: winit::event::DeviceId,
+        pixels: Vec2,
+        app: &mut App,
+    ) {
+        if self.captured && *self.mouse.get_or_insert(device) == device {
+            app.devices.move_mouse(pixels);
+        }
+    }
+
+    /// Lets the mouse go when the view has no use for it.
+    pub(crate) fn follow_view(&mut self, window: &Window, app: &App) {
+        self.capture(window, self.captured && app.wants_pointer());
+    }
+
+    fn capture(&mut self, window: &Window, captured: bool) {
+        if captured == self.captured {
+            return;
+        }
+        (self.captured, self.mouse) = (captured, None);
+        // Each system can do only one of these. With neither, raw motion still turns the view.
+        let _ = match captured {
+            true => window
+                .set_cursor_grab(CursorGrabMode::Locked)
+                .or_else(|_| window.set_cursor_grab(CursorGrabMode::Confined)),
+            false => window.set_cursor_grab(CursorGrabMode::None),
+        };
+        window.set_cursor_visible(!captured);
+    }
+}

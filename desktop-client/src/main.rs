@@ -1,0 +1,135 @@
+//! The `parlor` program: its flags, and starting the link and the window.
+
+mod desk;
+mod output;
+mod pads;
+mod player;
+mod shell;
+
+mod window;
+
+use anyhow::{Context, Result, anyhow};
+use clap::Parser;
+use parlor_client::{Mode, Start};
+use parlor_link::{Address, KnownServers};
+use parlor_protocol::{Destination, Name, Transport};
+use parlor_render::Tier;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Plays Parlor in a window, or in a headset through OpenXR.
+#[derive(Parser)]
+#[command(version)]
+struct Flags {
+    /// A room's link [default: the public room of a server on this machine]
+    link: Option<Address>,
+    /// Play in a headset; the window mirrors it
+    #[arg(long)]
+    vr: bool,
+    /// The game of a local room, or of the server's public room if the link has no code
+    #[arg(long, value_name = "G")]
+    game: Option<String>,
+    /// Play in a local room with bots
+    #[arg(long)]
+    offline: bool,
+    /// Your name, of up to 16 characters
+    #[arg(long, default_value = "", hide_default_value = true)]
+    name: String,
+    /// quic, webtransport or websocket [default: QUIC, or WebSocket if UDP is blocked]
+    #[arg(long, value_name = "T")]
+    transport: Option<Transport>,
+    /// headset, phone, desktop or ultra
+    #[arg(long, value_name = "NAME", default_value = "desktop")]
+    tier: Tier,
+    /// The window's size [default: 1280x720, or less on a small screen]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+    /// The seed of a local room [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Show the display's test card, and no game
+    #[arg(long)]
+    test_card: bool,
+    /// End this many frames after play starts
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    frames: Option<u64>,
+    /// Save the last frame, with all views side by side
+    #[arg(long, value_name = "PNG")]
+    screenshot: Option<PathBuf>,
+    /// Keep diagnostics in this file, up to date while running and at the end
+    #[arg(long, value_name = "JSON")]
+    report: Option<PathBuf>,
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|side| (16..=16_384).contains(side))
+    };
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("it must look like 1280x720, with each side from 16 to 16384")
+}
+
+fn main() -> ExitCode {
+    let flags = Flags::parse();
+    let level = tracing_subscriber::filter::LevelFilter::WARN;
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level)
+        .with_target(false)
+        .without_time()
+        .init();
+    match run(flags) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(flags: Flags) -> Result<()> {
+    let address = flags.link.clone().unwrap_or_else(Address::this_machine);
+    let (destination, game) = match address.destination.clone() {
+        Destination::Public(linked) => {
+            let game = flags.game.clone().or(linked);
+            (Destination::Public(game.clone()), game)
+        }
+        room => (room, flags.game.clone()),
+    };
+    let catalogue = parlor_catalogue::catalogue();
+    catalogue
+        .find(game.as_deref())
+        .map_err(|reason| anyhow!(reason))?;
+    let mode = match (flags.test_card, flags.offline) {
+        (true, _) => Mode::TestCard,
+        (_, true) => Mode::Offline,
+        _ => Mode::Online,
+    };
+    let known =
+        match directories::ProjectDirs::from("", "", "parlor").filter(|_| mode == Mode::Online) {
+            Some(folders) => KnownServers::open(&folders.data_dir().join("known-servers.txt"))
+                .map_err(|reason| anyhow!(reason))?,
+            None => KnownServers::default(),
+        };
+    let start = Start {
+        destination,
+        game,
+        name: Name::new(&flags.name),
+        mode,
+        touch: false,
+    };
+    let route = player::Route {
+        address,
+        only: flags.transport,
+        known,
+        seed: flags.seed,
+    };
+    let player = player::Player::start(catalogue, start, route)
+        .context("cannot start the network thread")?;
+    shell::run(&flags, &player)
+}

@@ -1,0 +1,148 @@
+//! The app, shared between the window and a thread that keeps its link going when frames stop.
+
+use parlor_client::{App, LinkEvent, Request, Start};
+use parlor_link::{Address, DialError, KnownServers, Link, dial, local};
+use parlor_play::Catalogue;
+use parlor_protocol::Transport;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant, SystemTime};
+use tokio::sync::Notify;
+use tokio::task::JoinSet;
+
+/// Between pumps when nothing else happens: a quarter of a tick.
+const PUMP: Duration = Duration::from_millis(8);
+/// How long quitting waits for the server to hear that the seat is free.
+const GOODBYE: Duration = Duration::from_secs(1);
+
+/// How to reach a room.
+pub(crate) struct Route {
+    pub(crate) address: Address,
+    pub(crate) only: Option<Transport>,
+    pub(crate) known: KnownServers,
+    pub(crate) seed: Option<u64>,
+}
+
+struct Shared {
+    app: Mutex<App>,
+    started: Instant,
+    quit: Notify,
+}
+
+impl Shared {
+    fn with<T>(&self, act: impl FnOnce(&mut App, f64) -> T) -> T {
+        let mut app = self.app.lock().unwrap_or_else(PoisonError::into_inner);
+        act(&mut app, self.started.elapsed().as_secs_f64())
+    }
+}
+
+/// Gives up the seat when it is dropped.
+pub(crate) struct Player {
+    shared: Arc<Shared>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Player {
+    pub(crate) fn start(catalogue: Catalogue, start: Start, route: Route) -> std::io::Result<Self> {
+        let shared = Arc::new(Shared {
+            app: Mutex::new(App::new(catalogue.clone(), start, 0.0)),
+            started: Instant::now(),
+            quit: Notify::new(),
+        });
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        let linked = Arc::clone(&shared);
+        let thread = std::thread::Builder::new()
+            .name("link".to_owned())
+            .spawn(move || {
+                runtime.block_on(keep_link(&linked, &catalogue, &route));
+                // A name that is still being looked up is not worth waiting for.
+                runtime.shutdown_background();
+            })?;
+        Ok(Self {
+            shared,
+            thread: Some(thread),
+        })
+    }
+
+    /// Lends the app, with the time on its clock.
+    pub(crate) fn with<T>(&self, act: impl FnOnce(&mut App, f64) -> T) -> T {
+        self.shared.with(act)
+    }
+}
+
+impl Drop for Player {
+    fn drop(&mut self) {
+        self.shared.quit.notify_one();
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+type Opening<'a> = Pin<Box<dyn Future<Output = Result<Link, DialError>> + 'a>>;
+
+async fn keep_link(shared: &Shared, catalogue: &Catalogue, route: &Route) {
+    let (mut link, mut opening): (Option<Link>, Option<Opening<'_>>) = (None, None);
+    let mut closing = JoinSet::new();
+    let mut timer = tokio::time::interval(PUMP);
+    timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+    let mut quitting = false;
+    while !quitting {
+        let event = tokio::select! {
+            _ = timer.tick() => None,
+            Some(_) = closing.join_next() => None,
+            () = shared.quit.notified() => {
+                quitting = true;
+                None
+            }
+            Some(opened) = async { Some(opening.as_mut()?.await) } => {
+                opening = None;
+                Some(match opened {
+                    Ok(opened) => LinkEvent::Opened(link.insert(opened).transport),
+                    Err(DialError::Unreachable(reason)) => LinkEvent::Lost(reason),
+                    Err(DialError::Untrusted(reason)) => LinkEvent::Refused(reason),
+                })
+            }
+            Some(packet) = async { Some(link.as_mut()?.inbox.next().await) } => {
+                Some(packet.map_or_else(|closed| LinkEvent::Lost(closed.to_string()), LinkEvent::Packet))
+            }
+        };
+        let requests: Vec<_> = shared.with(|app, now| {
+            event
+                .into_iter()
+                .for_each(|event| app.handle_link(now, event));
+            if quitting {
+                app.leave()
+            } else {
+                app.pump(now)
+            }
+            std::iter::from_fn(|| app.poll_request()).collect()
+        });
+        for request in requests {
+            opening = match request {
+                Request::Send(packet) => {
+                    link.iter()
+                        .for_each(|link| link.outbox.send(packet.clone()));
+                    continue;
+                }
+                Request::Dial => Some(Box::pin(dial(&route.address, route.only, &route.known))),
+                Request::OpenLocal => {
+                    let seed = route.seed.unwrap_or_else(any_seed);
+                    Some(Box::pin(async move { Ok(local(catalogue.clone(), seed)) }))
+                }
+                Request::HangUp => None,
+            };
+            if let Some(old) = link.take() {
+                closing.spawn(old.inbox.finish());
+            }
+        }
+    }
+    let _ = tokio::time::timeout(GOODBYE, closing.join_all()).await;
+}
+
+fn any_seed() -> u64 {
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |since| since.as_nanos() as u64)
+}

@@ -1,0 +1,307 @@
+//! The event loop: a frame for the window or the headset, again and again, until it is time to end.
+
+use crate::desk::Desk;
+use crate::pads::Pads;
+use crate::player::Player;
+use crate::window::{self, Screen};
+use crate::{Flags, output};
+use anyhow::{Context, Result, bail};
+use glam::{DVec2, Vec2};
+use parlor_client::{Display, Drawn};
+use parlor_openxr::{Phase, Session, XrError};
+use parlor_render::{Gpu, GpuError, Mirror, Picture, Renderer, View, Viewport};
+use parlor_scene::Scene;
+use std::cell::Cell;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+/// Between looks at a headset or a window that wants no frames.
+const IDLE: Duration = Duration::from_millis(20);
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+/// How long a run that counts frames waits for its room, since nobody may be there to end it.
+const SCRIPT_PATIENCE_SECONDS: f64 = 30.0;
+
+/// What frames are drawn for.
+enum Output {
+    Flat(Screen),
+    Headset {
+        mirror: Option<(Screen, Option<Mirror>)>,
+        session: Box<Session>,
+    },
+}
+
+struct Graphics {
+    renderer: Renderer,
+    gpu: Gpu,
+    output: Output,
+}
+
+struct Shell<'a> {
+    flags: &'a Flags,
+    player: &'a Player,
+    graphics: Option<Graphics>,
+    window: Option<Arc<Window>>,
+    desk: Desk,
+    pads: Pads,
+    scene: Scene,
+    drawn: Drawn,
+    closing: bool,
+    next_report: Instant,
+    outcome: Result<()>,
+}
+
+pub(crate) fn run(flags: &Flags, player: &Player) -> Result<()> {
+    let event_loop = EventLoop::new().context("cannot open a window; is there a display?")?;
+    let mut shell = Shell {
+        flags,
+        player,
+        graphics: None,
+        window: None,
+        desk: Desk::default(),
+        pads: Pads::new(),
+        scene: Scene::default(),
+        drawn: Drawn {
+            tier: flags.tier.name(),
+            ..Drawn::default()
+        },
+        closing: false,
+        next_report: Instant::now(),
+        outcome: Ok(()),
+    };
+    event_loop.run_app(&mut shell)?;
+    let reported = flags
+        .report
+        .as_ref()
+        .map(|file| output::write_report(file, &shell.diagnostics()));
+    shell.outcome.and(reported.unwrap_or(Ok(())))
+}
+
+impl Shell<'_> {
+    fn diagnostics(&self) -> String {
+        self.player.with(|app, _| app.diagnostics(self.drawn))
+    }
+
+    fn open_graphics(&mut self, window: &Arc<Window>, vr: bool) -> Result<(), GpuError> {
+        // A window has one surface at a time.
+        self.graphics = None;
+        let session = vr.then(Session::open).transpose().unwrap_or_else(|error| {
+            self.announce_flat(&error);
+            None
+        });
+        let (gpu, output) = match session {
+            Some(session) => {
+                let (instance, gpu) = session.graphics();
+                let mirror = Screen::mirror(window, instance, gpu)
+                    .inspect_err(|error| log::warn!("no mirror: {}", error.0));
+                (
+                    gpu.clone(),
+                    Output::Headset {
+                        mirror: mirror.ok().zip(Some(None)),
+                        session: Box::new(session),
+                    },
+                )
+            }
+            None => {
+                Screen::flat(window).map(|screen| (screen.gpu.clone(), Output::Flat(screen)))?
+            }
+        };
+        self.drawn.backend = gpu.adapter.get_info().backend.to_str();
+        self.graphics = Some(Graphics {
+            renderer: Renderer::new(&gpu, self.flags.tier),
+            gpu,
+            output,
+        });
+        Ok(())
+    }
+
+    fn announce_flat(&self, error: &XrError) {
+        self.player
+            .with(|app, _| app.notify(format!("No VR: {error}. Playing flat instead.")));
+    }
+
+    /// Draws a frame if one is wanted, and says what the loop should do next, unless it should end.
+    fn turn(&mut self, window: &Arc<Window>) -> Result<Option<ControlFlow>> {
+        self.player.with(|app, _| {
+            self.pads.poll(|pads| app.devices.set_pads(pads));
+            self.desk.follow_view(window, app);
+        });
+        let screenshot = Cell::new(None);
+        let draws = self.draw(window, &screenshot)?;
+        self.drawn.draws = draws.unwrap_or(self.drawn.draws);
+        match self.player.with(|app, _| app.devices.rumbles()) {
+            true if draws.is_some() => self
+                .scene
+                .haptics
+                .iter()
+                .for_each(|haptic| self.pads.rumble(haptic)),
+            _ => self.pads.stop(),
+        }
+        if let Some((file, picture)) = self.flags.screenshot.as_ref().zip(screenshot.take()) {
+            output::write_screenshot(file, &picture?)?;
+        }
+        if let Some(file) = self
+            .flags
+            .report
+            .as_ref()
+            .filter(|_| Instant::now() >= self.next_report)
+        {
+            self.next_report = Instant::now() + REPORT_EVERY;
+            output::update_report(file, &self.diagnostics())?;
+        }
+        let (trouble, now) = self.player.with(|app, now| (app.trouble(), now));
+        if let Some(trouble) = trouble.filter(|_| self.flags.frames.is_some())
+            && (trouble.is_final
+                || (now > SCRIPT_PATIENCE_SECONDS && self.player.with(|app, _| app.frames() == 0)))
+        {
+            bail!("{}: {}", trouble.headline.to_lowercase(), trouble.detail);
+        }
+        let next = if draws.is_some() {
+            ControlFlow::Poll
+        } else {
+            ControlFlow::wait_duration(IDLE)
+        };
+        Ok((!is_last(self.flags, self.player, self.closing)).then_some(next))
+    }
+
+    fn draw(
+        &mut self,
+        window: &Arc<Window>,
+        screenshot: &Cell<Option<Result<Picture, GpuError>>>,
+    ) -> Result<Option<u32>> {
+        let (flags, player, closing) = (self.flags, self.player, self.closing);
+        let Some(Graphics {
+            renderer,
+            gpu,
+            output,
+        }) = &mut self.graphics
+        else {
+            return Ok(None);
+        };
+        let keep_if_last = |frame: &wgpu::Texture| {
+            if flags.screenshot.is_some() && is_last(flags, player, closing) {
+                screenshot.set(Some(Picture::read(gpu, frame)));
+            }
+        };
+        let scene = &mut self.scene;
+        let (mirror, session) = match output {
+            Output::Headset { mirror, session } => (mirror, session),
+            Output::Flat(screen) => {
+                return Ok(screen.present(|frame| {
+                    let (viewport, scale) = (Viewport::of(frame), window.scale_factor() as f32);
+                    let size = Vec2::new(viewport.width as f32, viewport.height as f32) / scale;
+                    let cameras = player
+                        .with(|app, now| app.frame(now, Display::Flat { size, scale }, scene));
+                    let target = &frame.create_view(&Default::default());
+                    let view = |camera| View {
+                        camera,
+                        target,
+                        viewport,
+                        bottom_up: false,
+                    };
+                    let draws =
+                        renderer.draw(scene, &cameras.into_iter().map(view).collect::<Vec<_>>());
+                    keep_if_last(frame);
+                    draws
+                })?);
+            }
+        };
+        let drawn = session.poll().and_then(|phase| {
+            self.closing |= phase == Phase::Exiting;
+            let Phase::Running { recentred } = phase else {
+                return Ok(None);
+            };
+            let compose = |headset: &_, scene: &mut _| {
+                player.with(|app, now| {
+                    if recentred {
+                        app.recentre();
+                    }
+                    app.frame(now, Display::Headset(headset), scene)
+                })
+            };
+            session.frame(renderer, scene, compose, |eyes| {
+                keep_if_last(eyes);
+                // A window that fails is no reason to stop the headset.
+                mirror.take_if(|(screen, pass)| {
+                    let copy = |frame: &wgpu::Texture| {
+                        pass.get_or_insert_with(|| Mirror::new(gpu, frame.format()))
+                            .draw(eyes, frame)
+                    };
+                    screen.present(copy).is_err()
+                });
+            })
+        });
+        drawn.or_else(|error| {
+            self.announce_flat(&error);
+            self.open_graphics(window, false)?;
+            Ok(None)
+        })
+    }
+
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
+        self.outcome = Err(error);
+        event_loop.exit();
+    }
+}
+
+fn is_last(flags: &Flags, player: &Player, closing: bool) -> bool {
+    closing
+        || flags
+            .frames
+            .is_some_and(|frames| player.with(|app, _| app.frames()) >= frames)
+}
+
+impl ApplicationHandler for Shell<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.window.is_some() {
+            return;
+        }
+        let opened = window::open(event_loop, self.flags.size).and_then(|window| {
+            self.open_graphics(&window, self.flags.vr)?;
+            Ok(window)
+        });
+        match opened {
+            Ok(window) => self.window = Some(window),
+            Err(error) => self.fail(event_loop, error),
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.closing |= matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed);
+        if let Some(window) = &self.window {
+            self.player.with(|app, now| {
+                self.desk.handle(&event, window, app);
+                app.pump(now);
+            });
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, device: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta } = event {
+            self.player.with(|app, _| {
+                self.desk
+                    .handle_motion(device, DVec2::from(delta).as_vec2(), app)
+            });
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(window) = self.window.clone().filter(|_| !event_loop.exiting()) else {
+            return;
+        };
+        match self.turn(&window) {
+            Ok(Some(next)) => event_loop.set_control_flow(next),
+            Ok(None) => event_loop.exit(),
+            Err(error) => self.fail(event_loop, error),
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.pads.stop();
+        // Surfaces must go while the display is still connected.
+        self.graphics = None;
+    }
+}

@@ -1,0 +1,246 @@
+//! Keeps a seat connected: dials, notices silence, dials again, and offers a local room.
+
+use crate::{Mode, Start};
+use parlor_play::{Catalogue, Ending, Seat};
+use parlor_protocol::{Cause, Destination, Farewell, Packet, Transport};
+
+/// Seconds without a server after which a local room is offered.
+const OFFER_SECONDS: f64 = 1.5;
+/// Seconds without a packet after which a link is dead. Snapshots come thirty times a second.
+const SILENCE_SECONDS: f64 = 5.0;
+/// The first and the longest wait before dialling again.
+const RETRY_SECONDS: [f64; 2] = [0.25, 3.0];
+
+/// What the shell should do about the link. All but `Send` first close the link that there is,
+/// once its packets have gone, and nothing more may be reported of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// Connect to the server.
+    Dial,
+    /// Open a local room.
+    OpenLocal,
+    /// Do without a link.
+    HangUp,
+    /// Send this.
+    Send(Packet),
+}
+
+/// What happened to the link.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkEvent {
+    /// It is ready.
+    Opened(Transport),
+    /// This came.
+    Packet(Packet),
+    /// It ended or never opened, for this reason. Another may work.
+    Lost(String),
+    /// There must be no other attempt, for this reason.
+    Refused(String),
+}
+
+/// Why the player is not in their room.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trouble {
+    /// In a few words.
+    pub headline: &'static str,
+    /// The cause, if one is known.
+    pub detail: String,
+    /// Whether they may play in a local room instead.
+    pub offers_local: bool,
+    /// Whether attempts have stopped.
+    pub is_final: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum State {
+    Dialling,
+    Open(Transport),
+    Waiting { until: f64 },
+    Ended,
+}
+
+/// The link, as the HUD's badge shows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Badge {
+    /// While the player is seated.
+    pub(crate) transport: Option<Transport>,
+    pub(crate) was_seated: bool,
+    pub(crate) round_trip: Option<f32>,
+}
+
+pub(crate) struct Connection {
+    pub(crate) seat: Seat,
+    catalogue: Catalogue,
+    start: Start,
+    state: State,
+    request: Option<Request>,
+    cause: String,
+    now: f64,
+    /// When the player was last seated, or else when they started.
+    last_seated: f64,
+    silence: f64,
+    retry: f64,
+}
+
+impl Connection {
+    pub(crate) fn new(catalogue: Catalogue, start: Start, now: f64) -> Self {
+        let mut connection = Self {
+            seat: Seat::new(
+                catalogue.clone(),
+                start.destination.clone(),
+                start.name.clone(),
+            ),
+            catalogue,
+            state: State::Ended,
+            request: None,
+            cause: String::new(),
+            now,
+            last_seated: now,
+            silence: 0.0,
+            retry: RETRY_SECONDS[0],
+            start,
+        };
+        match connection.start.mode {
+            Mode::Online => connection.enter(State::Dialling, Request::Dial),
+            Mode::Offline => connection.go_local(),
+            Mode::TestCard => {}
+        }
+        connection
+    }
+
+    fn enter(&mut self, state: State, request: Request) {
+        self.seat.handle_disconnect();
+        (self.state, self.request, self.silence) = (state, Some(request), 0.0);
+    }
+
+    pub(crate) fn go_local(&mut self) {
+        let played = self.seat.game().map(|game| game.name.to_owned());
+        let game = played.or(self.start.game.clone());
+        self.seat = Seat::new(
+            self.catalogue.clone(),
+            Destination::Public(game),
+            self.start.name.clone(),
+        );
+        self.start.mode = Mode::Offline;
+        self.cause.clear();
+        self.enter(State::Dialling, Request::OpenLocal);
+    }
+
+    pub(crate) fn leave(&mut self) {
+        self.seat.leave();
+        (self.state, self.request) = (State::Ended, Some(Request::HangUp));
+        "you have left the room".clone_into(&mut self.cause);
+    }
+
+    pub(crate) fn poll_request(&mut self) -> Option<Request> {
+        self.seat
+            .poll_packet()
+            .map(Request::Send)
+            .or_else(|| self.request.take())
+    }
+
+    pub(crate) fn handle(&mut self, now: f64, event: LinkEvent) {
+        self.silence = 0.0;
+        match (event, self.state) {
+            (_, State::Waiting { .. } | State::Ended) => {}
+            (LinkEvent::Opened(transport), _) => {
+                self.state = State::Open(transport);
+                self.seat.handle_connect();
+            }
+            (LinkEvent::Packet(packet), _) => match self.seat.handle_packet(now, &packet) {
+                Ok(()) => {}
+                // A public room is there again after either.
+                Err(Ending::Farewell(Farewell {
+                    cause: Cause::Shutdown | Cause::Crashed,
+                    text,
+                })) => {
+                    self.lose(text);
+                }
+                Err(ending) => self.end(ending.to_string()),
+            },
+            // The server's own word says more than the failures that follow from it.
+            (LinkEvent::Lost(_), State::Dialling)
+                if self.seat.held().is_some() && !self.cause.is_empty() =>
+            {
+                self.lose(self.cause.clone());
+            }
+            (LinkEvent::Lost(cause), _) => self.lose(cause),
+            (LinkEvent::Refused(cause), _) => self.end(cause),
+        }
+    }
+
+    fn lose(&mut self, cause: String) {
+        if self.start.mode == Mode::Offline {
+            return self.end(format!("the local room stopped: {cause}"));
+        }
+        if cause != self.cause {
+            log::warn!("{cause}");
+        }
+        self.cause = cause;
+        self.enter(
+            State::Waiting {
+                until: self.now + self.retry,
+            },
+            Request::HangUp,
+        );
+        self.retry = (self.retry * 2.0).min(RETRY_SECONDS[1]);
+    }
+
+    fn end(&mut self, cause: String) {
+        log::warn!("{cause}");
+        self.cause = cause;
+        self.enter(State::Ended, Request::HangUp);
+    }
+
+    pub(crate) fn advance(&mut self, now: f64, present: bool) {
+        // Time in which this program was itself stalled is not the server's silence.
+        self.silence += (now - std::mem::replace(&mut self.now, now)).min(0.5);
+        match self.state {
+            State::Waiting { until } if now >= until => self.enter(State::Dialling, Request::Dial),
+            State::Open(Transport::Local) => {}
+            State::Open(_) if self.silence > SILENCE_SECONDS => {
+                self.lose("the server fell silent".to_owned())
+            }
+            _ => {}
+        }
+        if self.seat.is_seated() {
+            (self.last_seated, self.retry) = (now, RETRY_SECONDS[0]);
+            self.cause.clear();
+        }
+        self.seat.advance(now, present);
+    }
+
+    pub(crate) fn badge(&self) -> Badge {
+        Badge {
+            transport: match self.state {
+                State::Open(transport) if self.seat.is_seated() => Some(transport),
+                _ => None,
+            },
+            was_seated: self.seat.held().is_some(),
+            round_trip: self.seat.round_trip(),
+        }
+    }
+
+    pub(crate) fn trouble(&self) -> Option<Trouble> {
+        if self.seat.is_seated() || self.start.mode == Mode::TestCard {
+            return None;
+        }
+        let is_final = self.state == State::Ended;
+        let unanswered = !matches!(self.state, State::Open(_)) || self.silence >= OFFER_SECONDS;
+        let overdue = self.start.mode == Mode::Online
+            && unanswered
+            && self.now - self.last_seated >= OFFER_SECONDS;
+        Some(Trouble {
+            headline: match (is_final, self.seat.held().is_some(), overdue) {
+                (true, true, _) => "Disconnected",
+                (true, false, _) => "Could not join",
+                (_, true, _) => "Reconnecting…",
+                (.., true) => "No server in reach",
+                _ => "Connecting…",
+            },
+            detail: self.cause.clone(),
+            offers_local: is_final || overdue,
+            is_final,
+        })
+    }
+}

@@ -1,0 +1,167 @@
+//! Playing on a screen: actions and sticks become controls, and the game's wish becomes a camera.
+
+use crate::devices::{Action, Devices};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use parlor_play::{Controls, Rig, Seat, Viewer, Viewpoint, Walk, level};
+use parlor_protocol::Buttons;
+use parlor_scene::{Camera, CameraWish, Frustum};
+use parlor_space::{Pose, yaw_of};
+
+/// Radians for each pixel of mouse movement.
+const MOUSE_TURN: f32 = 0.0024;
+/// Radians a second at full tilt, sideways and upwards.
+const STICK_TURN: Vec2 = Vec2::new(3.2, 1.8);
+const KEY_TURN: f32 = 2.4;
+/// Radians up or down: just short of where the view would flip.
+const MAX_PITCH: f32 = 1.45;
+/// Tangents of half the view: the least width, and the height at 16:9 (98° by 66°).
+const MIN_HALF_WIDTH: f32 = 0.62;
+const HALF_HEIGHT: f32 = 0.65;
+/// Metres above the floor that a player aims along when seen from outside.
+const OVERVIEW_AIM_HEIGHT: f32 = 1.1;
+
+pub(crate) struct FlatPilot {
+    first_person: bool,
+    pitch: f32,
+    screen: Vec2,
+    /// What was last drawn, which is what the player is steering by.
+    shown: Option<(CameraWish, Camera)>,
+}
+
+impl FlatPilot {
+    /// Two thumbs play best from above.
+    pub(crate) fn new(touch: bool) -> Self {
+        Self {
+            first_person: !touch,
+            pitch: 0.0,
+            screen: Vec2::ONE,
+            shown: None,
+        }
+    }
+
+    pub(crate) fn toggle_view(&mut self) {
+        (self.first_person, self.pitch) = (!self.first_person, 0.0);
+    }
+
+    pub(crate) fn is_first_person(&self) -> bool {
+        matches!(self.shown, Some((CameraWish::FirstPerson { .. }, _)))
+    }
+
+    pub(crate) fn viewer(&mut self, size: Vec2, watching: bool) -> Viewer {
+        self.screen = size.max(Vec2::ONE);
+        Viewer {
+            viewpoint: if self.first_person && !watching {
+                Viewpoint::FirstPerson
+            } else {
+                Viewpoint::Overview
+            },
+            aspect: self.screen.x / self.screen.y,
+        }
+    }
+
+    pub(crate) fn steer(&mut self, seat: &mut Seat, devices: &mut Devices, seconds: f32) {
+        if devices.take_press(Action::ToggleView) {
+            self.toggle_view();
+        }
+        let mouse = devices.take_mouse_look();
+        let (walk, aim_height) = match self.shown {
+            Some((CameraWish::Orthographic { yaw, .. }, camera)) => (
+                self.steer_from_outside(seat, devices, yaw, &camera),
+                OVERVIEW_AIM_HEIGHT,
+            ),
+            Some((CameraWish::FirstPerson { eye_height }, _)) => {
+                // Squaring gives fine aim near the middle, and a quick turn at the rim.
+                let stick = devices.look_stick() * devices.look_stick().length();
+                let keys = Vec2::X * devices.axis(Action::TurnLeft, Action::TurnRight) * KEY_TURN;
+                let look = (stick * STICK_TURN + keys) * seconds.min(0.5)
+                    + mouse * Vec2::new(1.0, -1.0) * MOUSE_TURN;
+                seat.turn(-look.x);
+                self.pitch = (self.pitch + look.y).clamp(-MAX_PITCH, MAX_PITCH);
+                (
+                    Walk::Ahead(devices.walk_stick() * Vec2::new(1.0, -1.0)),
+                    eye_height,
+                )
+            }
+            None => return,
+        };
+        devices.touches.has_fire_button = self.is_first_person();
+        let aim = Pose::new(Vec3::Y * aim_height, Quat::from_rotation_x(self.pitch));
+        let buttons = |active: &mut dyn FnMut(Action) -> bool| {
+            let primary = Buttons::PRIMARY.when(active(Action::Primary));
+            primary.with(Buttons::SECONDARY.when(active(Action::Secondary)))
+        };
+        // First with every press, so that one which has already ended still counts.
+        let pressed = buttons(&mut |action| devices.take_press(action));
+        let held = buttons(&mut |action| devices.is_held(action));
+        for buttons in [pressed, held] {
+            seat.hold(Controls {
+                walk,
+                buttons,
+                aim,
+                ..Controls::default()
+            });
+        }
+    }
+
+    /// Sticks follow the screen's directions. The player faces their aim, or else their way.
+    fn steer_from_outside(
+        &self,
+        seat: &mut Seat,
+        devices: &Devices,
+        camera_yaw: f32,
+        camera: &Camera,
+    ) -> Walk {
+        let in_world =
+            |stick: Vec2| Quat::from_rotation_y(camera_yaw) * level(stick * Vec2::new(1.0, -1.0));
+        let arrows = Vec2::X * devices.axis(Action::TurnLeft, Action::TurnRight);
+        let walk = in_world((devices.walk_stick() + arrows).clamp_length_max(1.0));
+        let pointed = devices.pointer.zip(seat.rig()).and_then(|(pointer, rig)| {
+            let (start, way) = camera.ray((pointer / self.screen - 0.5) * Vec2::new(2.0, -2.0));
+            let start = start.seen_from(rig.origin)?;
+            Some(start + way * (OVERVIEW_AIM_HEIGHT - start.y) / way.y)
+        });
+        let facings = [
+            in_world(devices.look_stick()),
+            pointed.unwrap_or_default(),
+            walk,
+        ];
+        if let Some(facing) = facings
+            .into_iter()
+            .find(|facing| facing.xz().length() > 0.05)
+        {
+            seat.face(yaw_of(facing));
+        }
+        Walk::Across(walk.xz())
+    }
+
+    pub(crate) fn camera(&mut self, rig: &Rig, wish: CameraWish) -> Camera {
+        let aspect = self.screen.x / self.screen.y;
+        let camera = match wish {
+            CameraWish::FirstPerson { eye_height } => {
+                let up = HALF_HEIGHT.max(MIN_HALF_WIDTH / aspect);
+                Camera {
+                    place: rig.locate(Vec3::Y * eye_height),
+                    rotation: rig.rotation() * Quat::from_rotation_x(self.pitch),
+                    projection: Frustum {
+                        left: -up * aspect,
+                        right: up * aspect,
+                        down: -up,
+                        up,
+                    }
+                    .projection(),
+                }
+            }
+            CameraWish::Orthographic {
+                centre,
+                half_size,
+                yaw,
+                elevation,
+            } => {
+                let rotation = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(-elevation);
+                Camera::framing(centre, half_size, rotation, aspect)
+            }
+        };
+        self.shown = Some((wish, camera));
+        camera
+    }
+}

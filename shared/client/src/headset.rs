@@ -1,0 +1,182 @@
+//! Playing in a headset: tracked poses and controllers become controls, and eyes become cameras.
+
+use crate::devices::live_zone;
+use crate::hud::Surface;
+use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
+use parlor_play::{Controls, Rig, Seat, Walk};
+use parlor_protocol::{Buttons, Tracking};
+use parlor_scene::Camera;
+use parlor_space::{Pose, wrap_angle, yaw_of};
+
+/// Radians of one snap turn. Smooth turning makes many people sick.
+const SNAP_TURN: f32 = std::f32::consts::FRAC_PI_6;
+/// The stick's tilt that makes a snap turn, and the tilt that it must come back under first.
+const SNAP_TILT: [f32; 2] = [0.65, 0.35];
+/// Seconds in which the HUD covers two thirds of the way to where the head faces.
+const PANEL_LAG: f32 = 0.25;
+
+/// One of a headset's views.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Eye {
+    /// Where it is.
+    pub pose: Pose,
+    /// The runtime's own projection, with depth from 0 to 1.
+    pub projection: Mat4,
+}
+
+/// A controller, or a tracked hand.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Controller {
+    /// Its pointing pose, unless tracking has lost it.
+    pub aim: Option<Pose>,
+    /// Up is +1.
+    pub stick: Vec2,
+    /// The trigger, or a pinch.
+    pub trigger: bool,
+    /// The grip.
+    pub squeeze: bool,
+    /// A or X.
+    pub confirm: bool,
+}
+
+/// A headset in one frame. Poses are in its own tracking space, whose y = 0 is the floor.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Headset {
+    /// Between the eyes.
+    pub head: Pose,
+    /// Any number of views.
+    pub eyes: Vec<Eye>,
+    /// Left and right, where they are present.
+    pub hands: [Option<Controller>; 2],
+}
+
+pub(crate) struct News {
+    pub(crate) bad_pose: bool,
+    pub(crate) confirmed: bool,
+}
+
+/// Poses here are relative to the floor beneath the head.
+#[derive(Default)]
+pub(crate) struct HeadsetPilot {
+    /// Where in the tracking space that is.
+    beneath_head: Option<Vec3>,
+    head: Option<Pose>,
+    eyes: Vec<Eye>,
+    hands: [Option<Controller>; 2],
+    /// The last good pose of each hand that is present.
+    poses: [Option<Pose>; 2],
+    snapped: bool,
+    panel_yaw: Option<f32>,
+    now: f64,
+}
+
+impl HeadsetPilot {
+    pub(crate) fn recentre(&mut self) {
+        (self.beneath_head, self.panel_yaw) = (None, None);
+    }
+
+    /// Lets go of sticks and buttons. The poses stay as they were last seen.
+    pub(crate) fn release(&mut self) {
+        self.hands = [None; 2];
+    }
+
+    pub(crate) fn track(&mut self, headset: &Headset, seat: &mut Seat, now: f64) -> News {
+        let seconds = (now - std::mem::replace(&mut self.now, now)) as f32;
+        let mut bad_pose = false;
+        let mut checked = |pose: Pose| {
+            bad_pose |= pose.checked().is_none();
+            pose.checked()
+        };
+        let head = checked(headset.head);
+        if let Some(beneath) = head.map(|head| head.position.with_y(0.0))
+            && let Some(before) = self.beneath_head.replace(beneath)
+        {
+            seat.shift_head((beneath - before).xz());
+        }
+        let beneath = self.beneath_head.unwrap_or_default();
+        let relative = |pose: Pose| Pose::new(pose.position - beneath, pose.rotation);
+        self.head = head.map(relative).or(self.head);
+
+        let unseen = Eye {
+            pose: self.head.unwrap_or_default(),
+            projection: Mat4::IDENTITY,
+        };
+        self.eyes.resize(headset.eyes.len(), unseen);
+        for (kept, eye) in self.eyes.iter_mut().zip(&headset.eyes) {
+            kept.pose = checked(eye.pose).map_or(kept.pose, relative);
+            if eye.projection.is_finite() {
+                kept.projection = eye.projection;
+            }
+        }
+        let confirming = |hands: &[Option<Controller>; 2]| {
+            // A trigger confirms only where it cannot be meant as a shot.
+            let mut hands = hands.iter().flatten();
+            hands.any(|hand| hand.confirm || (hand.trigger && seat.held().is_none()))
+        };
+        let confirmed = confirming(&headset.hands) && !confirming(&self.hands);
+        self.hands = headset.hands.map(|hand| {
+            hand.map(|hand| Controller {
+                aim: hand.aim.and_then(&mut checked).map(relative),
+                ..hand
+            })
+        });
+        for (pose, hand) in self.poses.iter_mut().zip(self.hands) {
+            *pose = hand.and_then(|hand| hand.aim.or(*pose));
+        }
+
+        let (facing, panel) = (self.facing(), self.panel_yaw.unwrap_or(self.facing()));
+        self.panel_yaw =
+            Some(panel + wrap_angle(facing - panel) * (1.0 - libm::expf(-seconds / PANEL_LAG)));
+        News {
+            bad_pose,
+            confirmed,
+        }
+    }
+
+    /// The head's yaw. Its sideways axis keeps that steady when it looks straight up or down.
+    fn facing(&self) -> f32 {
+        self.head.map_or(0.0, |head| {
+            yaw_of(head.forward() + Vec3::Y.cross(head.rotation * Vec3::X))
+        })
+    }
+
+    pub(crate) fn steer(&mut self, seat: &mut Seat) {
+        let [left, right] = self.hands.map(Option::unwrap_or_default);
+        let was_snapped = self.snapped;
+        self.snapped = right.stick.x.abs() > SNAP_TILT[usize::from(was_snapped)];
+        if self.snapped && !was_snapped {
+            seat.turn(-SNAP_TURN.copysign(right.stick.x));
+        }
+        let stick = live_zone(left.stick) * Vec2::new(1.0, -1.0);
+        let buttons = Buttons::PRIMARY
+            .when(right.trigger)
+            .with(Buttons::SECONDARY.when(right.squeeze));
+        seat.hold(Controls {
+            walk: Walk::Ahead(Vec2::from_angle(-self.facing()).rotate(stick)),
+            // A hand that tracking has lost cannot act: nobody knows where it points.
+            buttons: buttons.when(right.aim.is_some()),
+            aim: self.poses[1].unwrap_or_default(),
+            tracking: Tracking {
+                head: self.head,
+                left: self.poses[0],
+                right: self.poses[1],
+            },
+        });
+    }
+
+    pub(crate) fn cameras(&self, rig: &Rig) -> Vec<Camera> {
+        let camera = |eye: &Eye| Camera {
+            place: rig.locate(eye.pose.position),
+            rotation: rig.rotation() * eye.pose.rotation,
+            projection: eye.projection,
+        };
+        self.eyes.iter().map(camera).collect()
+    }
+
+    pub(crate) fn panel(&self, rig: &Rig) -> Surface {
+        Surface::Panel {
+            head: rig.locate(self.head.unwrap_or_default().position),
+            rotation: rig.rotation() * Quat::from_rotation_y(self.panel_yaw.unwrap_or_default()),
+        }
+    }
+}

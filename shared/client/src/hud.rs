@@ -1,0 +1,153 @@
+//! The HUD and the labels: laid out once with egui, then put on the screen or in the world.
+
+mod canvas;
+mod labels;
+mod layout;
+
+use crate::connection::{Badge, Trouble};
+use crate::devices::{Device, Devices};
+use canvas::{Canvas, Printer};
+use glam::{Quat, Vec2, Vec3};
+use parlor_scene::{Anchor, Camera, Colour, Environment, Scene};
+use parlor_space::Place;
+
+/// The panel in a headset, in points. Its smallest text is then about a degree tall.
+const PANEL_POINTS: Vec2 = Vec2::new(820.0, 640.0);
+const PANEL_METRES_PER_POINT: f32 = 0.0024;
+/// From the head to the panel's middle. Eyes rest at this distance, and a little below the level.
+const PANEL_OFFSET: Vec3 = Vec3::new(0.0, -0.1, -1.8);
+const PANEL_SCALE: f32 = 2.0;
+const NOTICE_SECONDS: f64 = 8.0;
+/// How long the controls hint shows after a new device is picked up.
+const HINT_SECONDS: f64 = 25.0;
+
+/// What the HUD is drawn on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Surface {
+    Screen { size: Vec2, scale: f32 },
+    Panel { head: Place, rotation: Quat },
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self::Panel {
+            head: Place::ORIGIN,
+            rotation: Quat::IDENTITY,
+        }
+    }
+}
+
+/// What the HUD shows besides the game's own data.
+pub(crate) struct Showing<'a> {
+    pub(crate) now: f64,
+    pub(crate) playing: bool,
+    pub(crate) surface: Surface,
+    pub(crate) camera: &'a Camera,
+    pub(crate) devices: &'a Devices,
+    pub(crate) link: Badge,
+    pub(crate) trouble: Option<Trouble>,
+}
+
+impl Showing<'_> {
+    /// Nothing stands for a headset.
+    fn device(&self) -> Option<Device> {
+        matches!(self.surface, Surface::Screen { .. }).then_some(self.devices.last_used)
+    }
+}
+
+/// The sky behind the HUD while there is no game to show.
+pub(crate) fn waiting_sky() -> Environment {
+    Environment {
+        zenith: Colour::hex(0x1c_1830),
+        horizon: Colour::hex(0x53_3a6e),
+        ground: Colour::hex(0x1c_1830),
+        ..Environment::default()
+    }
+}
+
+pub(crate) struct Hud {
+    pub(crate) shell_shows_trouble: bool,
+    printer: Printer,
+    notice: Option<(f64, String)>,
+    /// The device and kind of view that the hint is for, and since when.
+    hint: Option<((Option<Device>, bool), f64)>,
+}
+
+impl Hud {
+    pub(crate) fn new() -> Self {
+        Self {
+            shell_shows_trouble: false,
+            printer: Printer::new(),
+            notice: None,
+            hint: None,
+        }
+    }
+
+    pub(crate) fn notify(&mut self, now: f64, text: String) {
+        if self.notice() != Some(&text) {
+            log::warn!("{text}");
+        }
+        self.notice = Some((now, text));
+    }
+
+    pub(crate) fn notice(&self) -> Option<&str> {
+        self.notice.as_ref().map(|(_, text)| text.as_str())
+    }
+
+    pub(crate) fn draw(&mut self, showing: &Showing<'_>, scene: &mut Scene) {
+        let (size, scale) = match showing.surface {
+            Surface::Screen { size, scale } => (size, scale),
+            Surface::Panel { .. } => (PANEL_POINTS, PANEL_SCALE),
+        };
+        self.printer.begin(size, scale);
+        let overlay = self.lay_out(showing, size, &scene.hud);
+        let tags = labels::lay_out(&self.printer, showing.camera, size, scene);
+        self.printer.end(scene);
+
+        for (canvas, anchor, placement) in tags {
+            let place = |point: Vec2| placement.transform_point3(point.extend(0.0));
+            scene
+                .sheets
+                .extend(self.printer.print(canvas, anchor, place));
+        }
+        scene.sheets.extend(match showing.surface {
+            Surface::Screen { .. } => self
+                .printer
+                .print(overlay, Anchor::Screen, |point| (point / size).extend(0.0)),
+            Surface::Panel { head, rotation } => {
+                let head = head.minus(scene.origin);
+                self.printer.print(overlay, Anchor::Panel, |point| {
+                    let flat = (point - size / 2.0) * Vec2::new(1.0, -1.0) * PANEL_METRES_PER_POINT;
+                    head + rotation * (flat.extend(0.0) + PANEL_OFFSET)
+                })
+            }
+        });
+    }
+
+    fn lay_out(&mut self, showing: &Showing<'_>, size: Vec2, data: &parlor_scene::Hud) -> Canvas {
+        let now = showing.now;
+        self.notice
+            .take_if(|(since, _)| now - *since > NOTICE_SECONDS);
+        let controls = (showing.device(), showing.camera.is_orthographic());
+        self.hint
+            .take_if(|(hinted, _)| *hinted != controls || !showing.playing);
+        let (_, since) = self.hint.get_or_insert((controls, now));
+        let hinting = now - *since < HINT_SECONDS || data.countdown.is_some();
+
+        let mut page = layout::Page::new(self.printer.canvas(), size, showing);
+        if showing.playing {
+            page.game(data);
+            if hinting {
+                page.hint(data.primary_action);
+            }
+        }
+        page.badge();
+        if let Some(text) = self.notice() {
+            page.notice(text);
+        }
+        if !self.shell_shows_trouble || showing.device().is_none() {
+            page.trouble();
+        }
+        page.canvas
+    }
+}

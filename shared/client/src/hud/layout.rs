@@ -1,0 +1,304 @@
+//! Where each part of the HUD goes, on a wide screen, a narrow one or a headset's panel.
+
+use super::Showing;
+use super::canvas::{CARD, Canvas, MUTED, PAPER, ink};
+use crate::devices::{Device, STICK_RADIUS};
+use egui::Color32;
+use glam::Vec2;
+use parlor_protocol::Transport;
+use parlor_scene::{Hud, Score};
+
+const TOP: Vec2 = Vec2::new(0.5, 0.0);
+const MIDDLE: Vec2 = Vec2::splat(0.5);
+const BOTTOM: Vec2 = Vec2::new(0.5, 1.0);
+const LEFT: Vec2 = Vec2::new(0.0, 0.5);
+const RIGHT: Vec2 = Vec2::new(1.0, 0.5);
+const GOOD: Color32 = Color32::from_rgb(0x5b, 0xe5, 0x9c);
+const WARNING: Color32 = Color32::from_rgb(0xff, 0xc8, 0x73);
+/// Seconds of round trip above which play feels late.
+const SLOW_PING: f32 = 0.15;
+
+/// A line of a card: its text, its height in units, and its colour.
+type Line<'a> = (&'a str, f32, Color32);
+
+pub(super) struct Page<'a> {
+    pub(super) canvas: Canvas,
+    size: Vec2,
+    /// Points in the height of ordinary text. Every other measure follows from it.
+    unit: f32,
+    showing: &'a Showing<'a>,
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn new(canvas: Canvas, size: Vec2, showing: &'a Showing<'a>) -> Self {
+        let unit = match showing.device() {
+            Some(_) => (size.min_element() / 42.0).clamp(13.0, 26.0).round(),
+            None => 19.0,
+        };
+        Self {
+            canvas,
+            size,
+            unit,
+            showing,
+        }
+    }
+
+    fn in_headset(&self) -> bool {
+        self.showing.device().is_none()
+    }
+
+    /// Too narrow for badge, status and scores side by side.
+    fn is_narrow(&self) -> bool {
+        self.size.x < self.unit * 43.0
+    }
+
+    fn margin(&self) -> f32 {
+        self.unit * 0.75
+    }
+
+    /// Centred lines on a card whose point `pivot` is at `at`. Returns its corner and size.
+    fn card(&mut self, lines: &[Line<'_>], at: Vec2, pivot: Vec2) -> (Vec2, Vec2) {
+        let unit = self.unit;
+        let width = (self.size.x - unit * 4.0).min(unit * 48.0);
+        let texts: Vec<_> = lines
+            .iter()
+            .map(|(text, height, _)| self.canvas.text(text, height * unit, width))
+            .collect();
+        let gap = unit * 0.4;
+        let stacked = |size: Vec2, next: Vec2| Vec2::new(size.x.max(next.x), size.y + next.y + gap);
+        let size = texts
+            .iter()
+            .map(|text| text.size)
+            .fold(Vec2::Y * gap, stacked)
+            + Vec2::X * unit * 1.8;
+        let corner = at - size * pivot;
+        self.canvas.card(corner, size, unit * 0.8, CARD);
+        let mut pen = corner + Vec2::new(size.x / 2.0, gap);
+        for (text, (.., colour)) in texts.iter().zip(lines) {
+            self.canvas.write(text, pen, TOP, *colour);
+            pen.y += text.size.y + gap;
+        }
+        (corner, size)
+    }
+
+    pub(super) fn game(&mut self, hud: &Hud) {
+        let (unit, margin, centre) = (self.unit, self.margin(), self.size / 2.0);
+        let second_row = Vec2::new(margin, margin + unit * 2.4);
+        match self.is_narrow() {
+            true => self.card(&[(&hud.status, 1.0, PAPER)], second_row, Vec2::ZERO),
+            false => self.card(
+                &[(&hud.status, 1.0, PAPER)],
+                Vec2::new(centre.x, margin),
+                TOP,
+            ),
+        };
+        if let Some(lives) = hud.lives {
+            let heart = unit * (1.9 + 0.7 * hud.hurt);
+            let size = Vec2::new(
+                heart * 1.25 * f32::from(lives.most) + unit * 0.9,
+                heart + unit * 0.8,
+            );
+            let middle = Vec2::new(centre.x, self.size.y - margin - unit * 1.4);
+            self.canvas
+                .card(middle - size / 2.0, size, unit * 1.1, CARD);
+            self.canvas.hearts(middle, heart, lives);
+        }
+        self.scoreboard(&hud.scores);
+        if let Some(banner) = &hud.banner {
+            let (corner, size) = self.card(
+                &[(&banner.text, 2.3, PAPER)],
+                centre * Vec2::new(1.0, 0.7),
+                MIDDLE,
+            );
+            let underline = corner + Vec2::new(unit, size.y - unit * 0.3);
+            self.canvas.card(
+                underline,
+                Vec2::new(size.x - unit * 2.0, unit * 0.3),
+                2.0,
+                ink(banner.colour),
+            );
+        } else if let Some(seconds) = hud.countdown {
+            let lines = [
+                ("You are out. Back in", 1.1, MUTED),
+                (&seconds.to_string(), 3.0, PAPER),
+            ];
+            self.card(&lines, centre * Vec2::new(1.0, 0.7), MIDDLE);
+        }
+        if !self.in_headset() && !self.showing.camera.is_orthographic() {
+            self.crosshair(hud.scored);
+        }
+        if self.showing.device() == Some(Device::Touch) {
+            self.touch_controls(hud.primary_action);
+        }
+    }
+
+    /// The best rows that fit, and always the player's own.
+    fn scoreboard(&mut self, scores: &[Score]) {
+        let (unit, row) = (self.unit, self.unit * 1.45);
+        let share = if self.in_headset() || self.is_narrow() {
+            0.24
+        } else {
+            0.45
+        };
+        let fits = ((self.size.y * share / row) as usize).max(3);
+        let own_is_below = scores.iter().skip(fits).any(|score| score.own);
+        let rows = scores
+            .iter()
+            .enumerate()
+            .filter(|(rank, score)| score.own || rank + usize::from(own_is_below) < fits);
+        let rows: Vec<_> = rows
+            .map(|(_, score)| (score, self.canvas.text(&score.name, unit, f32::INFINITY)))
+            .collect();
+        let Some(widest) = rows.iter().map(|(_, name)| name.size.x).reduce(f32::max) else {
+            return;
+        };
+        let size = Vec2::new(widest + unit * 7.0, rows.len() as f32 * row + unit * 0.7);
+        let below_status = self.is_narrow() && self.size.x < size.x + unit * 17.0;
+        let corner = Vec2::new(
+            self.size.x - self.margin() - size.x,
+            self.margin() + f32::from(below_status) * unit * 4.8,
+        );
+        self.canvas.card(corner, size, unit * 0.8, CARD);
+        for (index, (score, name)) in rows.into_iter().enumerate() {
+            let left = corner + Vec2::new(0.0, unit * 0.35 + (index as f32 + 0.5) * row);
+            let at = |units: f32| left + Vec2::X * (units * unit).rem_euclid(size.x);
+            if score.own {
+                let highlight = Vec2::new(size.x - unit * 0.7, row);
+                self.canvas.card(
+                    at(0.35) - Vec2::Y * row / 2.0,
+                    highlight,
+                    unit * 0.5,
+                    Color32::from_white_alpha(34),
+                );
+            }
+            self.canvas.disc(at(1.05), unit * 0.36, ink(score.colour));
+            self.canvas.write(&name, at(1.75), LEFT, PAPER);
+            let note = self.canvas.text(score.note, unit * 0.8, f32::INFINITY);
+            self.canvas.write(&note, at(-2.5), RIGHT, MUTED);
+            let points = self
+                .canvas
+                .text(&score.points.to_string(), unit, f32::INFINITY);
+            self.canvas.write(&points, at(-0.85), RIGHT, WARNING);
+        }
+    }
+
+    fn crosshair(&mut self, scored: f32) {
+        let (centre, unit) = (self.size / 2.0, self.unit);
+        self.canvas.disc(centre, unit * 0.22, CARD);
+        self.canvas.disc(centre, unit * 0.14, PAPER);
+        for way in [
+            Vec2::ONE,
+            Vec2::NEG_ONE,
+            Vec2::new(1.0, -1.0),
+            Vec2::new(-1.0, 1.0),
+        ] {
+            let ends = [0.45, 0.85].map(|reach| centre + way * reach * unit);
+            self.canvas
+                .line(ends, unit * 0.14, PAPER.gamma_multiply(scored));
+        }
+    }
+
+    fn touch_controls(&mut self, action: &str) {
+        let touches = &self.showing.devices.touches;
+        for (middle, knob, held) in touches.sticks() {
+            let strength = if held { 0.8 } else { 0.4 };
+            self.canvas
+                .disc(middle, STICK_RADIUS, CARD.gamma_multiply(0.4));
+            self.canvas
+                .ring(middle, STICK_RADIUS, 2.0, PAPER.gamma_multiply(strength));
+            self.canvas
+                .disc(knob, STICK_RADIUS * 0.42, PAPER.gamma_multiply(strength));
+        }
+        if touches.has_fire_button {
+            let fill = Color32::from_rgb(0xd9, 0x2b, 0x55).gamma_multiply(if touches.is_firing() {
+                1.0
+            } else {
+                0.7
+            });
+            self.canvas
+                .disc(touches.fire_button(), STICK_RADIUS * 0.72, fill);
+            let label = self.canvas.text(action, self.unit * 1.2, f32::INFINITY);
+            self.canvas
+                .write(&label, touches.fire_button(), MIDDLE, PAPER);
+        }
+    }
+
+    pub(super) fn hint(&mut self, action: &str) {
+        let text = match (self.showing.device(), self.showing.camera.is_orthographic()) {
+            (None, _) => {
+                format!("Left stick: move  ·  Right stick: turn  ·  Right trigger: {action}")
+            }
+            (Some(Device::Desk), _) => {
+                format!("WASD: move  ·  Mouse: aim  ·  Click or Space: {action}  ·  V: view")
+            }
+            (Some(Device::Pad), _) => {
+                format!("Left stick: move  ·  Right stick: aim  ·  RT: {action}  ·  Y: view")
+            }
+            (Some(Device::Touch), true) => {
+                format!("Left thumb: move  ·  Right thumb: aim and {action}")
+            }
+            (Some(Device::Touch), false) => "Left thumb: move  ·  Right thumb: look".to_owned(),
+        };
+        let above_sticks = self.showing.device() == Some(Device::Touch) && self.is_narrow();
+        let rise = if above_sticks {
+            STICK_RADIUS * 3.0
+        } else {
+            self.margin() + self.unit * 3.4
+        };
+        self.card(
+            &[(&text, 0.9, MUTED)],
+            Vec2::new(self.size.x / 2.0, self.size.y - rise),
+            BOTTOM,
+        );
+    }
+
+    pub(super) fn badge(&mut self) {
+        let link = self.showing.link;
+        let name = match link.transport {
+            Some(Transport::Quic) => "QUIC",
+            Some(Transport::WebTransport) => "WebTransport",
+            Some(Transport::WebSocket) => "WebSocket",
+            Some(Transport::Local) => "Local room",
+            None => "Not connected",
+        };
+        let ping = link
+            .round_trip
+            .filter(|_| link.transport != Some(Transport::Local));
+        let text = ping.map_or(name.to_owned(), |seconds| {
+            format!("{name} · {:.0} ms", seconds * 1000.0)
+        });
+        let healthy = link.transport.is_some() && ping.is_none_or(|seconds| seconds < SLOW_PING);
+        // The spaces leave room for the lamp.
+        let (corner, size) = self.card(
+            &[(&format!("    {text}"), 0.85, MUTED)],
+            Vec2::splat(self.margin()),
+            Vec2::ZERO,
+        );
+        let lamp = corner + Vec2::new(self.unit * 0.95, size.y / 2.0);
+        self.canvas
+            .disc(lamp, self.unit * 0.28, if healthy { GOOD } else { WARNING });
+    }
+
+    pub(super) fn notice(&mut self, text: &str) {
+        self.card(
+            &[(text, 1.0, WARNING)],
+            self.size * Vec2::new(0.5, 0.68),
+            MIDDLE,
+        );
+    }
+
+    pub(super) fn trouble(&mut self) {
+        let Some(trouble) = &self.showing.trouble else {
+            return;
+        };
+        let offer = match self.showing.device() {
+            None if self.showing.link.was_seated => "Press A or X to play here with bots",
+            None => "Pull a trigger to play here with bots",
+            Some(_) => "Press Enter, or A on a gamepad, to play here with bots",
+        };
+        let mut lines = vec![(trouble.headline, 1.9, PAPER)];
+        lines.extend((!trouble.detail.is_empty()).then_some((trouble.detail.as_str(), 1.0, MUTED)));
+        lines.extend(trouble.offers_local.then_some((offer, 1.15, WARNING)));
+        self.card(&lines, self.size / 2.0, MIDDLE);
+    }
+}
