@@ -1,7 +1,7 @@
 //! What a body can really do. Room and client bound intents alike, so prediction agrees.
 
 use glam::{Vec3, Vec3Swizzles};
-use parlor_protocol::{Intent, TICK_SECONDS, Tracking};
+use parlor_protocol::{Fault, Intent, Packet, TICK_SECONDS, Tracking};
 use parlor_space::Pose;
 
 /// Metres that a head moves over the floor in a tick: 4.5 m/s, a sprint across a living room.
@@ -12,6 +12,15 @@ const MAX_REACH: f32 = 1.4;
 const MAX_HEIGHT: f32 = 3.2;
 /// Metres a second. A thrown ball leaves a strong arm at about this.
 const MAX_SPEED: f32 = 30.0;
+
+/// Holds a packet to its lane's limit. A local room has no framing to do that.
+pub(crate) fn check_size(packet: &Packet) -> Result<(), Fault> {
+    let (size, limit) = (packet.bytes.len(), packet.lane.limit());
+    match size > limit {
+        true => Err(Fault::Oversized { size, limit }),
+        false => Ok(()),
+    }
+}
 
 fn within_reach(pose: Pose) -> Pose {
     let level = pose.position.xz().clamp_length_max(MAX_REACH);

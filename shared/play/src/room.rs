@@ -7,6 +7,7 @@ mod stage;
 
 pub(crate) use rules::{Refereed, Rules, whole_step};
 
+use crate::bounds::check_size;
 use crate::errand::{Address, Errand, Reply};
 use crate::{Catalogue, Entry};
 use parlor_protocol::{
@@ -190,6 +191,7 @@ impl Room {
     }
 
     fn read(&mut self, seat: SeatId, packet: &Packet) -> Result<(), Fault> {
+        check_size(packet)?;
         let stage = self.stages.get_mut(self.roster.game_of(seat));
         match (packet.lane, stage) {
             (Lane::Bulk, _) => return Err(Fault::OutOfOrder("no upload was asked for")),
@@ -202,8 +204,14 @@ impl Room {
             },
             (Lane::Ordered, stage) => match (ClientMessage::decode(&packet.bytes)?, stage) {
                 (ClientMessage::Leave, _) => self.vacate(seat),
-                (ClientMessage::Travel(game), _) => self.travel_by_name(seat, &game),
-                (ClientMessage::Call(game), _) => self.call(seat, &game),
+                (ClientMessage::Travel(game), _) => {
+                    self.roster.spend_move(seat, self.tick)?;
+                    self.travel_by_name(seat, &game);
+                }
+                (ClientMessage::Call(game), _) => {
+                    self.roster.spend_move(seat, self.tick)?;
+                    self.call(seat, &game);
+                }
                 (
                     ClientMessage::Command {
                         epoch,

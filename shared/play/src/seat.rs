@@ -126,7 +126,10 @@ impl Seat {
             ServerMessage::Farewell(farewell) => return Err(Ending::Farewell(farewell)),
             ServerMessage::Welcome { code, seat, token } => {
                 self.hello.destination = Destination::Room(code);
-                self.hello.resume = Some(token);
+                // Under another token it is a new seat, even if its number is the old one.
+                if self.hello.resume.replace(token) != Some(token) {
+                    self.visit = None;
+                }
                 self.held = Some((code, seat));
                 self.members.clear();
             }
@@ -220,8 +223,7 @@ impl Seat {
     pub fn command(&mut self, command: &impl Serialize) -> Result<(), Fault> {
         let visit = self.visit.as_mut().filter(|_| self.seated);
         let visit = visit.ok_or(Fault::OutOfOrder("a command from outside any stage"))?;
-        let message = visit.command(encode(command))?;
-        self.send(&message);
+        self.outgoing.push_back(visit.command(encode(command))?);
         Ok(())
     }
 

@@ -3,8 +3,8 @@
 use super::{ConnectionId, Output};
 use crate::bounds::bound_tracking;
 use parlor_protocol::{
-    Cause, Epoch, Farewell, Lane, Member, Name, Packet, RoomCode, SeatId, ServerMessage, TICK_RATE,
-    Tick, Token, Tracking, encode,
+    Cause, Epoch, Farewell, Fault, Lane, Member, Name, Packet, RoomCode, SeatId, ServerMessage,
+    TICK_RATE, Tick, Token, Tracking, encode,
 };
 use std::collections::{BTreeMap, VecDeque};
 
@@ -12,6 +12,11 @@ use std::collections::{BTreeMap, VecDeque};
 const AWAY_TICKS: u32 = 3 * TICK_RATE;
 /// A seat with no connection is kept for this long: a two-minute cut, and time to dial again.
 const KEEP_TICKS: u32 = 150 * TICK_RATE;
+/// Ticks in which a client earns a change of stage. Each is news for the whole room, and may build
+/// a level, so it is rationed far below other messages.
+const MOVE_TICKS: u32 = TICK_RATE / 2;
+/// Changes of stage that can be saved up: more than an impatient player clicks for.
+const MOVE_BURST: u32 = 16;
 
 const BOT_NAMES: [&str; 8] = [
     "Bolt", "Pixel", "Sprocket", "Fizz", "Widget", "Nimbus", "Gizmo", "Ember",
@@ -32,6 +37,8 @@ pub(super) struct Occupant {
     pub(super) region_tickets: u32,
     last_intent: Tick,
     last_connected: Tick,
+    /// When the changes of stage that they have asked for will all have been earned.
+    moves_earned: Tick,
 }
 
 #[derive(Debug)]
@@ -126,9 +133,20 @@ impl Roster {
             region_tickets: 0,
             last_intent: now,
             last_connected: now,
+            moves_earned: now,
         };
         self.occupants.insert(seat, occupant);
         seat
+    }
+
+    /// Counts a request to change stage, unless there have been too many.
+    pub(super) fn spend_move(&mut self, seat: SeatId, now: Tick) -> Result<(), Fault> {
+        let earned = &mut self.occupant(seat).moves_earned;
+        *earned = now.max(*earned).after(MOVE_TICKS);
+        match earned.since(now) > MOVE_BURST * MOVE_TICKS {
+            true => Err(Fault::Flood("over two changes of game a second")),
+            false => Ok(()),
+        }
     }
 
     pub(super) fn move_to(&mut self, seat: SeatId, game: &'static str) {

@@ -79,7 +79,18 @@ impl Steering {
     }
 
     pub(super) fn hold(&mut self, controls: Controls) {
-        self.controls = controls;
+        // The wire would round a pose that is not a number to the player's feet.
+        let good = |pose: Option<Pose>, last: Option<Pose>| pose?.checked().or(last);
+        let (last, claimed) = (&self.controls.tracking, &controls.tracking);
+        self.controls = Controls {
+            aim: controls.aim.checked().unwrap_or(self.controls.aim),
+            tracking: Tracking {
+                head: good(claimed.head, last.head),
+                left: good(claimed.left, last.left),
+                right: good(claimed.right, last.right),
+            },
+            ..controls
+        };
         self.latch();
     }
 

@@ -5,12 +5,13 @@ use super::predicted::{Frame, Partial};
 use super::steering::Steering;
 use super::tally::Counter;
 use super::{Local, Viewer};
+use crate::bounds::check_size;
 use crate::{Entry, Info, Rig, Subscriptions, level};
 use glam::{Quat, Vec3};
 use parlor_protocol::snapshot::{Progress, Replica};
 use parlor_protocol::{
-    ClientMessage, Epoch, Fault, Inputs, Intent, Member, Record, SeatId, Setup, TICK_RATE,
-    TICK_SECONDS, Tick,
+    ClientMessage, Epoch, Fault, Inputs, Intent, Lane, Member, Packet, Record, SeatId, Setup,
+    TICK_RATE, TICK_SECONDS, Tick, encode,
 };
 use parlor_scene::Scene;
 use parlor_space::wrap_angle;
@@ -170,14 +171,17 @@ impl Visit {
         self.unapplied.push_back(intent);
     }
 
-    pub(super) fn command(&mut self, body: Vec<u8>) -> Result<ClientMessage, Fault> {
+    pub(super) fn command(&mut self, body: Vec<u8>) -> Result<Packet, Fault> {
         let (epoch, before) = (self.epoch, self.newest_intent + 1);
-        self.local.command(before, &body)?;
-        Ok(ClientMessage::Command {
+        let message = ClientMessage::Command {
             epoch,
             before,
-            body,
-        })
+            body: body.clone(),
+        };
+        let packet = Packet::new(Lane::Ordered, encode(&message));
+        check_size(&packet)?;
+        self.local.command(before, &body)?;
+        Ok(packet)
     }
 
     fn partial(&self) -> Partial {
