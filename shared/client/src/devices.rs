@@ -259,6 +259,11 @@ impl Devices {
         std::mem::take(&mut self.mouse_look)
     }
 
+    /// Drops the presses and mouse movement that nobody has taken.
+    pub(crate) fn forget_unread(&mut self) {
+        (self.presses, self.mouse_look) = (Actions::default(), Vec2::ZERO);
+    }
+
     pub(crate) fn is_held(&self, action: Action) -> bool {
         let touched = action == Action::Primary && self.touches.is_firing();
         touched

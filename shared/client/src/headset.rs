@@ -14,6 +14,12 @@ const SNAP_TURN: f32 = std::f32::consts::FRAC_PI_6;
 const SNAP_TILT: [f32; 2] = [0.65, 0.35];
 /// Seconds in which the HUD covers two thirds of the way to where the head faces.
 const PANEL_LAG: f32 = 0.25;
+/// Metres between two frames beyond which it was the origin that moved, and not the head, when the
+/// runtime has announced a reset. A head covers less in a frame of a headset's.
+const ANNOUNCED_JUMP: f32 = 0.05;
+/// The same when it has not: a long stride, and a sprint's metres a second for the frame's length.
+const UNANNOUNCED_JUMP: f32 = 0.6;
+const SPRINT: f32 = 4.5;
 
 /// One of a headset's views.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,13 +72,16 @@ pub(crate) struct HeadsetPilot {
     /// The last good pose of each hand that is present.
     poses: [Option<Pose>; 2],
     snapped: bool,
+    /// Whether a reset has been announced since the last frame.
+    recentred: bool,
     panel_yaw: Option<f32>,
     now: f64,
 }
 
 impl HeadsetPilot {
+    /// Some runtimes announce a reset on every frame, so this alone discards no movement.
     pub(crate) fn recentre(&mut self) {
-        (self.beneath_head, self.panel_yaw) = (None, None);
+        self.recentred = true;
     }
 
     /// Lets go of sticks and buttons. The poses stay as they were last seen.
@@ -91,7 +100,14 @@ impl HeadsetPilot {
         if let Some(beneath) = head.map(|head| head.position.with_y(0.0))
             && let Some(before) = self.beneath_head.replace(beneath)
         {
-            seat.shift_head((beneath - before).xz());
+            let longest = match std::mem::take(&mut self.recentred) {
+                true => ANNOUNCED_JUMP,
+                false => UNANNOUNCED_JUMP + SPRINT * seconds,
+            };
+            match beneath.distance(before) <= longest {
+                true => seat.shift_head((beneath - before).xz()),
+                false => self.panel_yaw = None,
+            }
         }
         let beneath = self.beneath_head.unwrap_or_default();
         let relative = |pose: Pose| Pose::new(pose.position - beneath, pose.rotation);

@@ -1,0 +1,6 @@
+//! The app, driven as a shell drives it, against a room in memory under a fake clock.
+
+mod connection;
+mod flat;
+mod headset;
+mod shell;

@@ -1,0 +1,338 @@
+//! A shell with no hardware: it runs apps, and carries their packets to a server or a local room.
+
+use glam::{Quat, Vec2, Vec3};
+use parlor_catalogue::catalogue;
+use parlor_client::{
+    App, Controller, Display, Drawn, Eye, Headset, LinkEvent, Mode, Request, Start,
+};
+use parlor_play::{ConnectionId, Output, Room, RoomSetup, Solo};
+use parlor_protocol::{Destination, Hello, Name, RoomCode, Setup, Token, Transport};
+use parlor_scene::{Camera, Frustum, Haptic, Scene};
+use parlor_space::{Pose, yaw_of};
+use serde_json::Value;
+
+/// Frames a second. The room ticks on every third.
+pub(crate) const RATE: u32 = 90;
+pub(crate) const LEFT: usize = 0;
+pub(crate) const RIGHT: usize = 1;
+
+enum Link {
+    None,
+    Server { id: ConnectionId, greeted: bool },
+    Local(Box<Solo>),
+}
+
+/// A person in a headset, standing in their own room.
+pub(crate) struct Wearer {
+    pub(crate) head: Pose,
+    /// With their poses taken from the head's place.
+    pub(crate) hands: [Option<Controller>; 2],
+    /// From their room to the space that the runtime reports in.
+    pub(crate) origin: Pose,
+}
+
+impl Wearer {
+    pub(crate) fn hand(side: usize) -> Option<Controller> {
+        let position = Vec3::new([-0.25, 0.25][side], -0.375, -0.25);
+        Some(Controller {
+            aim: Some(Pose::new(position, Quat::IDENTITY)),
+            ..Controller::default()
+        })
+    }
+
+    fn tracked(&self) -> Headset {
+        let frustum = Frustum {
+            left: -1.0,
+            right: 1.0,
+            down: -1.0,
+            up: 1.0,
+        };
+        let head = self.origin * self.head;
+        let eye = |x: f32| Eye {
+            pose: head * Pose::new(Vec3::X * x, Quat::IDENTITY),
+            projection: frustum.projection(),
+        };
+        let beside_head = self.origin * Pose::new(self.head.position, Quat::IDENTITY);
+        let held = |hand: Controller| Controller {
+            aim: hand.aim.map(|aim| beside_head * aim),
+            ..hand
+        };
+        Headset {
+            head,
+            eyes: vec![eye(-0.032), eye(0.032)],
+            hands: self.hands.map(|hand| hand.map(held)),
+        }
+    }
+}
+
+/// One device.
+pub(crate) struct Player {
+    pub(crate) app: App,
+    pub(crate) scene: Scene,
+    pub(crate) cameras: Vec<Camera>,
+    /// Every pulse so far.
+    pub(crate) felt: Vec<Haptic>,
+    pub(crate) wearer: Option<Wearer>,
+    pub(crate) screen: Vec2,
+    /// Whether frames come. Without them the app is still pumped.
+    pub(crate) drawing: bool,
+    /// Whether the program runs at all.
+    pub(crate) awake: bool,
+    /// Whether packets get to and from the server.
+    pub(crate) reachable: bool,
+    /// Whether each packet from the server arrives twice.
+    pub(crate) echoing: bool,
+    link: Link,
+}
+
+impl Player {
+    pub(crate) fn state(&self) -> Value {
+        serde_json::from_str(&self.app.diagnostics(Drawn::default())).unwrap()
+    }
+
+    pub(crate) fn position(&self) -> Vec3 {
+        point(&self.state()["position"])
+    }
+
+    pub(crate) fn yaw(&self) -> f32 {
+        self.state()["yaw"].as_f64().unwrap() as f32
+    }
+
+    /// What this player has heard of the first other one.
+    pub(crate) fn other(&self) -> Value {
+        self.state()["others"][0].take()
+    }
+
+    pub(crate) fn wearer(&mut self) -> &mut Wearer {
+        self.wearer.as_mut().unwrap()
+    }
+
+    pub(crate) fn hand(&mut self, side: usize) -> &mut Controller {
+        self.wearer().hands[side].as_mut().unwrap()
+    }
+
+    /// A direction in the game, in the wearer's own room.
+    pub(crate) fn in_room(&self, direction: Vec3) -> Vec3 {
+        Quat::from_rotation_y(-self.yaw()) * direction
+    }
+
+    /// Points the right hand at a place in the game.
+    pub(crate) fn point_at(&mut self, target: Vec3) {
+        let way = self.in_room(target - self.position());
+        let aim = self.hand(RIGHT).aim.as_mut().unwrap();
+        aim.rotation = Quat::from_rotation_y(yaw_of(way - aim.position));
+    }
+
+    pub(crate) fn frame(&mut self, now: f64) {
+        let tracked = self.wearer.as_ref().map(Wearer::tracked);
+        let (size, scale) = (self.screen, 1.0);
+        let flat = Display::Flat { size, scale };
+        let display = tracked.as_ref().map_or(flat, Display::Headset);
+        self.cameras = self.app.frame(now, display, &mut self.scene);
+        self.felt.extend(&self.scene.haptics);
+    }
+}
+
+pub(crate) fn point(json: &Value) -> Vec3 {
+    Vec3::from_array([0, 1, 2].map(|axis| json[axis].as_f64().unwrap() as f32))
+}
+
+/// A server's room with no bots, and the devices that play in it.
+pub(crate) struct Evening {
+    pub(crate) room: Room,
+    pub(crate) players: Vec<Player>,
+    frames: u32,
+    connections: u64,
+}
+
+impl Evening {
+    pub(crate) fn new() -> Self {
+        let setup = RoomSetup {
+            code: RoomCode::from_random(0),
+            game: Some("arena".to_owned()),
+            setup: Setup {
+                seed: 1,
+                options: r#"{"bots": 0}"#.into(),
+            },
+            capacity: Some(2),
+            owned: true,
+        };
+        Self {
+            room: Room::new(catalogue(), setup).unwrap(),
+            players: Vec::new(),
+            frames: 0,
+            connections: 0,
+        }
+    }
+
+    /// One player at a screen, settled in.
+    pub(crate) fn flat() -> Self {
+        let mut evening = Self::new();
+        evening.start(Mode::Online);
+        evening.run(0.5);
+        evening
+    }
+
+    /// Player 0 in a headset, and player 1 at a screen that nobody draws, both settled in.
+    pub(crate) fn with_headset() -> Self {
+        let mut evening = Self::new();
+        evening.start(Mode::Online).wearer = Some(Wearer {
+            head: Pose::new(Vec3::new(0.5, 1.625, -0.25), Quat::IDENTITY),
+            hands: [LEFT, RIGHT].map(Wearer::hand),
+            origin: Pose::default(),
+        });
+        evening.start(Mode::Online).drawing = false;
+        evening.run(0.5);
+        evening
+    }
+
+    pub(crate) fn start(&mut self, mode: Mode) -> &mut Player {
+        let start = Start {
+            destination: Destination::Public(None),
+            game: None,
+            name: Name::default(),
+            mode,
+            touch: false,
+        };
+        self.players.push(Player {
+            app: App::new(catalogue(), start, self.now()),
+            scene: Scene::default(),
+            cameras: Vec::new(),
+            felt: Vec::new(),
+            wearer: None,
+            screen: Vec2::new(1280.0, 720.0),
+            drawing: true,
+            awake: true,
+            reachable: true,
+            echoing: false,
+            link: Link::None,
+        });
+        self.players.last_mut().unwrap()
+    }
+
+    pub(crate) fn me(&mut self) -> &mut Player {
+        &mut self.players[0]
+    }
+
+    /// Far from zero, as a real clock is.
+    pub(crate) fn now(&self) -> f64 {
+        5000.0 + f64::from(self.frames) / f64::from(RATE)
+    }
+
+    pub(crate) fn run(&mut self, seconds: f32) {
+        (0..(seconds * RATE as f32).round() as u32).for_each(|_| self.step());
+    }
+
+    /// Plays one frame's time.
+    pub(crate) fn step(&mut self) {
+        self.frames += 1;
+        let now = self.now();
+        for index in 0..self.players.len() {
+            match &mut self.players[index] {
+                Player { awake: false, .. } => continue,
+                player if player.drawing => player.frame(now),
+                player => player.app.pump(now),
+            }
+            self.serve_app(index);
+        }
+        if self.frames.is_multiple_of(3) {
+            self.room.tick();
+        }
+        self.serve_room();
+    }
+
+    fn serve_app(&mut self, index: usize) {
+        let now = self.now();
+        let player = &mut self.players[index];
+        while let Some(request) = player.app.poll_request() {
+            if let Request::Send(packet) = request {
+                match &mut player.link {
+                    Link::Local(solo) => solo.handle_packet(&packet),
+                    Link::Server { id, greeted } if player.reachable => {
+                        if std::mem::replace(greeted, true) {
+                            self.room.handle_packet(*id, &packet);
+                        } else {
+                            let hello = Hello::decode(&packet.bytes).unwrap();
+                            self.room.handle_hello(*id, &hello, Token([id.0 as u8; 16]));
+                        }
+                    }
+                    _ => {}
+                }
+                continue;
+            }
+            if let Link::Server { id, .. } = std::mem::replace(&mut player.link, Link::None) {
+                self.room.handle_disconnect(id);
+            }
+            let event = match request {
+                Request::Dial if player.reachable => {
+                    self.connections += 1;
+                    let (id, greeted) = (ConnectionId(self.connections), false);
+                    player.link = Link::Server { id, greeted };
+                    LinkEvent::Opened(Transport::Quic)
+                }
+                Request::Dial => LinkEvent::Lost("no route".to_owned()),
+                Request::OpenLocal => {
+                    player.link = Link::Local(Box::new(Solo::new(catalogue(), 1)));
+                    LinkEvent::Opened(Transport::Local)
+                }
+                _ => continue,
+            };
+            player.app.handle_link(now, event);
+        }
+        if let Link::Local(solo) = &mut player.link {
+            solo.advance(now);
+            while let Some(packet) = solo.poll_packet() {
+                player.app.handle_link(now, LinkEvent::Packet(packet));
+            }
+        }
+    }
+
+    fn serve_room(&mut self) {
+        let now = self.now();
+        while let Some(output) = self.room.poll_output() {
+            let (to, packet) = match output {
+                Output::Send(to, packet) => (to, packet),
+                Output::Close(to, Some(farewell)) => (to, farewell.into()),
+                _ => continue,
+            };
+            for player in &mut self.players {
+                let linked = matches!(player.link, Link::Server { id, .. } if id == to);
+                if linked && player.reachable && player.awake {
+                    for _ in 0..=u8::from(player.echoing) {
+                        let event = LinkEvent::Packet(packet.clone());
+                        player.app.handle_link(now, event);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Breaks a player's connection. Only the server notices.
+    pub(crate) fn cut(&mut self, index: usize) {
+        if let Link::Server { id, .. } = self.players[index].link {
+            self.room.handle_disconnect(id);
+        }
+    }
+
+    /// Has the headset's wearer walk on their own feet, at a brisk pace, straight to a place.
+    pub(crate) fn walk_to(&mut self, target: Vec3) {
+        let arrived = (0..20 * RATE).any(|_| {
+            let me = self.me();
+            let way = (target - me.position()).with_y(0.0);
+            let step = me.in_room(way).clamp_length_max(0.045);
+            me.wearer().head.position += step;
+            self.step();
+            way.length() < 0.002
+        });
+        assert!(arrived, "something is in the way");
+    }
+
+    /// Walks the headset's wearer to the wall nearest them, and round the room to a place by a wall.
+    pub(crate) fn walk_round_to(&mut self, target: Vec3) {
+        let corner = |point: Vec3| point.signum() * Vec3::new(12.6, 0.0, 8.6);
+        let (first, last) = (corner(self.me().position()), corner(target));
+        for stop in [first, first.with_x(last.x), last, target] {
+            self.walk_to(stop);
+        }
+    }
+}
