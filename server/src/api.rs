@@ -3,18 +3,20 @@
 use crate::directory::{CreateError, Listing, Wish};
 use crate::tcp::Arrival;
 use crate::{Host, PATIENCE, pages, room_link, session};
-use axum::body::{Body, to_bytes};
+use axum::body::Body;
 use axum::extract::{Path, Request, State};
-use axum::http::header::{self, HeaderMap};
+use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::http::{StatusCode, uri::Authority};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
+use futures_util::StreamExt;
 use hyper_util::rt::TokioIo;
 use parlor_link::Link;
+use parlor_play::Room;
 use parlor_protocol::Destination;
 use parlor_protocol::framing::PLAY_PATH;
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
@@ -38,7 +40,21 @@ pub(crate) fn routes(host: Arc<Host>) -> Router {
         .route("/healthz", get(async || "ok\n"))
         .route("/metrics", get(metrics))
         .fallback(async || Refusal(StatusCode::NOT_FOUND, "there is no such page".to_owned()))
+        .method_not_allowed_fallback(async || {
+            let reason = "this route does not take that method";
+            Refusal(StatusCode::METHOD_NOT_ALLOWED, reason.to_owned())
+        })
+        .layer(axum::middleware::map_response(forbid_sniffing))
         .with_state(host)
+}
+
+/// Answers repeat what strangers typed, which no browser may take for a page or a script.
+async fn forbid_sniffing(mut response: Response) -> Response {
+    let never = HeaderValue::from_static("nosniff");
+    response
+        .headers_mut()
+        .insert(header::X_CONTENT_TYPE_OPTIONS, never);
+    response
 }
 
 /// An error, as `{"error": text}`.
@@ -56,21 +72,13 @@ impl IntoResponse for Refusal {
     }
 }
 
-async fn websocket(
-    State(host): Shared,
-    Extension(arrival): Extension<Arrival>,
-    mut request: Request,
-) -> Result<Response, Refusal> {
+async fn websocket(State(host): Shared, mut request: Request) -> Result<Response, Refusal> {
     let response =
         create_response_with_body(&request, Body::empty).map_err(Refusal::bad_request)?;
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         if let Ok(upgraded) = upgrade.await {
-            session::start(
-                &host,
-                Link::over_socket(TokioIo::new(upgraded)).await,
-                arrival.slot,
-            );
+            session::start(&host, Link::over_socket(TokioIo::new(upgraded)).await);
         }
     });
     Ok(response)
@@ -89,12 +97,19 @@ async fn webtransport(State(host): Shared) -> impl IntoResponse {
     ([(header::CACHE_CONTROL, "no-store")], Json(pin))
 }
 
-async fn metrics(State(host): Shared) -> Result<impl IntoResponse, StatusCode> {
+async fn metrics(State(host): Shared, headers: HeaderMap) -> Result<impl IntoResponse, StatusCode> {
     let text = host
         .metrics
         .text()
         .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
-    let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    // The text is good in both formats, and a browser shows only the plain one.
+    let accepted = headers.get(header::ACCEPT).map(HeaderValue::to_str);
+    let format = match accepted {
+        Some(Ok(formats)) if formats.contains("openmetrics") => {
+            "application/openmetrics-text; version=1.0.0; charset=utf-8"
+        }
+        _ => "text/plain; version=0.0.4; charset=utf-8",
+    };
     Ok(([(header::CONTENT_TYPE, format)], text))
 }
 
@@ -160,45 +175,66 @@ async fn one_room(
     )))
 }
 
+/// Its fields are read one by one, so that a wrong one can be named.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "an object")]
 struct NewRoom {
-    game: String,
-    seed: Option<u64>,
-    capacity: Option<u64>,
-    name: Option<String>,
-    options: Option<serde_json::Map<String, Value>>,
-    listed: Option<bool>,
+    game: Value,
+    seed: Option<Value>,
+    capacity: Option<Value>,
+    name: Option<Value>,
+    options: Option<Value>,
+    listed: Option<Value>,
+}
+
+fn field<T: DeserializeOwned>(value: Option<Value>, rule: &str) -> Result<Option<T>, String> {
+    let read = value.map(serde_json::from_value).transpose();
+    read.map_err(|_| rule.to_owned())
 }
 
 impl NewRoom {
     fn into_wish(self) -> Result<Wish, String> {
-        let name = self
-            .name
-            .map(|name| name.trim().to_owned())
+        let name: Option<String> = field(self.name, "name must be text")?;
+        let name = name
+            .as_deref()
+            .map(str::trim)
             .filter(|name| !name.is_empty());
-        let unfit = |name: &String| {
-            name.chars().count() > MAX_ROOM_NAME_CHARACTERS || name.contains(char::is_control)
-        };
-        if name.as_ref().is_some_and(unfit) {
+        let breaks = |letter: char| letter.is_control() || "\u{2028}\u{2029}".contains(letter);
+        let unfit =
+            |name: &str| name.chars().count() > MAX_ROOM_NAME_CHARACTERS || name.contains(breaks);
+        if name.is_some_and(unfit) {
             return Err(format!(
                 "a room's name is one line of at most {MAX_ROOM_NAME_CHARACTERS} characters"
             ));
         }
+        let seats = format!(
+            "capacity must be a whole number from 1 to {}",
+            Room::MAX_CAPACITY
+        );
+        let options = field(self.options, "options must be an object")?;
+        let options = options.map(|options| Value::Object(options).to_string());
         Ok(Wish {
-            game: Some(self.game),
-            name,
-            listed: self.listed.unwrap_or(false),
-            seed: self.seed,
-            capacity: self
-                .capacity
-                .map(|seats| seats.try_into().unwrap_or(u16::MAX)),
-            options: self
-                .options
-                .map(|options| Value::Object(options).to_string().into())
-                .unwrap_or_default(),
+            game: field(Some(self.game), "game must be text")?,
+            name: name.map(str::to_owned),
+            listed: field(self.listed, "listed must be true or false")?.unwrap_or(false),
+            seed: field(self.seed, "seed must be a whole number from 0 to 2^64 - 1")?,
+            capacity: field(self.capacity, &seats)?,
+            options: options.unwrap_or_default().into(),
         })
     }
+}
+
+async fn read_body(body: Body) -> Result<Vec<u8>, Refusal> {
+    let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+    while let Some(chunk) = chunks.next().await {
+        let unreadable = |error| Refusal::bad_request(format!("the body cannot be read: {error}"));
+        bytes.extend_from_slice(&chunk.map_err(unreadable)?);
+        if bytes.len() > MAX_BODY_BYTES {
+            let reason = format!("the body is over {MAX_BODY_BYTES} bytes");
+            return Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, reason));
+        }
+    }
+    Ok(bytes)
 }
 
 async fn create_room(
@@ -207,31 +243,26 @@ async fn create_room(
     headers: HeaderMap,
     body: Body,
 ) -> Result<Json<Value>, Refusal> {
-    let body = tokio::time::timeout(PATIENCE, to_bytes(body, MAX_BODY_BYTES)).await;
-    let body = body.map_err(|_| {
+    let slow = |_| {
         Refusal(
             StatusCode::REQUEST_TIMEOUT,
-            "the body came too slowly".to_owned(),
+            "the body came too slowly".into(),
         )
-    })?;
-    let body = body.map_err(|_| {
-        Refusal(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("the body is over {MAX_BODY_BYTES} bytes"),
-        )
-    })?;
+    };
+    let body = tokio::time::timeout(PATIENCE, read_body(body)).await;
+    let body = body.map_err(slow)??;
     let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
     let room: NewRoom = serde_json::from_slice(json).map_err(|error| {
         Refusal::bad_request(format!("the body is not a room as JSON: {error}"))
     })?;
-    match host
-        .rooms
-        .create(room.into_wish().map_err(Refusal::bad_request)?)
-    {
-        Ok(listing) => Ok(Json(describe(&listing, &base(&host, &arrival, &headers)))),
-        Err(full @ CreateError::Full) => {
-            Err(Refusal(StatusCode::SERVICE_UNAVAILABLE, full.to_string()))
-        }
-        Err(invalid) => Err(Refusal::bad_request(invalid)),
-    }
+    let wish = room.into_wish().map_err(Refusal::bad_request)?;
+    let listing = host.rooms.create(wish).map_err(|error| {
+        let status = match error {
+            CreateError::Invalid(_) => StatusCode::BAD_REQUEST,
+            CreateError::Crashed(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            CreateError::Full => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        Refusal(status, error.to_string())
+    })?;
+    Ok(Json(describe(&listing, &base(&host, &arrival, &headers))))
 }

@@ -18,6 +18,9 @@ use tokio::time::{Instant, MissedTickBehavior};
 
 /// Handshakes at once. More would time out on a small machine, and measure nothing.
 const DIALLING: usize = 32;
+/// A bot gives up after this many of its own ticks with no packet, or with no seat. Time in which
+/// it was itself stalled does not count.
+const PATIENCE_TICKS: u32 = 5 * TICK_RATE;
 
 #[derive(clap::Args)]
 pub(crate) struct Bots {
@@ -106,25 +109,29 @@ impl Bots {
         };
         let mut ticks = tokio::time::interval(Duration::from_secs(1) / TICK_RATE);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
-        let (started, mut heard) = (Instant::now(), Instant::now());
-        while outcome.trouble.is_none() && started.elapsed() < self.seconds {
+        let (started, mut seated, mut waited) = (Instant::now(), None::<Instant>, 0);
+        while outcome.trouble.is_none() && seated.is_none_or(|at| at.elapsed() < self.seconds) {
             tokio::select! {
                 _ = ticks.tick() => {
                     let now = started.elapsed().as_secs_f64();
                     replay.iter_mut().for_each(|replay| replay.pose(&mut seat, now));
                     seat.advance(now, true);
-                    if heard.elapsed() > Duration::from_secs(5) {
+                    waited += 1;
+                    if waited > PATIENCE_TICKS {
                         outcome.trouble = Some("the server fell silent".to_owned());
                     }
                 }
                 packet = link.inbox.next() => {
-                    heard = Instant::now();
                     let handled = packet.map_err(|closed| closed.to_string()).and_then(|packet| {
                         outcome.bytes_down += packet.bytes.len();
                         let now = started.elapsed().as_secs_f64();
                         seat.handle_packet(now, &packet).map_err(|ending| ending.to_string())
                     });
                     outcome.trouble = handled.err();
+                    if seat.is_seated() {
+                        seated.get_or_insert_with(Instant::now);
+                        waited = 0;
+                    }
                 }
             }
             while let Some(packet) = seat.poll_packet() {
@@ -133,7 +140,7 @@ impl Bots {
             }
         }
         (outcome.joined, outcome.tally) = (seat.is_seated(), seat.tally());
-        outcome.seconds = started.elapsed().as_secs_f64();
+        outcome.seconds = seated.map_or(0.0, |at| at.elapsed().as_secs_f64());
         seat.leave();
         std::iter::from_fn(|| seat.poll_packet()).for_each(|packet| link.outbox.send(packet));
         drop(link.outbox);

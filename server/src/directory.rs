@@ -5,6 +5,7 @@ use crate::room_task::{self, Mail, Surroundings};
 use parlor_play::{Catalogue, Info, Room, RoomSetup, Summary};
 use parlor_protocol::{Destination, RoomCode, Setup};
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tokio::sync::{mpsc, watch};
 
@@ -37,6 +38,8 @@ pub(crate) struct Wish {
 pub(crate) enum CreateError {
     #[error("{0}")]
     Invalid(String),
+    #[error("{0} crashed on opening, because of a fault in Parlor")]
+    Crashed(&'static str),
     #[error("the server is full: it has {MAX_ROOMS} rooms")]
     Full,
 }
@@ -71,45 +74,50 @@ impl Directory {
             public.push((entry.info, RoomCode::from_random(number)));
         }
         let rooms = Mutex::default();
-        Self {
+        let directory = Self {
             catalogue,
             seed,
             public,
             rooms,
             surroundings,
-        }
+        };
+        directory.reopen(&mut directory.rooms(), None);
+        directory
     }
 
     pub(crate) fn front_room(&self) -> RoomCode {
         self.public[0].1
     }
 
-    /// The rooms that are running, the public ones always among them.
+    /// The rooms that are running.
     fn rooms(&self) -> MutexGuard<'_, Rooms> {
         let mut rooms = self.rooms.lock().unwrap_or_else(PoisonError::into_inner);
         rooms.retain(|_, listing| !listing.mailbox.is_closed());
+        rooms
+    }
+
+    /// Opens the public rooms that are not running, or `only` the one with this code.
+    fn reopen(&self, rooms: &mut Rooms, only: Option<RoomCode>) {
         for (info, code) in &self.public {
-            if !rooms.contains_key(code) {
-                let game = Some(info.name.to_owned());
-                match self.launch(
-                    *code,
-                    Wish {
-                        game,
-                        listed: true,
-                        ..Wish::default()
-                    },
-                    false,
-                ) {
+            if only.is_none_or(|only| only == *code) && !rooms.contains_key(code) {
+                let wish = Wish {
+                    game: Some(info.name.to_owned()),
+                    listed: true,
+                    ..Wish::default()
+                };
+                match self.launch(*code, wish, false) {
                     Ok(listing) => drop(rooms.insert(*code, listing)),
                     Err(reason) => tracing::error!("cannot open {}: {reason}", info.name),
                 }
             }
         }
-        rooms
     }
 
-    fn launch(&self, code: RoomCode, wish: Wish, owned: bool) -> Result<Listing, String> {
-        let title = self.catalogue.find(wish.game.as_deref())?.info.title;
+    fn launch(&self, code: RoomCode, wish: Wish, owned: bool) -> Result<Listing, CreateError> {
+        let entry = self.catalogue.find(wish.game.as_deref());
+        let Info {
+            name: game, title, ..
+        } = entry.map_err(CreateError::Invalid)?.info;
         let seed = wish
             .seed
             .or(self.seed)
@@ -124,7 +132,12 @@ impl Directory {
             capacity: wish.capacity,
             owned,
         };
-        let room = Room::new(self.catalogue.clone(), setup)?;
+        // This runs the game's own code, outside any room's task.
+        let room = catch_unwind(AssertUnwindSafe(|| {
+            Room::new(self.catalogue.clone(), setup)
+        }))
+        .map_err(|_| CreateError::Crashed(game))?
+        .map_err(CreateError::Invalid)?;
         let (mailbox, summary) = room_task::spawn(code, room, &self.surroundings);
         let (name, listed) = (wish.name.unwrap_or_else(|| title.to_owned()), wish.listed);
         Ok(Listing {
@@ -143,13 +156,12 @@ impl Directory {
         }
         let code = loop {
             let code = RoomCode::from_random(u64::from_le_bytes(crate::random()));
-            if !rooms.contains_key(&code) {
+            let is_public = self.public.iter().any(|(_, public)| *public == code);
+            if !is_public && !rooms.contains_key(&code) {
                 break code;
             }
         };
-        let listing = self
-            .launch(code, wish, true)
-            .map_err(CreateError::Invalid)?;
+        let listing = self.launch(code, wish, true)?;
         Ok(rooms.entry(code).or_insert(listing).clone())
     }
 
@@ -162,15 +174,16 @@ impl Directory {
                 public.map_or(self.front_room(), |(_, code)| *code)
             }
         };
-        let listing = self.rooms().get(&code).cloned();
+        let mut rooms = self.rooms();
+        self.reopen(&mut rooms, Some(code));
+        let listing = rooms.get(&code).cloned();
         listing.ok_or_else(|| format!("unknown room {code}: check the code, or ask for a new link"))
     }
 
     pub(crate) fn listed(&self) -> Vec<Listing> {
-        self.rooms()
-            .values()
-            .filter(|listing| listing.listed)
-            .cloned()
-            .collect()
+        let mut rooms = self.rooms();
+        self.reopen(&mut rooms, None);
+        let listed = rooms.values().filter(|listing| listing.listed);
+        listed.cloned().collect()
     }
 }

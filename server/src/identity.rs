@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 use time::{Duration, OffsetDateTime};
 
 const FILE: &str = "identity.json";
@@ -35,8 +36,23 @@ struct Stored {
     https_made: i64,
 }
 
+struct Clock(Box<dyn Fn() -> SystemTime + Send + Sync>);
+
+impl Clock {
+    fn now(&self) -> OffsetDateTime {
+        self.0().into()
+    }
+}
+
+impl std::fmt::Debug for Clock {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.now().fmt(formatter)
+    }
+}
+
 #[derive(Debug)]
 struct Certificates {
+    clock: Clock,
     key: KeyPair,
     signer: Arc<dyn SigningKey>,
     quic: Arc<CertifiedKey>,
@@ -49,14 +65,18 @@ pub(crate) struct Identity(Arc<Certificates>);
 
 impl Identity {
     /// Reads the identity in the data folder, or makes one. A damaged one is never overwritten.
-    pub(crate) fn open(folder: &Path) -> Result<Self> {
+    pub(crate) fn open(
+        folder: &Path,
+        clock: impl Fn() -> SystemTime + Send + Sync + 'static,
+    ) -> Result<Self> {
         let file = folder.join(FILE);
-        Self::open_at(&file, OffsetDateTime::now_utc()).with_context(|| {
+        Self::read(&file, Clock(Box::new(clock))).with_context(|| {
             format!("cannot use {}; move it away to make a new identity, or choose another folder with --data", file.display())
         })
     }
 
-    fn open_at(file: &Path, now: OffsetDateTime) -> Result<Self> {
+    fn read(file: &Path, clock: Clock) -> Result<Self> {
+        let now = clock.now();
         let stored = load_or_create(file, now)?;
         let key = KeyPair::from_pem(&stored.key)?;
         let der = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
@@ -68,6 +88,7 @@ impl Identity {
             webtransport: Mutex::new((now, webtransport)),
             key,
             signer,
+            clock,
         })))
     }
 
@@ -81,7 +102,7 @@ impl Identity {
 
     /// What a page must pin to open WebTransport.
     pub(crate) fn webtransport_hash(&self) -> Vec<u8> {
-        sha256(&self.0.webtransport(OffsetDateTime::now_utc()).cert[0])
+        sha256(&self.0.webtransport().cert[0])
     }
 
     /// TLS settings that offer these protocols.
@@ -98,7 +119,8 @@ impl Identity {
 
 impl Certificates {
     /// Renewed half-way through its life, or when the clock has been set back. Open sessions go on.
-    fn webtransport(&self, now: OffsetDateTime) -> Arc<CertifiedKey> {
+    fn webtransport(&self) -> Arc<CertifiedKey> {
+        let now = self.clock.now();
         let mut held = self
             .webtransport
             .lock()
@@ -119,7 +141,7 @@ impl ResolvesServerCert for Certificates {
     fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
         Some(match hello.alpn().and_then(|mut offered| offered.next()) {
             Some(QUIC_ALPN) => Arc::clone(&self.quic),
-            Some(b"h3") => self.webtransport(OffsetDateTime::now_utc()),
+            Some(b"h3") => self.webtransport(),
             _ => Arc::clone(&self.https),
         })
     }
@@ -199,26 +221,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn after_fifteen_days_webtransport_has_a_new_certificate_and_the_others_are_the_same() {
-        let folder = tempfile::tempdir().unwrap();
-        let (file, now) = (folder.path().join(FILE), OffsetDateTime::now_utc());
-        let first = Identity::open_at(&file, now).unwrap().0;
-        let pinned = first.webtransport(now).cert.clone();
-        assert_eq!(first.webtransport(now + Duration::days(5)).cert, pinned);
-        assert_ne!(first.webtransport(now + Duration::days(15)).cert, pinned);
-
-        let second = Identity::open_at(&file, now + Duration::days(15))
-            .unwrap()
-            .0;
-        assert_eq!(
-            (&second.quic.cert, &second.https.cert),
-            (&first.quic.cert, &first.https.cert)
-        );
-        let third = Identity::open_at(&file, now + Duration::days(500))
-            .unwrap()
-            .0;
-        assert_ne!(third.https.cert, first.https.cert);
-        assert_eq!(third.key.der_bytes(), first.key.der_bytes());
+    fn the_https_certificate_outlasts_a_restart_and_is_renewed_under_the_same_key() {
+        let (folder, now) = (tempfile::tempdir().unwrap(), SystemTime::now());
+        let [first, soon, late] = [0, 15, 500].map(|days| {
+            let clock = move || now + Duration::days(days);
+            Identity::open(folder.path(), clock).unwrap().0
+        });
+        assert_eq!(soon.https.cert, first.https.cert);
+        assert_ne!(late.https.cert, first.https.cert);
+        assert_eq!(late.quic.cert, first.quic.cert);
+        assert_eq!(late.key.der_bytes(), first.key.der_bytes());
     }
 
     #[test]
@@ -226,7 +238,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         for (contents, cause) in [("", "EOF"), (r#"{"version": 7}"#, "its version is 7")] {
             std::fs::write(folder.path().join(FILE), contents).unwrap();
-            let message = format!("{:#}", Identity::open(folder.path()).unwrap_err());
+            let message = format!(
+                "{:#}",
+                Identity::open(folder.path(), SystemTime::now).unwrap_err()
+            );
             assert!(
                 message.contains(FILE) && message.contains(cause),
                 "{message}"

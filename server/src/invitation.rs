@@ -82,11 +82,21 @@ pub(crate) fn print(server: &Server, public_url: Option<&Url>, coloured: bool) {
         .take(3)
         .map(|link| format!("  Also at:          {link}\n"))
         .collect();
+    let (call, reach) = match bound.ip().is_loopback() && public_url.is_none() {
+        true => (
+            "Parlor is open to this machine alone:",
+            "Leave out --bind to let friends in.".to_owned(),
+        ),
+        false => (
+            "Parlor is open. Send friends this link, or let them scan it:",
+            format!("Friends need to reach TCP and UDP port {port}."),
+        ),
+    };
     let text = format!(
-        "\nParlor is open. Send friends this link, or let them scan it:\n\n  {link}\n\n{qr}\n\
+        "\n{call}\n\n  {link}\n\n{qr}\n\
          {others}  On this machine:  {local}\n  Start page:       http://{here}/\n\n\
          The certificate is self-made, so a browser warns once: choose Advanced, then Proceed.\n\
-         Friends need to reach TCP and UDP port {port}. Ctrl+C stops the server.\n",
+         {reach} Ctrl+C stops the server.\n",
         qr = qr_code(&link, coloured),
         local = room_link(&format!("http://{here}"), code),
     );

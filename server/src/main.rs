@@ -3,13 +3,16 @@
 mod bots;
 mod invitation;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, Parser, Subcommand};
+use parlor_link::DEFAULT_PORT;
 use parlor_server::{Server, Settings, WebFile};
 use std::io::IsTerminal;
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, prelude::*};
 use url::Url;
 
 const WEB_FILES: &[WebFile] = include!(concat!(env!("OUT_DIR"), "/web_files.rs"));
@@ -35,18 +38,45 @@ struct Serve {
     /// The address to listen on [default: every IPv4 and IPv6 address]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     bind: Option<IpAddr>,
-    /// The port, for both TCP and UDP; 0 picks a free one
-    #[arg(long, value_name = "N", env = "PORT", default_value_t = 8787)]
-    port: u16,
+    /// The port, for both TCP and UDP; 0 picks a free one [default: $PORT, or 8787]
+    #[arg(long, value_name = "N", value_parser = parse_port)]
+    port: Option<u16>,
     /// The folder for the server's identity [default: the user's data folder]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// The seed of every room that names none [default: a new one for each]
-    #[arg(long, value_name = "N", env = "SEED")]
+    /// The seed of every room that names none [default: $SEED, or a new one for each]
+    #[arg(long, value_name = "N", value_parser = parse_seed)]
     seed: Option<u64>,
     /// The address at which players reach this server, for the links that it gives out
     #[arg(long, value_name = "URL", value_parser = parse_public_url)]
     public_url: Option<Url>,
+}
+
+fn parse_port(text: &str) -> Result<u16, &'static str> {
+    text.trim()
+        .parse()
+        .map_err(|_| "it must be a whole number from 0 to 65535")
+}
+
+fn parse_seed(text: &str) -> Result<u64, &'static str> {
+    text.trim()
+        .parse()
+        .map_err(|_| "it must be a whole number from 0 to 2^64 - 1")
+}
+
+/// A flag's value, or else its variable's. Container files leave variables blank to mean unset.
+fn flag_or_variable<T>(
+    flag: Option<T>,
+    name: &str,
+    parse: fn(&str) -> Result<T, &'static str>,
+) -> Result<Option<T>> {
+    let text = std::env::var_os(name).unwrap_or_default();
+    let text = text.to_string_lossy();
+    if flag.is_some() || text.trim().is_empty() {
+        return Ok(flag);
+    }
+    let value = parse(&text).map_err(|why| anyhow!("the variable {name} is {text:?}: {why}"));
+    value.map(Some)
 }
 
 fn parse_address(text: &str) -> Result<IpAddr, &'static str> {
@@ -73,9 +103,17 @@ fn parse_public_url(text: &str) -> Result<Url, &'static str> {
 #[tokio::main]
 async fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    // That library warns whenever a player hangs up.
+    let wanted = Targets::new()
+        .with_default(Level::INFO)
+        .with_target("web_transport_quinn", Level::ERROR);
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .with_target(false)
+        // Reporting that the log is closed would panic, in whichever room was logging.
+        .log_internal_errors(false)
+        .finish()
+        .with(wanted)
         .init();
     let outcome = match arguments.command {
         Some(Command::Bots(bots)) => bots.run().await,
@@ -100,12 +138,12 @@ async fn serve(flags: Serve) -> Result<()> {
     };
     let settings = Settings {
         bind: flags.bind,
-        port: flags.port,
+        port: flag_or_variable(flags.port, "PORT", parse_port)?.unwrap_or(DEFAULT_PORT),
         data: flags
             .data
             .or_else(usual)
             .context("this user has no data folder; name one with --data")?,
-        seed: flags.seed,
+        seed: flag_or_variable(flags.seed, "SEED", parse_seed)?,
         public_url: flags.public_url.clone(),
         web: WEB_FILES,
     };

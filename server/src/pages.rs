@@ -121,7 +121,6 @@ fn respond(file: &WebFile, request: &HeaderMap, caching: &'static str) -> Respon
         (header::CONTENT_TYPE, content_type),
         (header::CACHE_CONTROL, caching),
         (header::VARY, "accept-encoding"),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
     let encodings = [("br", file.brotli), ("gzip", file.gzip)];
     match encodings

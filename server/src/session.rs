@@ -2,28 +2,22 @@
 
 use crate::room_task::Mail;
 use crate::{Host, PATIENCE};
-use parlor_link::{Closed, Inbox, Link, Outbox};
+use parlor_link::{Allowance, Closed, Inbox, Link, Outbox};
 use parlor_play::ConnectionId;
 use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tokio::sync::mpsc::Sender;
-use tokio::time::{Instant, timeout};
+use tokio::time::timeout;
 
-/// Messages a second. A client sends about 32.
-const MESSAGE_RATE: f64 = 300.0;
-/// Messages at once: all that TCP can hold back in the half minute before a link times out.
-const MESSAGE_BURST: f64 = 1200.0;
+pub(crate) const LATE: Fault = Fault::OutOfOrder("no greeting came within 10 s");
 
 static CONNECTIONS: AtomicU64 = AtomicU64::new(0);
 
-/// Serves a link in a task of its own, which keeps `slot` until it ends.
-pub(crate) fn start(host: &Arc<Host>, link: Link, slot: impl Send + 'static) {
+/// Serves a link in a task of its own.
+pub(crate) fn start(host: &Arc<Host>, link: Link) {
     let shared = Arc::clone(host);
-    host.tasks.spawn(async move {
-        serve(&shared, link).await;
-        drop(slot);
-    });
+    host.tasks.spawn(async move { serve(&shared, link).await });
 }
 
 /// Sends a last message and closes.
@@ -78,13 +72,12 @@ async fn serve(host: &Host, link: Link) {
 
 /// Fails with no farewell when the client has gone, as the loser of its transports' race does.
 async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Sender<Mail>), Option<Farewell>> {
-    let late = Fault::OutOfOrder("no greeting came within 10 s");
     let hello = match timeout(PATIENCE, inbox.next()).await {
         Ok(Ok(packet)) if packet.lane == Lane::Ordered => Hello::decode(&packet.bytes),
         Ok(Ok(_)) => Err(Fault::OutOfOrder("the greeting must come first")),
         Ok(Err(Closed::Fault(fault))) => Err(fault),
         Ok(Err(Closed::Gone(_))) => return Err(None),
-        Err(_) => Err(late),
+        Err(_) => Err(LATE),
     };
     let hello = hello.map_err(Farewell::from)?;
     let room = host.rooms.find(&hello.destination);
@@ -96,18 +89,15 @@ async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Sender<Mail>), 
 }
 
 async fn relay(host: &Host, connection: ConnectionId, inbox: &mut Inbox, room: &Sender<Mail>) {
-    let (mut allowance, mut topped_up) = (MESSAGE_BURST, Instant::now());
+    let mut allowance = Allowance::default();
     let fault = loop {
         let packet = match inbox.next().await {
             Ok(packet) => packet,
             Err(Closed::Fault(fault)) => break Some(fault),
             Err(Closed::Gone(_)) => break None,
         };
-        let now = Instant::now();
-        let earned = (now - std::mem::replace(&mut topped_up, now)).as_secs_f64() * MESSAGE_RATE;
-        allowance = (allowance + earned).min(MESSAGE_BURST) - 1.0;
-        if allowance < 0.0 {
-            break Some(Fault::Flood("over 300 messages a second"));
+        if let Err(flood) = allowance.spend() {
+            break Some(flood);
         }
         host.metrics
             .bytes_received

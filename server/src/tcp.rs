@@ -1,6 +1,7 @@
 //! The TCP port: tells HTTPS from HTTP by the first byte, and serves both.
 
-use crate::{Host, PATIENCE, api};
+use crate::lingering::Lingering;
+use crate::{Host, MAX_CONNECTIONS, PATIENCE, api};
 use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
@@ -20,15 +21,16 @@ const TLS_HANDSHAKE: u8 = 22;
 #[derive(Clone)]
 pub(crate) struct Arrival {
     pub(crate) scheme: &'static str,
-    /// The connection's place under the limit, which a WebSocket keeps.
-    pub(crate) slot: Arc<OwnedSemaphorePermit>,
 }
 
 pub(crate) fn serve(host: &Arc<Host>, listener: std::net::TcpListener) -> anyhow::Result<()> {
     let listener = TcpListener::from_std(listener)?;
     let tls = TlsAcceptor::from(Arc::new(host.identity.tls(&[b"http/1.1"])?));
     let routes = api::routes(Arc::clone(host));
-    let (stopping, slots) = (host.stopping.clone(), Arc::clone(&host.tcp_slots));
+    let (stopping, slots) = (
+        host.stopping.clone(),
+        Arc::new(Semaphore::new(MAX_CONNECTIONS)),
+    );
     let accept = async move {
         while let Ok(slot) = Arc::clone(&slots).acquire_owned().await {
             match listener.accept().await {
@@ -57,33 +59,20 @@ async fn sniff(
     routes: Router,
 ) -> Option<()> {
     stream.set_nodelay(true).ok()?;
+    // Or the kernel would queue megabytes, where stale ticks can be neither dropped nor overtaken.
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    let _ = socket2::SockRef::from(&stream).set_tcp_notsent_lowat(16 * 1024);
     let mut first = [0];
     timeout(PATIENCE, stream.peek(&mut first))
         .await
         .ok()?
         .ok()?;
-    let slot = Arc::new(slot);
+    let stream = Lingering::new(stream, slot);
     if first == [TLS_HANDSHAKE] {
         let stream = timeout(PATIENCE, tls.accept(stream)).await.ok()?.ok()?;
-        speak_http(
-            stream,
-            Arrival {
-                scheme: "https",
-                slot,
-            },
-            routes,
-        )
-        .await
+        speak_http(stream, Arrival { scheme: "https" }, routes).await
     } else {
-        speak_http(
-            stream,
-            Arrival {
-                scheme: "http",
-                slot,
-            },
-            routes,
-        )
-        .await
+        speak_http(stream, Arrival { scheme: "http" }, routes).await
     }
 }
 

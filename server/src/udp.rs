@@ -7,6 +7,7 @@ use parlor_protocol::framing::QUIC_ALPN;
 use quinn::crypto::rustls::{HandshakeData, QuicServerConfig};
 use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig, TokioRuntime};
 use std::sync::Arc;
+use tokio::time::timeout;
 use web_transport_quinn::{Request, Session};
 
 pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<Endpoint> {
@@ -30,10 +31,9 @@ pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<End
             }
             let host = Arc::clone(&host);
             tokio::spawn(async move {
-                match tokio::time::timeout(PATIENCE, open(incoming)).await {
-                    Ok(Ok(link)) => session::start(&host, link, ()),
-                    Ok(Err(error)) => tracing::debug!("a QUIC handshake failed: {error:#}"),
-                    Err(_) => tracing::debug!("a QUIC handshake timed out"),
+                match open(incoming).await {
+                    Ok(link) => session::start(&host, link),
+                    Err(error) => tracing::debug!("a QUIC handshake failed: {error:#}"),
                 }
             });
         }
@@ -42,7 +42,13 @@ pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<End
 }
 
 async fn open(incoming: Incoming) -> Result<Link> {
-    let connection = incoming.await?;
+    let connection = timeout(PATIENCE, incoming).await??;
+    let link = timeout(PATIENCE, accept_stream(connection.clone())).await;
+    // With no ordered stream to carry a farewell, the cause goes in QUIC's own.
+    link.inspect_err(|_| connection.close(0u8.into(), session::LATE.to_string().as_bytes()))?
+}
+
+async fn accept_stream(connection: quinn::Connection) -> Result<Link> {
     let handshake = connection
         .handshake_data()
         .and_then(|data| data.downcast::<HandshakeData>().ok());

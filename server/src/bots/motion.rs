@@ -31,19 +31,28 @@ impl Motion {
     /// Reads CSV whose header names `t_ms`, `head_x` … `right_qw`, in any order among others.
     fn parse(text: &str) -> Result<Self> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let is_header = |line: &&str| plain(line).contains("t_ms");
-        let skipped = text
+        let is_header = |line: &str| {
+            ["t_ms", "head_x"]
+                .iter()
+                .all(|name| plain(line).contains(name))
+        };
+        let mut lines = text
             .lines()
-            .position(|line| is_header(&line))
-            .context("no header line has a t_ms column")?;
-        let table: Vec<_> = text.lines().skip(skipped).collect();
+            .zip(1..)
+            .skip_while(|(line, _)| !is_header(line));
+        let (header, number) = lines
+            .next()
+            .context("no header line has the columns t_ms and head_x")?;
+        // Left out here, because the reader would count lines wrongly if it passed over them.
+        let rows = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+        let header = (header.trim_start_matches('#'), number);
+        let (table, numbers): (Vec<_>, Vec<u32>) = [header].into_iter().chain(rows).unzip();
         let delimiter = [',', ';', '\t', '|']
             .into_iter()
             .max_by_key(|mark| table[0].matches(*mark).count());
         let table = table.join("\n");
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(delimiter.map_or(b',', |mark| mark as u8))
-            .comment(Some(b'#'))
             .flexible(true)
             .from_reader(table.as_bytes());
 
@@ -62,7 +71,7 @@ impl Motion {
         let mut samples: Vec<(f64, [Pose; 3])> = Vec::new();
         for row in reader.records() {
             let row = row?;
-            let line = skipped as u64 + row.position().map_or(0, csv::Position::line);
+            let line = numbers[row.position().map_or(1, csv::Position::line) as usize - 1];
             if row.iter().all(|cell| cell.trim().is_empty())
                 || row.iter().map(plain).eq(header.iter().cloned())
             {
@@ -71,7 +80,8 @@ impl Motion {
             let sample = sample(&row, &columns, &header).with_context(|| format!("line {line}"))?;
             ensure!(
                 samples.last().is_none_or(|last| last.0 < sample.0),
-                "line {line}: t_ms does not increase"
+                "line {line}: t_ms is {:?}, which is no later than the row before",
+                &row[columns[0]]
             );
             samples.push(sample);
         }
@@ -262,7 +272,10 @@ mod tests {
             cause("2.0", "NaN"),
             "line 3: head_x is \"NaN\", which is not a plain number"
         );
-        assert_eq!(cause("1500", "500"), "line 3: t_ms does not increase");
+        assert_eq!(
+            cause("1500", "500"),
+            "line 3: t_ms is \"500\", which is no later than the row before"
+        );
         assert_eq!(
             cause(",0,0,0,1", ",0,0,0,0"),
             "line 2: the head pose is no position and rotation"

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use url::{Host, Url};
 
 /// The port that a server listens on unless it is told otherwise.
-const DEFAULT_PORT: u16 = 8787;
+pub const DEFAULT_PORT: u16 = 8787;
 
 /// A server, and the room to ask it for.
 #[derive(Clone, Debug, PartialEq, Eq)]

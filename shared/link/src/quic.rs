@@ -65,46 +65,55 @@ fn read(
     });
     let bulk = bulk.map(move |stream| read_bulk(stream, side.bulk_limit()));
     // Only the ordered stream reports the end, so that a farewell on it is read first.
-    let ordered = stream::unfold(Some((ordered, StreamReader::default())), async |state| {
-        let (mut stream, mut reader) = state?;
-        let packet = read_ordered(&mut stream, &mut reader).await;
-        let state = packet.is_ok().then_some((stream, reader));
-        Some((packet, state))
-    });
-    let lanes = [
-        ordered.boxed(),
-        datagrams.boxed(),
-        bulk.buffer_unordered(BULK_STREAMS).boxed(),
-    ];
+    let bulk = bulk
+        .buffer_unordered(BULK_STREAMS)
+        .filter_map(std::future::ready);
+    let ordered = stream::unfold(
+        Some((ordered, Some(StreamReader::default()))),
+        async |state| {
+            let (mut stream, mut reader) = state?;
+            let packet = read_ordered(&mut stream, reader.as_mut()).await;
+            // After a fault the rest is read and dropped. Stopping the stream would fail the peer's
+            // write, and it might close before it has heard why.
+            let state = match &packet {
+                Ok(_) => Some((stream, reader)),
+                Err(Closed::Fault(_)) => Some((stream, None)),
+                Err(Closed::Gone(_)) => None,
+            };
+            Some((packet, state))
+        },
+    );
+    let lanes = [ordered.boxed(), datagrams.boxed(), bulk.boxed()];
     stream::select_all(lanes)
 }
 
 async fn read_ordered(
     stream: &mut RecvStream,
-    reader: &mut StreamReader,
+    mut reader: Option<&mut StreamReader>,
 ) -> Result<Packet, Closed> {
     loop {
-        if let Some(packet) = reader.pop()? {
+        if let Some(reader) = &mut reader
+            && let Some(packet) = reader.pop()?
+        {
             return Ok(packet);
         }
         let chunk = stream.read_chunk(4096, true).await.map_err(Closed::gone)?;
-        reader.push(
-            &chunk
-                .ok_or(Closed::gone("the other end closed the connection"))?
-                .bytes,
-        );
+        let chunk = chunk.ok_or_else(|| Closed::gone("the other end closed the connection"))?;
+        reader
+            .iter_mut()
+            .for_each(|reader| reader.push(&chunk.bytes));
     }
 }
 
-async fn read_bulk(mut stream: RecvStream, limit: usize) -> Result<Packet, Closed> {
+/// Gives nothing for a stream that was cut short.
+async fn read_bulk(mut stream: RecvStream, limit: usize) -> Option<Result<Packet, Closed>> {
     match stream.read_to_end(limit).await {
-        Ok(bytes) => Ok(Packet::new(Lane::Bulk, bytes)),
-        Err(ReadToEndError::TooLong) => Err(Fault::Oversized {
-            size: limit + 1,
-            limit,
+        Ok(bytes) => Some(Ok(Packet::new(Lane::Bulk, bytes))),
+        Err(ReadToEndError::TooLong) => {
+            let size = limit + 1;
+            Some(Err(Fault::Oversized { size, limit }.into()))
         }
-        .into()),
-        Err(error) => Err(Closed::gone(error)),
+        Err(_) => None,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The lanes on a WebSocket: small messages first, and bulk in pieces behind them.
 
 use crate::outbox::{Backlog, Outbox};
-use crate::{Closed, IDLE_TIMEOUT, Inbox, KEEP_ALIVE, Link, Side};
+use crate::{Allowance, Closed, IDLE_TIMEOUT, Inbox, KEEP_ALIVE, Link, Side};
 use bytes::Bytes;
 use futures_util::{Sink, SinkExt, Stream, StreamExt, stream};
 use parlor_protocol::framing::{SocketReader, socket_frames};
@@ -11,17 +11,22 @@ use std::sync::Arc;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::error::CapacityError;
+use tokio_tungstenite::tungstenite::error::{CapacityError, ProtocolError};
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 /// The longest WebSocket message: an ordered one and its lane.
 const MAX_FRAME_BYTES: usize = Lane::Ordered.limit() + 1;
 
+const TEXT: Fault = Fault::Malformed("it is text, not binary");
+const CLOSED: &str = "the other end closed the connection";
+
 pub(crate) fn config() -> WebSocketConfig {
     WebSocketConfig::default()
         // The default of 128 KiB is cleared on every read.
         .read_buffer_size(4096)
+        // Pongs pile up here when a peer pings and never reads.
+        .max_write_buffer_size(256 * 1024)
         .max_frame_size(Some(MAX_FRAME_BYTES))
         .max_message_size(Some(MAX_FRAME_BYTES))
 }
@@ -42,9 +47,13 @@ where
 {
     let (sink, messages) = socket.split();
     let (outbox, backlog) = Outbox::new(None);
-    let state = (messages, SocketReader::new(side.bulk_limit()));
-    let packets = stream::unfold(state, async |(mut messages, mut reader)| {
-        Some((read(&mut messages, &mut reader).await, (messages, reader)))
+    let reader = Reader {
+        messages,
+        frames: SocketReader::new(side.bulk_limit()),
+        allowance: (side == Side::Server).then(Allowance::default),
+    };
+    let packets = stream::unfold(reader, async |mut reader| {
+        Some((reader.read().await, reader))
     });
     let writer = tokio::spawn(async move {
         tokio::select! {
@@ -62,31 +71,47 @@ where
     }
 }
 
-async fn read(
-    messages: &mut (impl Stream<Item = Result<Message, Error>> + Unpin),
-    reader: &mut SocketReader,
-) -> Result<Packet, Closed> {
-    loop {
-        let message = timeout(IDLE_TIMEOUT, messages.next()).await;
-        match message.map_err(|_| Closed::gone("the other end fell silent"))? {
-            Some(Ok(Message::Binary(frame))) => {
-                if let Some(packet) = reader.read(&frame)? {
-                    return Ok(packet);
+struct Reader<Messages> {
+    messages: Messages,
+    frames: SocketReader,
+    /// For a client's pings, pongs and pieces, which make no packet and so are counted nowhere else.
+    allowance: Option<Allowance>,
+}
+
+impl<Messages: Stream<Item = Result<Message, Error>> + Unpin> Reader<Messages> {
+    async fn read(&mut self) -> Result<Packet, Closed> {
+        loop {
+            let message = timeout(IDLE_TIMEOUT, self.messages.next()).await;
+            let message = message.map_err(|_| Closed::gone("the other end fell silent"))?;
+            match message.transpose().map_err(explain)? {
+                Some(Message::Binary(frame)) => {
+                    if let Some(packet) = self.frames.read(&frame)? {
+                        return Ok(packet);
+                    }
                 }
+                Some(Message::Text(_)) => return Err(TEXT.into()),
+                Some(Message::Close(_)) | None => return Err(Closed::gone(CLOSED)),
+                Some(_) => {}
             }
-            Some(Ok(Message::Text(_))) | Some(Err(Error::Utf8(_))) => {
-                return Err(Fault::Malformed("it is text, not binary").into());
-            }
-            Some(Ok(Message::Close(_))) | None => {
-                return Err(Closed::gone("the other end closed the connection"));
-            }
-            Some(Ok(_)) => {}
-            Some(Err(Error::Capacity(CapacityError::MessageTooLong { size, .. }))) => {
-                let (size, limit) = (size - 1, Lane::Ordered.limit());
-                return Err(Fault::Oversized { size, limit }.into());
-            }
-            Some(Err(error)) => return Err(Closed::gone(error)),
+            self.allowance.as_mut().map_or(Ok(()), Allowance::spend)?;
         }
+    }
+}
+
+fn explain(error: Error) -> Closed {
+    match error {
+        Error::Utf8(_) => TEXT.into(),
+        Error::Capacity(CapacityError::MessageTooLong { size, .. }) => {
+            let (size, limit) = (size - 1, Lane::Ordered.limit());
+            Fault::Oversized { size, limit }.into()
+        }
+        Error::Protocol(
+            ProtocolError::ResetWithoutClosingHandshake
+            | ProtocolError::SendAfterClosing
+            | ProtocolError::ReceivedAfterClosing,
+        ) => Closed::gone(CLOSED),
+        Error::Protocol(_) => Fault::Malformed("it is no WebSocket frame").into(),
+        other => Closed::gone(other),
     }
 }
 

@@ -1,0 +1,11 @@
+//! The server and its clients, over real loopback sockets. `PARLOR_FULL=1` adds the slow tests.
+
+mod api;
+mod bad_input;
+mod bots;
+mod connections;
+mod pages;
+mod program;
+mod rooms;
+mod stand;
+mod trust;

@@ -1,0 +1,112 @@
+//! The test stand: a server to test, and ways to wait for what it does.
+
+mod games;
+mod http;
+mod player;
+mod process;
+mod relay;
+
+pub(crate) use games::{Order, SHARED, pattern};
+pub(crate) use http::{Origin, Reply};
+pub(crate) use player::{Player, Wire, greeting};
+pub(crate) use process::Process;
+pub(crate) use relay::{Passes, Relay};
+
+use parlor_play::{Catalogue, Entry};
+use parlor_protocol::Transport;
+use parlor_server::{Server, Settings};
+use std::net::Ipv4Addr;
+use std::time::Duration;
+use tempfile::TempDir;
+
+pub(crate) const TRANSPORTS: [Transport; 3] = [
+    Transport::Quic,
+    Transport::WebTransport,
+    Transport::WebSocket,
+];
+
+/// Only a test that has failed waits this long, however busy the machine is.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+pub(crate) async fn in_time<T>(awaited: &str, future: impl Future<Output = T>) -> T {
+    let outcome = tokio::time::timeout(PATIENCE, future).await;
+    outcome.unwrap_or_else(|_| panic!("gave up waiting for {awaited}"))
+}
+
+/// Looks again and again, until there is something to see.
+pub(crate) async fn eventually<T>(awaited: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
+    in_time(awaited, async {
+        loop {
+            match look().await {
+                Some(seen) => return seen,
+                None => tokio::time::sleep(Duration::from_millis(10)).await,
+            }
+        }
+    })
+    .await
+}
+
+/// Whether a slow test should be passed over.
+pub(crate) fn skipped() -> bool {
+    use std::io::Write;
+    let skipped = !std::env::var("PARLOR_FULL").is_ok_and(|value| value == "1");
+    if skipped {
+        // Not `eprintln`, which the test harness hides.
+        let test = std::thread::current();
+        let name = test.name().unwrap_or("a slow test");
+        let _ = writeln!(std::io::stderr(), "skipped without PARLOR_FULL=1: {name}");
+    }
+    skipped
+}
+
+#[track_caller]
+pub(crate) fn assert_says(text: &str, part: &str) {
+    assert!(text.contains(part), "{text:?} does not say {part:?}");
+}
+
+/// The arena, and the games that exist only here.
+pub(crate) fn catalogue() -> Catalogue {
+    let shipped = parlor_catalogue::catalogue();
+    Catalogue::new(&[shipped.entries(), &[Entry::of::<games::Trial<false>>()]].concat())
+}
+
+/// The same, with a game that panics as soon as a room of it is opened.
+pub(crate) fn catalogue_with_a_broken_game() -> Catalogue {
+    Catalogue::new(&[catalogue().entries(), &[Entry::of::<games::Trial<true>>()]].concat())
+}
+
+/// A server in this process.
+pub(crate) struct Stand {
+    pub(crate) server: Server,
+    pub(crate) origin: Origin,
+    _data: TempDir,
+}
+
+impl Stand {
+    pub(crate) fn new() -> Self {
+        Self::with(|settings| Server::start(settings, catalogue()))
+    }
+
+    pub(crate) fn with(start: impl FnOnce(Settings) -> anyhow::Result<Server>) -> Self {
+        let data = tempfile::tempdir().unwrap();
+        let settings = Settings {
+            bind: Some(Ipv4Addr::LOCALHOST.into()),
+            port: 0,
+            data: data.path().to_owned(),
+            seed: None,
+            public_url: None,
+            web: &[],
+        };
+        let server = start(settings).unwrap();
+        Self {
+            origin: Origin::plain(server.address()),
+            server,
+            _data: data,
+        }
+    }
+
+    /// The link to the arena's public room.
+    pub(crate) fn link(&self) -> String {
+        self.origin.link(self.server.front_room())
+    }
+}

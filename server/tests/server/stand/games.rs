@@ -1,0 +1,119 @@
+//! A game that does as it is told, even when it is told to panic.
+
+use parlor_play::{Answer, Body, Bot, Game, Info, Random, Rig, Senses, Sight, Table, Ticket, View};
+use parlor_protocol::codec::Fields;
+use parlor_protocol::{Intent, RegionKey, Schema, SeatId, Setup, World, record};
+use parlor_scene::Scene;
+use serde::{Deserialize, Serialize};
+
+/// The region to which every player subscribes.
+pub(crate) const SHARED: RegionKey = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Order {
+    Panic,
+    /// Has a job make this many bytes of [`pattern`], and puts them in the shared region.
+    Share(u32),
+}
+
+pub(crate) fn pattern(length: u32) -> Vec<u8> {
+    (0..length).map(|at| (at % 251) as u8).collect()
+}
+
+record! {
+    /// A player who only stands.
+    pub struct Figure = 8 {
+        /// Where.
+        public rig: Rig as Fields,
+    }
+}
+
+impl Body for Figure {
+    fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    fn rig_mut(&mut self) -> &mut Rig {
+        &mut self.rig
+    }
+}
+
+pub(crate) struct Trial<const BROKEN: bool>;
+
+impl<const BROKEN: bool> Game for Trial<BROKEN> {
+    const INFO: Info = Info {
+        name: if BROKEN { "broken" } else { "trial" },
+        title: "Trial",
+        blurb: "It does as it is told.",
+        capacity: 8,
+    };
+    const RECORDS: &'static [Schema] = &[];
+
+    type Level = ();
+    type Body = Figure;
+    type Deed = ();
+    type Command = Order;
+    type Event = ();
+    type View = Idle;
+    type Bot = Idle;
+
+    fn level(_: &Setup) -> Result<(), String> {
+        assert!(!BROKEN, "this game is meant to panic");
+        Ok(())
+    }
+
+    fn step(_: &(), _: &mut Figure, _: &Intent, _: f32) -> Option<()> {
+        None
+    }
+
+    fn work(job: &[u8]) -> Vec<u8> {
+        pattern(u32::from_le_bytes(job.try_into().unwrap()))
+    }
+
+    fn open(_: &mut Table<Self>) -> Self {
+        Self
+    }
+
+    fn enter(&mut self, table: &mut Table<Self>, seat: SeatId) -> Figure {
+        table.regions.subscribe(seat, SHARED);
+        Figure::default()
+    }
+
+    fn obey(&mut self, table: &mut Table<Self>, _: SeatId, order: Order) -> Result<(), String> {
+        match order {
+            Order::Panic => panic!("this game was told to panic"),
+            Order::Share(length) => table.run_job(length.to_le_bytes().into()),
+        };
+        Ok(())
+    }
+
+    fn answer(&mut self, table: &mut Table<Self>, _: Ticket, answer: Answer) {
+        if let Answer::Done(bytes) = answer {
+            table.regions.put(SHARED, bytes).unwrap();
+        }
+    }
+
+    fn tick(&mut self, _: &mut Table<Self>) {}
+
+    fn publish(&self, _: &Table<Self>, _: &mut World) {}
+}
+
+pub(crate) struct Idle;
+
+impl<G: Game> View<G> for Idle {
+    fn new(_: &G::Level, _: &mut Scene) -> Self {
+        Self
+    }
+
+    fn draw(&mut self, _: &Sight<'_, G>, _: &mut Scene) {}
+}
+
+impl<G: Game> Bot<G> for Idle {
+    fn new(_: Random) -> Self {
+        Self
+    }
+
+    fn think(&mut self, _: &Senses<'_, G>) -> Intent {
+        Intent::default()
+    }
+}
