@@ -150,17 +150,18 @@ impl Fired {
         let inside = cylinder_span(hand - drift, direction).map_or(0.0, |(_, exit)| exit);
 
         let arm = hand - shoulder;
-        let place = match ground.trace(rig.origin + shoulder, arm) {
-            Trace::Clear => rig.origin + hand,
+        let (place, portalled) = match ground.trace(rig.origin + shoulder, arm) {
+            Trace::Clear => (rig.origin + hand, false),
             Trace::Solid { .. } => return None,
             Trace::Portal { passage, .. } => {
                 direction = passage.turn * direction;
-                passage.carry(rig.origin + hand)
+                (passage.carry(rig.origin + hand), true)
             }
         };
         let mut bolt = Bolt {
             place,
             direction,
+            portalled,
             ..Bolt::default()
         };
         // Against a wall it stays at the hand, and its first flight lands it there.

@@ -37,6 +37,10 @@ record! {
         public grace: u8 as Whole,
         /// When they are back in, if they are out.
         public returns: Option<Tick> as Maybe<Whole>,
+        /// Whether they have been out during sudden death. They fight on, but cannot win the round.
+        public fallen: bool as Whole,
+        /// Whether bots leave them alone. Bolts do not.
+        public spared: bool as Whole,
         /// Rounds won.
         public points: u32 as Whole,
     }
@@ -55,6 +59,11 @@ impl Body for Fighter {
 impl Fighter {
     pub(crate) fn is_standing(&self) -> bool {
         self.hearts > 0
+    }
+
+    /// Whether they would win the round if nobody else could.
+    pub(crate) fn is_contender(&self) -> bool {
+        self.is_standing() && !self.fallen
     }
 
     pub(crate) fn can_be_hit(&self) -> bool {

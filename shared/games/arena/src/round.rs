@@ -2,7 +2,7 @@
 
 use crate::Arena;
 use crate::level::Spawn;
-use parlor_play::Table;
+use parlor_play::{Player, Table};
 use parlor_protocol::codec::{Maybe, Whole};
 use parlor_protocol::{SeatId, TICK_RATE, Tick, record};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) const OUT_TICKS: u32 = 10 * TICK_RATE;
 /// Ticks from a round's end to the next one's start, for which the banner shows.
 pub(crate) const BANNER_TICKS: u32 = 4 * TICK_RATE;
+/// Ticks into a round at which sudden death begins. In a crowd someone is always coming back, so
+/// without it one player would never be left standing alone.
+const SUDDEN_DEATH_TICKS: u32 = 60 * TICK_RATE;
 
 /// What everyone in the arena is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +36,8 @@ record! {
         public played: u32 as Whole,
         /// Whether two or more are playing. Otherwise it is warm-up.
         public contested: bool as Whole,
+        /// When this round began.
+        public began: Tick as Whole,
         /// When the next round starts, once this one is decided.
         public next: Option<Tick> as Maybe<Whole>,
     }
@@ -43,15 +48,21 @@ impl Round {
         self.next.is_some()
     }
 
+    /// Whether those who are out, or come in, have lost this round for good.
+    pub(crate) fn is_sudden_death(&self, now: Tick) -> bool {
+        self.contested && now.since(self.began) >= SUDDEN_DEATH_TICKS
+    }
+
     pub(crate) fn advance(&mut self, table: &mut Table<Arena>) {
-        for player in table.players.values_mut() {
-            player.body.grace = player.body.grace.saturating_sub(1);
-        }
         let now = table.tick;
+        for Player { body, .. } in table.players.values_mut() {
+            body.grace = body.grace.saturating_sub(1);
+            body.fallen = self.is_sudden_death(now) && !body.is_contender();
+        }
         match self.next {
             Some(next) if now < next => {}
             Some(_) => {
-                self.next = None;
+                self.begin(table);
                 respawn(table, |_| true);
             }
             None => {
@@ -65,6 +76,14 @@ impl Round {
         }
     }
 
+    fn begin(&mut self, table: &mut Table<Arena>) {
+        (self.began, self.next) = (table.tick, None);
+        for Player { body, .. } in table.players.values_mut() {
+            body.heal();
+            body.fallen = false;
+        }
+    }
+
     fn judge(&mut self, table: &mut Table<Arena>) {
         let present = table.players.values().filter(|player| !player.away);
         let was_contested = std::mem::replace(&mut self.contested, present.count() >= 2);
@@ -73,13 +92,10 @@ impl Round {
         }
         if !was_contested {
             // What happened in warm-up does not count.
-            return table
-                .players
-                .values_mut()
-                .for_each(|player| player.body.heal());
+            return self.begin(table);
         }
         let players = table.players.iter_mut();
-        let mut standing = players.filter(|(_, player)| !player.away && player.body.is_standing());
+        let mut standing = players.filter(|(_, player)| !player.away && player.body.is_contender());
         if let (last, None) = (standing.next(), standing.next()) {
             let winner = last.map(|(seat, player)| {
                 player.body.points += 1;
