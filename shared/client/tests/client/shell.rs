@@ -74,7 +74,7 @@ pub(crate) struct Player {
     pub(crate) felt: Vec<Haptic>,
     pub(crate) wearer: Option<Wearer>,
     pub(crate) screen: Vec2,
-    /// Whether frames come. Without them the app is still pumped.
+    /// Whether frames come. Without them the app is still pumped, once a tick.
     pub(crate) drawing: bool,
     /// Whether the program runs at all.
     pub(crate) awake: bool,
@@ -227,15 +227,17 @@ impl Evening {
     pub(crate) fn step(&mut self) {
         self.frames += 1;
         let now = self.now();
+        let ticks = self.frames.is_multiple_of(3);
         for index in 0..self.players.len() {
             match &mut self.players[index] {
                 Player { awake: false, .. } => continue,
                 player if player.drawing => player.frame(now),
-                player => player.app.pump(now),
+                player if ticks => player.app.pump(now),
+                _ => continue,
             }
             self.serve_app(index);
         }
-        if self.frames.is_multiple_of(3) {
+        if ticks {
             self.room.tick();
         }
         self.serve_room();
@@ -314,14 +316,18 @@ impl Evening {
         }
     }
 
-    /// Has the headset's wearer walk on their own feet, at a brisk pace, straight to a place.
+    /// Has the headset's wearer walk on their own feet, at a run, straight to a place. Few frames
+    /// are drawn on the way, since they are most of a test's time.
     pub(crate) fn walk_to(&mut self, target: Vec3) {
-        let arrived = (0..20 * RATE).any(|_| {
+        let arrived = (0..200).any(|_| {
             let me = self.me();
             let way = (target - me.position()).with_y(0.0);
-            let step = me.in_room(way).clamp_length_max(0.045);
+            let step = me.in_room(way).clamp_length_max(0.4);
             me.wearer().head.position += step;
             self.step();
+            self.me().drawing = false;
+            self.run(0.1);
+            self.me().drawing = true;
             way.length() < 0.002
         });
         assert!(arrived, "something is in the way");
