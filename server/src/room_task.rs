@@ -5,7 +5,7 @@ use crate::session::{dismiss, shutdown};
 use futures_util::FutureExt;
 use parlor_link::Outbox;
 use parlor_play::{ConnectionId, Errand, Output, Reply, Room, Saves, Summary};
-use parlor_protocol::{Cause, Farewell, Fault, Hello, Packet, RoomCode, TICK_RATE, Token};
+use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane, Packet, RoomCode, TICK_RATE, Token};
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -126,6 +126,13 @@ impl RoomTask {
         self.outboxes.values().for_each(Outbox::drop_stale);
         let started = Instant::now();
         self.room.tick();
+        self.deliver();
+        self.room.write_snapshots(|connection, bytes| {
+            if let Some(outbox) = self.outboxes.get(&connection) {
+                self.metrics.bytes_sent.inc_by(bytes.len() as u64);
+                outbox.send(Packet::new(Lane::Latest, bytes.to_vec()));
+            }
+        });
         self.metrics
             .tick_seconds
             .observe(started.elapsed().as_secs_f64());

@@ -144,6 +144,12 @@ impl Rehearsal {
             self.land();
             self.room.tick();
             self.serve_room();
+            let mut snapshots = Vec::new();
+            self.room
+                .write_snapshots(|connection, bytes| snapshots.push((connection, bytes.to_vec())));
+            for (connection, bytes) in snapshots {
+                self.launch(connection, false, Packet::new(Lane::Latest, bytes));
+            }
             self.land();
         }
     }

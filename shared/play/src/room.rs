@@ -173,7 +173,7 @@ impl Room {
         }
     }
 
-    /// Plays one tick, and writes its snapshots.
+    /// Plays one tick. Send its outputs first, and then its snapshots.
     pub fn tick(&mut self) {
         self.tick = self.tick.after(1);
         for seat in self.roster.review(self.tick) {
@@ -187,6 +187,13 @@ impl Room {
             if self.roster.people().any(|person| person == seat) {
                 self.travel_by_name(seat, &game);
             }
+        }
+    }
+
+    /// Gives `send` each client's datagrams of the last tick, for the latest lane.
+    pub fn write_snapshots(&mut self, mut send: impl FnMut(ConnectionId, &[u8])) {
+        for stage in self.stages.values_mut() {
+            stage.write_snapshots(&self.roster, &mut send);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{Catalogue, ConnectionId, Errand, Job, Output, Reply, Room, RoomSetup, Saves};
 use parlor_protocol::{
-    Cause, Destination, Farewell, Hello, Packet, RoomCode, Setup, TICK_RATE, Token,
+    Cause, Destination, Farewell, Hello, Lane, Packet, RoomCode, Setup, TICK_RATE, Token,
 };
 use std::collections::VecDeque;
 
@@ -86,6 +86,12 @@ impl Solo {
             self.next_tick += TICK;
             self.room.iter_mut().for_each(Room::tick);
             self.collect();
+            if let Some(room) = &mut self.room {
+                room.write_snapshots(|_, bytes| {
+                    self.packets
+                        .push_back(Packet::new(Lane::Latest, bytes.to_vec()))
+                });
+            }
         }
         self.next_tick - now
     }

@@ -6,7 +6,7 @@ use parlor_client::{
     App, Controller, Display, Drawn, Eye, Headset, LinkEvent, Mode, Request, Start,
 };
 use parlor_play::{ConnectionId, Output, Room, RoomSetup, Solo};
-use parlor_protocol::{Destination, Hello, Name, RoomCode, Setup, Token, Transport};
+use parlor_protocol::{Destination, Hello, Lane, Name, Packet, RoomCode, Setup, Token, Transport};
 use parlor_scene::{Camera, Frustum, Haptic, Scene};
 use parlor_space::{Pose, yaw_of};
 use serde_json::Value;
@@ -240,7 +240,7 @@ impl Evening {
         if ticks {
             self.room.tick();
         }
-        self.serve_room();
+        self.serve_room(ticks);
     }
 
     fn serve_app(&mut self, index: usize) {
@@ -289,9 +289,15 @@ impl Evening {
         }
     }
 
-    fn serve_room(&mut self) {
+    fn serve_room(&mut self, ticked: bool) {
         let now = self.now();
-        while let Some(output) = self.room.poll_output() {
+        let mut outputs: Vec<_> = std::iter::from_fn(|| self.room.poll_output()).collect();
+        if ticked {
+            self.room.write_snapshots(|to, bytes| {
+                outputs.push(Output::Send(to, Packet::new(Lane::Latest, bytes.to_vec())));
+            });
+        }
+        for output in outputs {
             let (to, packet) = match output {
                 Output::Send(to, packet) => (to, packet),
                 Output::Close(to, Some(farewell)) => (to, farewell.into()),

@@ -84,8 +84,8 @@ impl Roster {
         self.owner == Some(seat)
     }
 
-    pub(super) fn is_connected(&self, seat: SeatId) -> bool {
-        self.occupants[&seat].connection.is_some()
+    pub(super) fn connection_of(&self, seat: SeatId) -> Option<ConnectionId> {
+        self.occupants.get(&seat)?.connection
     }
 
     pub(super) fn occupant(&mut self, seat: SeatId) -> &mut Occupant {
@@ -227,7 +227,7 @@ impl Roster {
     }
 
     pub(super) fn send(&mut self, seat: SeatId, lane: Lane, bytes: Vec<u8>) {
-        if let Some(connection) = self.occupants.get(&seat).and_then(|held| held.connection) {
+        if let Some(connection) = self.connection_of(seat) {
             let packet = Packet::new(lane, bytes);
             self.outputs.push_back(Output::Send(connection, packet));
         }

@@ -2,7 +2,7 @@
 
 use super::inbox::{Due, Inbox};
 use super::roster::Roster;
-use super::{Output, Rules};
+use super::{ConnectionId, Output, Rules};
 use crate::errand::Address;
 use crate::regions::Bulletin;
 use crate::{Answer, Entry, Errand, Ticket};
@@ -168,7 +168,6 @@ impl Stage {
         self.history.record(tick, &self.world);
         self.send_events(roster);
         self.send_regions(roster);
-        self.send_snapshots(roster);
         self.send_errands(roster);
         std::mem::take(&mut self.rules.effects().travels)
     }
@@ -219,10 +218,14 @@ impl Stage {
         }
     }
 
-    fn send_snapshots(&mut self, roster: &mut Roster) {
+    pub(super) fn write_snapshots(
+        &mut self,
+        roster: &Roster,
+        mut send: impl FnMut(ConnectionId, &[u8]),
+    ) {
         for (seat, client) in &mut self.clients {
-            if roster.is_connected(*seat) {
-                let send = |bytes: &[u8]| roster.send(*seat, Lane::Latest, bytes.to_vec());
+            if let Some(connection) = roster.connection_of(*seat) {
+                let send = |bytes: &[u8]| send(connection, bytes);
                 let progress = client.inbox.progress;
                 client
                     .feed
