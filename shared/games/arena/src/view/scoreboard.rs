@@ -5,7 +5,7 @@ use crate::Arena;
 use crate::fighter::{Fighter, HEARTS};
 use crate::round::{BANNER_TICKS, Event, Round};
 use parlor_play::Sight;
-use parlor_protocol::{SeatId, TICK_SECONDS};
+use parlor_protocol::{SeatId, TICK_SECONDS, Tick};
 use parlor_scene::{Banner, Colour, Haptic, HapticRole, Hud, Lives, Scene, Score};
 
 const BANNER_SECONDS: f32 = BANNER_TICKS as f32 * TICK_SECONDS;
@@ -103,10 +103,12 @@ fn banner(sight: &Sight<'_, Arena>, winner: Option<SeatId>) -> Banner {
 fn status(sight: &Sight<'_, Arena>, round: &Round) -> String {
     let standing = sight.newest().all::<Fighter>().filter(|(key, fighter)| {
         let member = sight.members.get(&SeatId(*key as u16));
-        fighter.is_standing() && member.is_some_and(|member| !member.away)
+        fighter.is_contender() && member.is_some_and(|member| !member.away)
     });
+    let sudden = round.is_sudden_death(Tick(sight.moment as u32));
     match (round.is_decided(), round.contested) {
         (true, _) => format!("Round {} is over", round.played),
+        (false, true) if sudden => format!("Sudden death · {} can win", standing.count()),
         (false, true) => format!("Round {} · {} standing", round.played + 1, standing.count()),
         (false, false) => "Warm-up · waiting for a rival".to_owned(),
     }
@@ -123,6 +125,7 @@ fn scores(sight: &Sight<'_, Arena>) -> Vec<Score> {
             note: match (member.away, fighter.is_standing(), member.bot) {
                 (true, ..) => "away",
                 (_, false, _) => "out",
+                _ if fighter.fallen => "fallen",
                 (.., true) => "bot",
                 _ => "",
             },
