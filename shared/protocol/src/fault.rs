@@ -30,7 +30,8 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub(crate) fn check_size(size: usize, limit: usize) -> Result<(), Self> {
+    /// Refuses a message of `size` bytes that is over its `limit`.
+    pub fn check_size(size: usize, limit: usize) -> Result<(), Self> {
         if size > limit {
             return Err(Self::Oversized { size, limit });
         }
