@@ -38,7 +38,7 @@ impl Desk {
                     }
                     // winit names its codes as the W3C does.
                     (PhysicalKey::Code(code), down) => {
-                        drop(app.devices.set_key(&format!("{code:?}"), down))
+                        app.devices.set_key(&format!("{code:?}"), down);
                     }
                     (PhysicalKey::Unidentified(_), _) => {}
                 }
