@@ -1,0 +1,30 @@
+// Loads the game into a room's page, or says why it cannot.
+
+import { describe, find, savedName } from "./page.js";
+import init, { play } from "./parlor_web.js";
+
+/**
+ * The script of a local room's worker. It is fetched now, since it is wanted when the server is gone.
+ * @returns {Promise<string>}
+ */
+async function workerAddress() {
+  const bindings = await fetch(new URL("parlor_web.js", import.meta.url));
+  const start = "\nonmessage = ({ data }) => { onmessage = null; initSync({ module: data }); serveRoom(); };";
+  return URL.createObjectURL(new Blob([await bindings.text(), start], { type: "text/javascript" }));
+}
+
+const tryAgain = find("#try-again", HTMLButtonElement);
+tryAgain.addEventListener("click", () => location.reload());
+// Space and Enter belong to the game again once a button has been clicked.
+addEventListener("click", ({ target, detail }) => {
+  if (target instanceof HTMLButtonElement && detail > 0) target.blur();
+});
+
+try {
+  const [worker] = await Promise.all([workerAddress(), init()]);
+  Object.assign(globalThis, { parlor: await play(savedName(), worker) });
+} catch (error) {
+  find("#headline", HTMLElement).textContent = "Parlor cannot start";
+  find("#detail", HTMLElement).textContent = describe(error);
+  tryAgain.hidden = false;
+}

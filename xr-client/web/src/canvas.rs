@@ -1,0 +1,142 @@
+//! The page's canvas, and the GPU that draws to it.
+
+use crate::browser::{Error, Result, call, document, element, field, window};
+use glam::{DVec2, Vec2};
+use parlor_render::{Gpu, GpuError, Renderer, Tier, View, Viewport};
+use parlor_scene::{Camera, Scene};
+use wasm_bindgen::prelude::*;
+use web_sys::{HtmlCanvasElement, WebGl2RenderingContext};
+use wgpu::{Backends, CurrentSurfaceTexture};
+
+pub(crate) struct Canvas {
+    pub(crate) renderer: Renderer,
+    pub(crate) gpu: Gpu,
+    /// Unless WebGPU draws. WebXR presents through nothing else.
+    pub(crate) webgl: Option<WebGl2RenderingContext>,
+    surface: wgpu::Surface<'static>,
+    element: HtmlCanvasElement,
+    configured: Option<[u32; 2]>,
+}
+
+/// What the canvas must be able to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    Anything,
+    WebGl,
+    Headset,
+}
+
+impl Canvas {
+    /// Puts a new canvas on the page, since one that has had a context can have no other.
+    pub(crate) async fn open(need: Need, tier: Tier) -> Result<Self> {
+        if need == Need::Anything
+            && wgpu::util::is_browser_webgpu_supported().await
+            && let Ok(canvas) = Self::open_with(Backends::BROWSER_WEBGPU, need, tier).await
+        {
+            return Ok(canvas);
+        }
+        let opened = Self::open_with(Backends::GL, need, tier).await;
+        opened.map_err(|Error(reason)| {
+            Error(format!("{reason}. Parlor needs WebGL2: check that the browser's hardware acceleration is on"))
+        })
+    }
+
+    async fn open_with(backends: Backends, need: Need, tier: Tier) -> Result<Self> {
+        let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
+        if backends == Backends::GL {
+            // wgpu is given the context that is made here. Making it fit for XR later can lose it.
+            let options = format!(
+                r#"{{"antialias": false, "depth": false, "powerPreference": "high-performance", "xrCompatible": {}}}"#,
+                need == Need::Headset
+            );
+            let context = canvas
+                .get_context_with_context_options("webgl2", &js_sys::JSON::parse(&options)?)?;
+            context.ok_or(GpuError("the browser refused a context".to_owned()))?;
+        }
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty());
+        let instance = wgpu::Instance::new(descriptor);
+        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()));
+        let surface = surface.map_err(|error| GpuError(error.to_string()))?;
+        let gpu = Gpu::open(&instance, Some(&surface)).await?;
+        call(
+            &element("stage"),
+            "replaceChildren",
+            &[canvas.clone().into()],
+        );
+        Ok(Self {
+            renderer: Renderer::new(&gpu, tier),
+            webgl: gpu.device.as_webgl_context(),
+            gpu,
+            surface,
+            element: canvas,
+            configured: None,
+        })
+    }
+
+    pub(crate) fn is_lost(&self) -> bool {
+        self.gpu.lost().is_some()
+            || self
+                .webgl
+                .as_ref()
+                .is_some_and(WebGl2RenderingContext::is_context_lost)
+    }
+
+    pub(crate) fn backend(&self) -> &'static str {
+        if self.webgl.is_some() {
+            "webgl2"
+        } else {
+            "webgpu"
+        }
+    }
+
+    /// Draws what `compose` makes of the canvas's size in points and its pixels for each point.
+    /// The size is asked afresh for every frame, since a phone tells it late after a rotation.
+    pub(crate) fn draw(
+        &mut self,
+        scene: &mut Scene,
+        compose: impl FnOnce(Vec2, f32, &mut Scene) -> Vec<Camera>,
+    ) -> Result<Option<u32>> {
+        let area = self.element.get_bounding_client_rect();
+        let points = DVec2::new(area.width(), area.height());
+        if points.min_element() < 1.0 || field(&document(), "hidden").is_truthy() {
+            return Ok(None);
+        }
+        let ratio = window()
+            .device_pixel_ratio()
+            .min(self.renderer.tier.pixel_ratio());
+        let size = self.gpu.fit((points * ratio).round().as_uvec2().into());
+        // An emulated headset resizes the canvas behind the surface's back.
+        if self.configured.replace(size) != Some(size)
+            || [self.element.width(), self.element.height()] != size
+        {
+            self.gpu.configure(&self.surface, size, true)?;
+        }
+        let (CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame)) =
+            self.surface.get_current_texture()
+        else {
+            self.configured = None;
+            return Ok(None);
+        };
+        let cameras = compose(
+            points.as_vec2(),
+            (f64::from(size[0]) / points.x) as f32,
+            scene,
+        );
+        let (target, viewport) = (
+            &frame.texture.create_view(&Default::default()),
+            Viewport::of(&frame.texture),
+        );
+        let view = |camera| View {
+            camera,
+            target,
+            viewport,
+            bottom_up: false,
+        };
+        let draws = self
+            .renderer
+            .draw(scene, &cameras.into_iter().map(view).collect::<Vec<_>>());
+        self.gpu.queue.present(frame);
+        Ok(Some(draws))
+    }
+}

@@ -1,0 +1,115 @@
+//! The page's keyboard, mouse and touch screen, and capturing the mouse to look around.
+
+use crate::browser::{call, disregard, document, element, field, window};
+use crate::shell::{Game, Shell};
+use glam::Vec2;
+use parlor_client::{App, MouseButton};
+use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
+
+pub(crate) fn connect(shell: &Shell) {
+    let (window, stage) = (window(), element("stage"));
+    shell.on(&window, "keydown", |game, event: KeyboardEvent| {
+        let shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
+        let presses_button = ["Enter", " "].contains(&event.key().as_str())
+            && document()
+                .active_element()
+                .is_some_and(|focused| ["BUTTON", "A"].contains(&focused.tag_name().as_str()));
+        if !shortcut && !presses_button && game.app.devices.set_key(&event.code(), true) {
+            event.prevent_default();
+        }
+    });
+    shell.on(&window, "keyup", |game, event: KeyboardEvent| {
+        game.app.devices.set_key(&event.code(), false);
+    });
+    for (name, focused) in [("focus", true), ("blur", false)] {
+        shell.on(&window, name, move |game, _: Event| {
+            game.app.devices.set_focus(focused)
+        });
+    }
+    shell.on(&document(), "visibilitychange", |game, _: Event| {
+        game.app.devices.set_focus(!document().hidden());
+    });
+
+    // Pointer events tell only of the first of several mouse buttons, so these are mouse events.
+    shell.on(&stage, "mousedown", |game, event: MouseEvent| {
+        set_button(game, &event, true);
+        if game.app.wants_pointer() && !is_captured() {
+            // It is refused just after Esc. The next click asks again.
+            call(&element("stage"), "requestPointerLock", &[])
+                .into_iter()
+                .for_each(disregard);
+        }
+    });
+    shell.on(&window, "mouseup", |game, event: MouseEvent| {
+        set_button(game, &event, false)
+    });
+    shell.on(
+        &window,
+        "mousemove",
+        |game, event: MouseEvent| match is_captured() {
+            true => game
+                .app
+                .devices
+                .move_mouse(pair(&event, ["movementX", "movementY"])),
+            false => game.app.devices.point_mouse(position(&event)),
+        },
+    );
+
+    shell.on(&stage, "pointerdown", |game, event: PointerEvent| {
+        if event.pointer_type() != "mouse" {
+            game.app
+                .devices
+                .touch_down(event.pointer_id().into(), position(&event));
+        }
+    });
+    shell.on(&window, "pointermove", |game, event: PointerEvent| {
+        game.app
+            .devices
+            .touch_move(event.pointer_id().into(), position(&event));
+    });
+    for name in ["pointerup", "pointercancel"] {
+        shell.on(&window, name, |game, event: PointerEvent| {
+            game.app.devices.touch_up(event.pointer_id().into())
+        });
+    }
+    // No menu, zoom or magnifier, and no mouse events made up from a tap.
+    for name in ["contextmenu", "touchstart", "gesturestart"] {
+        shell.on(&stage, name, |_, event: Event| event.prevent_default());
+    }
+}
+
+/// Lets the mouse go when the view has no use for it.
+pub(crate) fn follow_view(app: &App) {
+    if is_captured() && (!app.wants_pointer() || app.trouble().is_some()) {
+        document().exit_pointer_lock();
+    }
+}
+
+fn is_captured() -> bool {
+    document().pointer_lock_element().is_some()
+}
+
+fn set_button(game: &mut Game, event: &MouseEvent, down: bool) {
+    match event.button() {
+        0 => game
+            .app
+            .devices
+            .set_mouse_button(MouseButton::Primary, down),
+        2 => game
+            .app
+            .devices
+            .set_mouse_button(MouseButton::Secondary, down),
+        _ => {}
+    }
+}
+
+fn position(event: &MouseEvent) -> Vec2 {
+    pair(event, ["clientX", "clientY"])
+}
+
+/// With their fractions, which web-sys cuts off.
+fn pair(event: &MouseEvent, names: [&str; 2]) -> Vec2 {
+    names
+        .map(|name| field(event, name).as_f64().unwrap_or_default() as f32)
+        .into()
+}

@@ -1,0 +1,146 @@
+//! The page's link: WebTransport raced against WebSocket, or a local room in a worker.
+
+mod socket;
+mod webtransport;
+pub(crate) mod worker;
+
+use crate::browser::{Error, Result, sleep, window};
+use crate::shell::Shell;
+use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender};
+use futures_util::StreamExt;
+use futures_util::future::{AbortHandle, Either, FutureExt, LocalBoxFuture, abortable, select};
+use js_sys::Uint8Array;
+use parlor_client::{LinkEvent, Request};
+use parlor_protocol::framing::{HEAD_START_MILLISECONDS, SocketReader};
+use parlor_protocol::{Lane, Packet, Transport};
+use std::pin::pin;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{EventTarget, MessageEvent, Url};
+
+/// Enough for a handshake that loses several packets. A browser by itself waits for half a minute.
+const PATIENCE_SECONDS: f64 = 8.0;
+
+/// The sending end of a link. Dropping it closes the link, once what was sent has gone.
+trait Outlet {
+    fn send(&self, packet: &Packet);
+}
+
+/// Where a link puts what comes. Its first error is its end.
+type Arrivals = UnboundedSender<Result<Packet>>;
+
+struct Link {
+    transport: Transport,
+    outlet: Box<dyn Outlet>,
+    inbox: UnboundedReceiver<Result<Packet>>,
+}
+
+/// The one link that there is at a time.
+pub(crate) struct Links {
+    only: Option<Transport>,
+    worker: String,
+    outlet: Option<Box<dyn Outlet>>,
+    task: Option<AbortHandle>,
+}
+
+impl Links {
+    pub(crate) fn new(only: Option<Transport>, worker: String) -> Self {
+        Self {
+            only,
+            worker,
+            outlet: None,
+            task: None,
+        }
+    }
+
+    pub(crate) fn carry_out(&mut self, request: Request, shell: &Shell) {
+        let opening = match request {
+            Request::Send(packet) => {
+                return self.outlet.iter().for_each(|outlet| outlet.send(&packet));
+            }
+            Request::Dial => Some(dial(self.only).boxed_local()),
+            Request::OpenLocal => {
+                Some(std::future::ready(worker::open(&self.worker)).boxed_local())
+            }
+            Request::HangUp => None,
+        };
+        self.outlet = None;
+        self.task.take().iter().for_each(AbortHandle::abort);
+        if let Some(opening) = opening {
+            let (task, handle) = abortable(attend(opening, shell.clone()));
+            self.task = Some(handle);
+            spawn_local(task.map(drop));
+        }
+    }
+}
+
+async fn attend(opening: LocalBoxFuture<'static, Result<Link>>, shell: Shell) {
+    let report = |event: LinkEvent| shell.with(|game, now| game.app.handle_link(now, event));
+    let mut link = match opening.await {
+        Ok(link) => link,
+        Err(Error(reason)) => return report(LinkEvent::Lost(reason)),
+    };
+    shell.with(|game, _| game.links.outlet = Some(link.outlet));
+    report(LinkEvent::Opened(link.transport));
+    while let Some(arrival) = link.inbox.next().await {
+        match arrival {
+            Ok(packet) => report(LinkEvent::Packet(packet)),
+            Err(Error(reason)) => return report(LinkEvent::Lost(reason)),
+        }
+    }
+}
+
+async fn dial(only: Option<Transport>) -> Result<Link> {
+    let attempt = async {
+        match only {
+            None => race().await,
+            Some(Transport::WebSocket) => socket::open().await,
+            Some(Transport::WebTransport) => webtransport::open().await,
+            Some(_) => Err("a browser has only webtransport and websocket".into()),
+        }
+    };
+    let host = window().location().host()?;
+    let outcome = within(PATIENCE_SECONDS, attempt).await;
+    outcome.map_err(|Error(reason)| Error(format!("cannot reach {host}: {reason}")))
+}
+
+async fn race() -> Result<Link> {
+    match select(pin!(webtransport::open()), pin!(socket::open())).await {
+        Either::Left((Ok(link), _)) => Ok(link),
+        Either::Left((Err(_), socket)) => socket.await,
+        // WebTransport is the better link, so it gets a moment more.
+        Either::Right((Ok(fallback), better)) => {
+            within(f64::from(HEAD_START_MILLISECONDS) / 1000.0, better)
+                .await
+                .or(Ok(fallback))
+        }
+        Either::Right((refused, better)) => better.await.or(refused),
+    }
+}
+
+async fn within(seconds: f64, attempt: impl Future<Output = Result<Link>>) -> Result<Link> {
+    match select(pin!(attempt), pin!(sleep(seconds))).await {
+        Either::Left((outcome, _)) => outcome,
+        Either::Right(_) => Err("it did not answer".into()),
+    }
+}
+
+/// One of the server's routes. A proxy may have put them all under a prefix.
+fn route(path: &str) -> Result<Url> {
+    Ok(Url::new_with_base(
+        &format!("..{path}"),
+        &window().location().href()?,
+    )?)
+}
+
+/// Passes on the packets of a socket or a worker, whose messages are each led by their lane.
+fn receive_frames(source: &EventTarget, arrivals: Arrivals) {
+    let mut reader = SocketReader::new(Lane::Bulk.limit());
+    crate::browser::listen(source, "message", move |event: MessageEvent| {
+        if let Some(arrival) = reader
+            .read(&Uint8Array::new(&event.data()).to_vec())
+            .transpose()
+        {
+            let _ = arrivals.unbounded_send(arrival.map_err(Error::from));
+        }
+    });
+}

@@ -1,0 +1,175 @@
+//! The link over WebTransport, to a certificate that the page's own server vouches for.
+
+use super::{Arrivals, Link, Outlet, route};
+use crate::browser::{Error, Result, call, disregard, field, sleep, window};
+use futures_channel::mpsc;
+use futures_util::future::select;
+use js_sys::Uint8Array;
+use parlor_protocol::framing::{PLAY_PATH, StreamReader, stream_frame};
+use parlor_protocol::{Fault, Lane, Packet, Transport};
+use std::pin::pin;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{
+    ReadableStream, ReadableStreamDefaultReader, Response, WebTransport, WebTransportHash,
+    WebTransportOptions, WritableStreamDefaultWriter as Writer,
+};
+
+/// How long the last ordered messages get to reach the server.
+const GOODBYE_SECONDS: f64 = 1.0;
+
+/// Closes when it is dropped, also if it loses the race half-way through its handshake.
+struct Session(WebTransport);
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+struct Lanes {
+    session: Option<Session>,
+    latest: Writer,
+    ordered: Writer,
+}
+
+impl Outlet for Lanes {
+    fn send(&self, packet: &Packet) {
+        let write = |writer: &Writer, bytes: &[u8]| {
+            disregard(writer.write_with_chunk(&Uint8Array::from(bytes)))
+        };
+        match packet.lane {
+            Lane::Latest => write(&self.latest, &packet.bytes),
+            Lane::Ordered => write(&self.ordered, &stream_frame(&packet.bytes)),
+            Lane::Bulk => log::error!("the server takes no bulk messages"),
+        }
+    }
+}
+
+impl Drop for Lanes {
+    fn drop(&mut self) {
+        let (session, flushed) = (self.session.take(), self.ordered.close());
+        spawn_local(async move {
+            select(flushed.into_future(), pin!(sleep(GOODBYE_SECONDS))).await;
+            drop(session);
+        });
+    }
+}
+
+pub(super) async fn open() -> Result<Link> {
+    if field(&window(), "WebTransport").is_undefined() {
+        return Err("this page has no WebTransport; it needs HTTPS and a recent browser".into());
+    }
+    let session = connect().await?;
+    let datagrams = session.0.datagrams();
+    // Safari has the method, and Chromium the property.
+    let writable =
+        call(&datagrams, "createWritable", &[]).unwrap_or_else(|| field(&datagrams, "writable"));
+    let stream = session.0.create_bidirectional_stream().await?;
+
+    let (arrivals, inbox) = mpsc::unbounded();
+    spawn_local(read_ordered(stream.readable().into(), arrivals.clone()));
+    spawn_local(read_latest(datagrams.readable(), arrivals.clone()));
+    spawn_local(read_bulk(
+        session.0.incoming_unidirectional_streams(),
+        arrivals,
+    ));
+    let lanes = Lanes {
+        latest: Writer::new(writable.unchecked_ref())?,
+        ordered: Writer::new(&stream.writable())?,
+        session: Some(session),
+    };
+    Ok(Link {
+        transport: Transport::WebTransport,
+        outlet: Box::new(lanes),
+        inbox,
+    })
+}
+
+/// The certificate's hash is asked for every time, since the server renews it.
+async fn connect() -> Result<Session> {
+    let response: Response = window()
+        .fetch_with_str(&route("/api/webtransport")?.href())
+        .await?
+        .unchecked_into();
+    let pin = response.json()?.await?;
+    let hash = WebTransportHash::new();
+    hash.set_algorithm("sha-256");
+    hash.set_value_u8_array(&Uint8Array::new(&field(&pin, "hash")));
+    let options = WebTransportOptions::new();
+    options.set_server_certificate_hashes(&[hash]);
+    let port = field(&pin, "port")
+        .as_f64()
+        .ok_or("the server named no port")?;
+    let url = format!(
+        "https://{}:{port}{PLAY_PATH}",
+        window().location().hostname()?
+    );
+    let session = Session(WebTransport::new_with_options(&url, &options)?);
+    disregard(session.0.closed());
+    session.0.ready().await?;
+    Ok(session)
+}
+
+/// Gives each chunk of a stream to `take`, until the stream ends.
+async fn read(stream: &ReadableStream, mut take: impl FnMut(JsValue) -> Result<()>) -> Result<()> {
+    let reader = ReadableStreamDefaultReader::new(stream)?;
+    loop {
+        let chunk = reader.read().await?;
+        if field(&chunk, "done").is_truthy() {
+            return Ok(());
+        }
+        take(field(&chunk, "value"))?;
+    }
+}
+
+fn bytes(chunk: JsValue) -> Vec<u8> {
+    chunk.unchecked_into::<Uint8Array>().to_vec()
+}
+
+fn deliver(arrivals: &Arrivals, packet: Packet) -> Result<()> {
+    arrivals
+        .unbounded_send(Ok(packet))
+        .map_err(|_| "the link is closed".into())
+}
+
+/// Only this lane reports the end, so that a farewell on it is read first.
+async fn read_ordered(stream: ReadableStream, arrivals: Arrivals) {
+    let mut reader = StreamReader::default();
+    let outcome = read(&stream, |chunk| {
+        reader.push(&bytes(chunk));
+        while let Some(packet) = reader.pop()? {
+            deliver(&arrivals, packet)?;
+        }
+        Ok(())
+    });
+    let ending = outcome
+        .await
+        .err()
+        .unwrap_or(Error::from("the connection was closed"));
+    let _ = arrivals.unbounded_send(Err(ending));
+}
+
+async fn read_latest(datagrams: ReadableStream, arrivals: Arrivals) {
+    let _ = read(&datagrams, |chunk| {
+        deliver(&arrivals, Packet::new(Lane::Latest, bytes(chunk)))
+    })
+    .await;
+}
+
+async fn read_bulk(streams: ReadableStream, arrivals: Arrivals) {
+    let read_whole = async |stream: ReadableStream, arrivals: Arrivals| {
+        let mut whole = Vec::new();
+        let outcome = read(&stream, |chunk| {
+            whole.extend(bytes(chunk));
+            Ok(Fault::check_size(whole.len(), Lane::Bulk.limit())?)
+        });
+        let outcome = outcome.await;
+        let _ = arrivals.unbounded_send(outcome.map(|()| Packet::new(Lane::Bulk, whole)));
+    };
+    let accept = |stream: JsValue| {
+        spawn_local(read_whole(stream.unchecked_into(), arrivals.clone()));
+        Ok(())
+    };
+    let _ = read(&streams, accept).await;
+}

@@ -1,0 +1,179 @@
+//! Holds the game for the browser's callbacks, and runs the flat frames and the timer.
+
+use crate::browser::{Result, listen, now, sleep, window};
+use crate::canvas::{Canvas, Need};
+use crate::link::Links;
+use crate::overlay::Overlay;
+use crate::wishes::Wishes;
+use crate::{desk, pads, xr};
+use js_sys::Promise;
+use parlor_client::{App, Display, Drawn};
+use parlor_render::Tier;
+use parlor_scene::Scene;
+use std::cell::RefCell;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{PageTransitionEvent, XrSession};
+
+/// Seconds between pumps when nothing else happens: half a tick.
+const PUMP_SECONDS: f64 = 0.016;
+/// Seconds between attempts to get a lost GPU back.
+const RECOVERY_SECONDS: f64 = 1.0;
+
+/// All that the page's callbacks share.
+pub(crate) struct Game {
+    pub(crate) app: App,
+    pub(crate) scene: Scene,
+    pub(crate) drawn: Drawn,
+    pub(crate) canvas: Option<Canvas>,
+    /// While a headset is being drawn for.
+    pub(crate) session: Option<XrSession>,
+    pub(crate) headset_present: bool,
+    pub(crate) links: Links,
+    overlay: Overlay,
+    pads: pads::Pads,
+}
+
+#[derive(Clone)]
+pub(crate) struct Shell(Rc<RefCell<Game>>);
+
+impl Shell {
+    pub(crate) async fn start(saved_name: &str, worker: String) -> Result<Self> {
+        let wishes = Wishes::read(saved_name)?;
+        let headset_present = xr::is_present().await;
+        let need = match (headset_present, wishes.webgl) {
+            (true, _) => Need::Headset,
+            (_, true) => Need::WebGl,
+            _ => Need::Anything,
+        };
+        // Before joining, so that nobody takes a seat who cannot see the game.
+        let canvas = Canvas::open(need, wishes.tier).await?;
+        let mut app = App::new(parlor_catalogue::catalogue(), wishes.start, now());
+        app.hide_trouble_when_flat();
+        let shell = Self(Rc::new(RefCell::new(Game {
+            app,
+            scene: Scene::default(),
+            drawn: Drawn {
+                tier: wishes.tier.name(),
+                backend: canvas.backend(),
+                draws: 0,
+            },
+            canvas: Some(canvas),
+            session: None,
+            headset_present,
+            links: Links::new(wishes.transport, worker),
+            overlay: Overlay::default(),
+            pads: pads::Pads::default(),
+        })));
+        desk::connect(&shell);
+        Overlay::connect(&shell);
+        xr::watch_presence(&shell);
+        shell.on(&window(), "pagehide", |game, event: PageTransitionEvent| {
+            // A page that is kept for the Back button keeps its seat too.
+            if !event.persisted() {
+                game.app.leave();
+            }
+        });
+        spawn_local(shell.clone().keep_time());
+        spawn_local(shell.clone().keep_drawing(need, wishes.tier));
+        Ok(shell)
+    }
+
+    /// Lends the game with the time, and then carries out what it asks for.
+    pub(crate) fn with<T>(&self, act: impl FnOnce(&mut Game, f64) -> T) -> T {
+        let game = &mut *self.0.borrow_mut();
+        let outcome = act(game, now());
+        game.app.pump(now());
+        while let Some(request) = game.app.poll_request() {
+            game.links.carry_out(request, self);
+        }
+        outcome
+    }
+
+    pub(crate) fn on<E: JsCast>(
+        &self,
+        target: &web_sys::EventTarget,
+        name: &str,
+        mut handler: impl FnMut(&mut Game, E) + 'static,
+    ) {
+        let shell = self.clone();
+        listen(target, name, move |event| {
+            shell.with(|game, _| handler(game, event))
+        });
+    }
+
+    async fn keep_time(self) {
+        loop {
+            self.with(|game, _| {
+                let can_enter_vr = game.headset_present && game.session.is_none();
+                game.overlay.show(game.app.trouble(), can_enter_vr);
+                if !game.app.devices.rumbles() {
+                    game.pads.stop();
+                }
+            });
+            sleep(PUMP_SECONDS).await;
+        }
+    }
+
+    async fn keep_drawing(self, mut need: Need, tier: Tier) {
+        loop {
+            let _ =
+                Promise::new(&mut |wake, _| drop(window().request_animation_frame(&wake))).await;
+            let usable = self.with(|game, now| {
+                if game.headset_present {
+                    need = Need::Headset;
+                }
+                game.canvas.take_if(|canvas| {
+                    canvas.is_lost() || (need == Need::Headset && canvas.webgl.is_none())
+                });
+                game.draw_flat(now);
+                game.canvas.is_some()
+            });
+            if !usable {
+                self.reopen(need, tier).await;
+            }
+        }
+    }
+
+    async fn reopen(&self, need: Need, tier: Tier) {
+        self.with(|game, _| xr::end(game));
+        match Canvas::open(need, tier).await {
+            Ok(canvas) => self.with(|game, _| {
+                game.drawn.backend = canvas.backend();
+                game.canvas = Some(canvas);
+                game.overlay.failure = None;
+            }),
+            Err(error) => {
+                self.with(|game, _| game.overlay.failure = Some(error.0));
+                sleep(RECOVERY_SECONDS).await;
+            }
+        }
+    }
+}
+
+impl Game {
+    fn draw_flat(&mut self, now: f64) {
+        let Some(canvas) = self.canvas.as_mut().filter(|_| self.session.is_none()) else {
+            return;
+        };
+        self.app.devices.set_pads(&self.pads.read());
+        let compose = |size, scale, scene: &mut Scene| {
+            self.app.frame(now, Display::Flat { size, scale }, scene)
+        };
+        match canvas.draw(&mut self.scene, compose) {
+            Ok(Some(draws)) => {
+                self.drawn.draws = draws;
+                if self.app.devices.rumbles() {
+                    self.scene
+                        .haptics
+                        .iter()
+                        .for_each(|haptic| self.pads.rumble(haptic));
+                }
+            }
+            Ok(None) => {}
+            Err(error) => self.overlay.failure = Some(error.0),
+        }
+        desk::follow_view(&self.app);
+    }
+}

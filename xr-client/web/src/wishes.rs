@@ -1,0 +1,64 @@
+//! What the page's address asks for, and what the device suggests where it is silent.
+
+use crate::browser::{Error, Result, window};
+use parlor_client::{Mode, Start};
+use parlor_protocol::{Destination, Name, Transport};
+use parlor_render::Tier;
+use std::str::FromStr;
+use web_sys::UrlSearchParams;
+
+/// Words by which the browsers of standalone headsets name themselves.
+const HEADSET_BROWSERS: [&str; 4] = ["OculusBrowser", "PicoBrowser", "Wolvic", " VR"];
+
+pub(crate) struct Wishes {
+    pub(crate) start: Start,
+    pub(crate) transport: Option<Transport>,
+    pub(crate) tier: Tier,
+    /// Whether to pass WebGPU over even with no headset present.
+    pub(crate) webgl: bool,
+}
+
+impl Wishes {
+    pub(crate) fn read(saved_name: &str) -> Result<Self> {
+        let location = window().location();
+        let query = UrlSearchParams::new_with_str(&location.search()?)?;
+        let path = location.pathname()?;
+        let last_part = path.rsplit('/').next().unwrap_or_default();
+        let code = String::from(js_sys::decode_uri_component(last_part)?).parse()?;
+
+        let agent = window().navigator().user_agent()?;
+        let standalone = HEADSET_BROWSERS.iter().any(|word| agent.contains(word));
+        let coarse = window()
+            .match_media("(pointer: coarse)")?
+            .is_some_and(|query| query.matches());
+        let usual_tier = match (standalone, coarse) {
+            (true, _) => Tier::Headset,
+            (_, true) => Tier::Phone,
+            _ => Tier::Desktop,
+        };
+        Ok(Self {
+            start: Start {
+                destination: Destination::Room(code),
+                game: query.get("game"),
+                name: Name::new(query.get("name").as_deref().unwrap_or(saved_name)),
+                mode: match (query.has("test-card"), query.has("offline")) {
+                    (true, _) => Mode::TestCard,
+                    (_, true) => Mode::Offline,
+                    _ => Mode::Online,
+                },
+                touch: coarse && !standalone,
+            },
+            transport: parse(&query, "transport")?,
+            tier: parse(&query, "tier")?.unwrap_or(usual_tier),
+            webgl: query.has("webgl"),
+        })
+    }
+}
+
+fn parse<T: FromStr<Err = &'static str>>(query: &UrlSearchParams, key: &str) -> Result<Option<T>> {
+    let wrong = |reason| Error(format!("the link's “{key}” is wrong: {reason}"));
+    query
+        .get(key)
+        .map(|text| text.parse().map_err(wrong))
+        .transpose()
+}

@@ -1,0 +1,168 @@
+//! A WebXR session: entering it, and a frame for each that the headset asks for.
+
+mod controllers;
+mod layer;
+
+use crate::browser::{Result, disregard, field, listen, window};
+use crate::shell::{Game, Shell};
+use controllers::Controllers;
+use glam::{DQuat, DVec3, Mat4, Vec3};
+use parlor_client::{Display, Eye, Headset};
+use parlor_render::View;
+use parlor_space::Pose;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{
+    Event, XrFrame, XrReferenceSpace, XrReferenceSpaceType, XrRigidTransform, XrSession,
+    XrSessionInit, XrSessionMode, XrSystem, XrView, XrWebGlLayer,
+};
+
+fn system() -> Option<XrSystem> {
+    let system = field(&window().navigator(), "xr");
+    system.is_truthy().then(|| system.unchecked_into())
+}
+
+pub(crate) async fn is_present() -> bool {
+    let Some(system) = system() else {
+        return false;
+    };
+    let supported = system
+        .is_session_supported(XrSessionMode::ImmersiveVr)
+        .await;
+    supported.is_ok_and(|supported| supported.is_truthy())
+}
+
+/// Notices a headset that is plugged in, or whose runtime starts, after the page has opened.
+pub(crate) fn watch_presence(shell: &Shell) {
+    let (Some(system), shell) = (system(), shell.clone()) else {
+        return;
+    };
+    listen(&system, "devicechange", move |_: Event| {
+        let shell = shell.clone();
+        spawn_local(async move {
+            let present = is_present().await;
+            shell.with(|game, _| game.headset_present = present);
+        });
+    });
+}
+
+/// It must be called from a click, or the browser refuses.
+pub(crate) fn enter(shell: &Shell) {
+    let (Some(system), shell) = (system(), shell.clone()) else {
+        return;
+    };
+    let options = XrSessionInit::new();
+    options.set_required_features(&["local-floor".into()]);
+    let request = system.request_session_with_options(XrSessionMode::ImmersiveVr, &options);
+    spawn_local(async move {
+        let outcome = match request.await {
+            Ok(session) => Immersion::begin(&shell, session)
+                .await
+                .inspect_err(|_| shell.with(|game, _| end(game))),
+            Err(refusal) => Err(refusal.into()),
+        };
+        if let Err(error) = outcome {
+            shell.with(|game, _| game.app.notify(format!("No VR: {}", error.0)));
+        }
+    });
+}
+
+pub(crate) fn end(game: &mut Game) {
+    if let Some(session) = game.session.take() {
+        // An emulator tells of the end at once, while the game is still lent out.
+        spawn_local(async move { disregard(session.end()) });
+    }
+}
+
+struct Immersion {
+    shell: Shell,
+    session: XrSession,
+    layer: XrWebGlLayer,
+    floor: XrReferenceSpace,
+    controllers: Controllers,
+}
+
+impl Immersion {
+    async fn begin(shell: &Shell, session: XrSession) -> Result<()> {
+        shell.on(&session, "end", |game, _: Event| game.session = None);
+        let context = shell.with(|game, _| {
+            game.session = Some(session.clone());
+            game.canvas.as_ref()?.webgl.clone()
+        });
+        let layer =
+            layer::attach(&session, &context.ok_or("the picture is not ready yet")?).await?;
+        let floor = session
+            .request_reference_space(XrReferenceSpaceType::LocalFloor)
+            .await?;
+        shell.on(&floor, "reset", |game, _: Event| game.app.recentre());
+        let controllers = Controllers::new(&session);
+        Rc::new(Self {
+            shell: shell.clone(),
+            session,
+            layer,
+            floor,
+            controllers,
+        })
+        .request_frame();
+        Ok(())
+    }
+
+    fn request_frame(self: Rc<Self>) {
+        let session = self.session.clone();
+        let callback = Closure::once_into_js(move |_: f64, frame: XrFrame| {
+            Rc::clone(&self).request_frame();
+            self.shell.with(|game, now| self.draw(&frame, game, now));
+        });
+        session.request_animation_frame(callback.unchecked_ref());
+    }
+
+    /// With no pose there is nothing to draw. The link lives on by its own timer.
+    fn draw(&self, frame: &XrFrame, game: &mut Game, now: f64) -> Option<()> {
+        let viewer = frame.get_viewer_pose(&self.floor)?;
+        let canvas = game.canvas.as_mut().filter(|_| game.session.is_some())?;
+        let shown = |view: XrView| Some((eye(&view), layer::viewport(&self.layer, &view)?));
+        let (eyes, viewports): (Vec<_>, Vec<_>) = viewer.views().iter().filter_map(shown).unzip();
+        let headset = Headset {
+            head: pose(&viewer.transform()),
+            eyes,
+            hands: self.controllers.read(frame, &self.floor),
+        };
+        let cameras = game
+            .app
+            .frame(now, Display::Headset(&headset), &mut game.scene);
+        game.scene
+            .haptics
+            .iter()
+            .for_each(|haptic| self.controllers.pulse(haptic));
+
+        let target = &layer::target(&self.layer, &canvas.gpu)?;
+        let view = |(camera, viewport)| View {
+            camera,
+            target,
+            viewport,
+            bottom_up: true,
+        };
+        let views: Vec<_> = cameras.into_iter().zip(viewports).map(view).collect();
+        game.drawn.draws = canvas.renderer.draw(&game.scene, &views);
+        Some(())
+    }
+}
+
+fn pose(transform: &XrRigidTransform) -> Pose {
+    let (at, turn) = (transform.position(), transform.orientation());
+    Pose::new(
+        DVec3::new(at.x(), at.y(), at.z()).as_vec3(),
+        DQuat::from_xyzw(turn.x(), turn.y(), turn.z(), turn.w()).as_quat(),
+    )
+}
+
+fn eye(view: &XrView) -> Eye {
+    // WebXR's depth runs from -1 to 1, and wgpu's from 0.
+    let halve_depth =
+        Mat4::from_translation(Vec3::Z * 0.5) * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5));
+    Eye {
+        pose: pose(&view.transform()),
+        projection: halve_depth * Mat4::from_cols_slice(&view.projection_matrix()),
+    }
+}
