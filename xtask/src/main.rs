@@ -1,2 +1,53 @@
-//! x
-fn main() {}
+//! `cargo xtask`: sets up what is missing, then builds, hosts or tests Parlor.
+
+mod build;
+mod checks;
+mod command;
+mod monado;
+mod packages;
+mod toolchain;
+
+use anyhow::{Result, bail};
+use std::process::ExitCode;
+use toolchain::Toolchain;
+
+const USAGE: &str = "\
+cargo xtask host [FLAGS]   build the server and start it, with parlor-server's flags
+cargo xtask test [--full]  lint and test everything; --full adds the slow tests
+cargo xtask dist           build both programs into target/dist
+cargo xtask web            build the web client for development, and print its folder";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[&str]) -> Result<()> {
+    match arguments {
+        ["host", flags @ ..] => build::host(&Toolchain::find()?, flags),
+        ["test"] => checks::run(&Toolchain::find()?, false),
+        ["test", "--full"] => checks::run(&Toolchain::find()?, true),
+        ["dist"] => build::dist(&Toolchain::find()?),
+        ["web"] => {
+            println!(
+                "{}",
+                build::web(&Toolchain::find()?, build::Profile::Dev)?.display()
+            );
+            Ok(())
+        }
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!(
+            "{:?} is not a task. The tasks are:\n{USAGE}",
+            arguments.join(" ")
+        ),
+    }
+}

@@ -1,2 +1,112 @@
-//! x
-fn main() {}
+//! Packs the web client for the server to embed: bindings, hashed names and compression.
+
+use anyhow::{Context, Result, bail};
+use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+/// The files of the pages' folder that are served, and in which names are replaced.
+const TEXT_ENDINGS: [&str; 4] = [".html", ".js", ".css", ".svg"];
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [wasm, pages, out, effort] = &arguments[..] else {
+        bail!("usage: parlor-bundle WASM PAGES OUT quick|small");
+    };
+    let (out, small) = (Path::new(out), effort == "small");
+    let mut files = read_text_files(Path::new(pages))?;
+    let module = fs::read(wasm).with_context(|| format!("cannot read {wasm}"))?;
+    let hash = digest(files.values().chain([&module]));
+    // Left as it is, the folder does not make the server build again.
+    let stamp = out.join(format!("{hash}.done"));
+    if stamp.exists() {
+        return Ok(());
+    }
+    if out.exists() {
+        fs::remove_dir_all(out)?;
+    }
+    files.extend(bind(module, &out.join("bindings"), small)?);
+    for (name, bytes) in rename(files, &hash)? {
+        write_compressed(out, &name, &bytes, small)?;
+    }
+    Ok(fs::write(stamp, "")?)
+}
+
+fn is_text(name: &str) -> bool {
+    TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+fn read_text_files(folder: &Path) -> Result<Files> {
+    let mut files = Files::new();
+    for entry in
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
+    {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if is_text(&name) {
+            files.insert(name, fs::read(entry.path())?);
+        }
+    }
+    Ok(files)
+}
+
+fn digest<'a>(parts: impl Iterator<Item = &'a Vec<u8>>) -> String {
+    let hash = parts.fold(Sha256::new(), Digest::chain_update).finalize();
+    hash[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn bind(module: Vec<u8>, scratch: &Path, small: bool) -> Result<Files> {
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_bytes("parlor_web", module)
+        .web(true)?
+        .omit_default_module_path(false)
+        .typescript(false)
+        .remove_name_section(small)
+        .remove_producers_section(true)
+        .generate(scratch)?;
+    let mut files = read_text_files(scratch)?;
+    let name = "parlor_web_bg.wasm";
+    files.insert(name.to_owned(), fs::read(scratch.join(name))?);
+    fs::remove_dir_all(scratch)?;
+    Ok(files)
+}
+
+/// One hash names every file but the pages, so a script can never meet another build's wasm.
+fn rename(files: Files, hash: &str) -> Result<Files> {
+    let hashed = |name: &String| match name.rsplit_once('.') {
+        Some((stem, ending)) if ending != "html" => format!("{stem}.{hash}.{ending}"),
+        _ => name.clone(),
+    };
+    let names: Vec<_> = files.keys().cloned().collect();
+    let renamed = files.into_iter().map(|(name, mut bytes)| {
+        if is_text(&name) {
+            let replace = |text: String, name: &String| text.replace(name, &hashed(name));
+            bytes = names
+                .iter()
+                .fold(String::from_utf8(bytes)?, replace)
+                .into_bytes();
+        }
+        Ok((hashed(&name), bytes))
+    });
+    renamed.collect()
+}
+
+fn write_compressed(folder: &Path, name: &str, bytes: &[u8], small: bool) -> Result<()> {
+    let (gzip_level, brotli_quality) = if small { (9, 11) } else { (1, 1) };
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(gzip_level));
+    gzip.write_all(bytes)?;
+    let mut brotli = brotli::CompressorWriter::new(Vec::new(), 4096, brotli_quality, 23);
+    brotli.write_all(bytes)?;
+    for (ending, bytes) in [
+        ("", bytes),
+        (".gz", &gzip.finish()?),
+        (".br", &brotli.into_inner()),
+    ] {
+        fs::write(folder.join(format!("{name}{ending}")), bytes)?;
+    }
+    Ok(())
+}

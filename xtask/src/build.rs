@@ -1,0 +1,113 @@
+//! Builds the web client and the two programs.
+
+use crate::command::{Run, announce, executable, root, target};
+use crate::packages;
+use crate::toolchain::{Toolchain, WASM};
+use anyhow::{Context, Result};
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Profile {
+    /// Quick to build.
+    Dev,
+    /// Quick to fetch and to run.
+    Release,
+}
+
+/// Builds and packs the web client, and returns the folder that the server embeds.
+pub(crate) fn web(toolchain: &Toolchain, profile: Profile) -> Result<PathBuf> {
+    let (name, folder, effort) = match profile {
+        Profile::Dev => ("dev", "debug", "quick"),
+        Profile::Release => ("web", "web", "small"),
+    };
+    announce("Building the web client");
+    toolchain
+        .cargo()
+        .args([
+            "build",
+            "--locked",
+            "--package",
+            "parlor-web",
+            "--target",
+            WASM,
+            "--profile",
+            name,
+        ])
+        .run()?;
+    announce("Packing the web client");
+    let built = target().join(WASM).join(folder);
+    let bundle = built.join("bundle");
+    toolchain
+        .cargo()
+        .args([
+            "run",
+            "--locked",
+            "--quiet",
+            "--package",
+            "parlor-bundle",
+            "--",
+        ])
+        .args([
+            &built.join("parlor_web.wasm"),
+            &root().join("assets/page"),
+            &bundle,
+        ])
+        .arg(effort)
+        .run()?;
+    Ok(bundle)
+}
+
+fn release(toolchain: &Toolchain, package: &str) -> Result<PathBuf> {
+    let mut cargo = toolchain.cargo();
+    if package == "parlor-server" {
+        cargo.env("PARLOR_WEB", web(toolchain, Profile::Release)?);
+    }
+    announce(&format!("Building {package}"));
+    cargo
+        .args(["build", "--locked", "--release", "--package", package])
+        .run()?;
+    Ok(target().join("release").join(executable(package)))
+}
+
+pub(crate) fn host(toolchain: &Toolchain, flags: &[&str]) -> Result<()> {
+    packages::install(&[packages::SERVER])?;
+    if !target()
+        .join("release")
+        .join(executable("parlor-server"))
+        .exists()
+    {
+        announce("This is the first build, which takes some minutes. Later starts take a moment");
+    }
+    let mut server = Command::new(release(toolchain, "parlor-server")?);
+    become_program(server.args(flags))
+}
+
+/// In this program's place, the server gets its signals and gives its exit code.
+#[cfg(unix)]
+fn become_program(command: &mut Command) -> Result<()> {
+    Err(std::os::unix::process::CommandExt::exec(command)).context("cannot start the server")
+}
+
+#[cfg(not(unix))]
+fn become_program(command: &mut Command) -> Result<()> {
+    command.run()
+}
+
+pub(crate) fn dist(toolchain: &Toolchain) -> Result<()> {
+    packages::install(&[packages::SERVER, packages::NATIVE_CLIENT])?;
+    let folder = root().join("target/dist");
+    fs::create_dir_all(&folder)?;
+    for package in ["parlor-server", "parlor"] {
+        let (built, copy) = (
+            release(toolchain, package)?,
+            folder.join(executable(package)),
+        );
+        // A program that is running can be unlinked, but not written to.
+        let _ = fs::remove_file(&copy);
+        fs::copy(built, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
+    }
+    announce(&format!("Both programs are in {}", folder.display()));
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! The linters and the tests, with all that they need.
+
+use crate::build::{self, Profile};
+use crate::command::{Run, announce, root};
+use crate::toolchain::{Toolchain, WASM};
+use crate::{monado, packages};
+use anyhow::{Result, ensure};
+use std::fs;
+use std::process::Command;
+
+pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
+    ensure!(
+        cfg!(target_os = "linux"),
+        "the tests need Linux, for Monado and the fake gamepad"
+    );
+    packages::install(&[packages::SERVER, packages::NATIVE_CLIENT, packages::TESTS])?;
+    toolchain.add_linters()?;
+    install_node_packages()?;
+    let monado = monado::provide()?;
+
+    let web = build::web(toolchain, Profile::Dev)?;
+    let cargo = |task: &str| {
+        let mut cargo = toolchain.cargo();
+        cargo.args([task, "--locked"]).env("PARLOR_WEB", &web);
+        cargo
+    };
+    announce("Linting");
+    toolchain.cargo().args(["fmt", "--all", "--check"]).run()?;
+    lint_scripts()?;
+    let strictly = ["--", "--deny", "warnings"];
+    cargo("clippy")
+        .args(["--workspace", "--all-targets"])
+        .args(strictly)
+        .run()?;
+    cargo("clippy")
+        .args(["--package", "parlor-web", "--target", WASM])
+        .args(strictly)
+        .run()?;
+
+    announce("Building the programs and their tests");
+    cargo("build")
+        .args(["--workspace", "--all-targets"])
+        .run()?;
+    if full {
+        build::dist(toolchain)?;
+    }
+    announce("Testing");
+    cargo("test")
+        .args(["--workspace", "--no-fail-fast"])
+        .env("PARLOR_MONADO", monado)
+        .envs(full.then_some(("PARLOR_FULL", "1")))
+        .run()
+}
+
+fn install_node_packages() -> Result<()> {
+    let (lock, installed) = (
+        root().join("package-lock.json"),
+        root().join("node_modules/.parlor-lock.json"),
+    );
+    if fs::read(&installed).ok() != Some(fs::read(&lock)?) {
+        announce(
+            "Installing the browser driver, the headset emulator and the script linters from npm",
+        );
+        tool("npm")
+            .args(["ci", "--no-audit", "--no-fund", "--ignore-scripts"])
+            .run()?;
+        fs::copy(lock, installed)?;
+    }
+    Ok(())
+}
+
+fn lint_scripts() -> Result<()> {
+    tool("npm").args(["run", "--silent", "lint"]).run()?;
+    tool("/usr/bin/python3")
+        .args(["-m", "flake8", "--max-line-length=100", "vr-tests"])
+        .run()?;
+    tool("shellcheck").arg(".ci/run").run()
+}
+
+fn tool(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(root());
+    command
+}
