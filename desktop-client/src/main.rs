@@ -16,6 +16,8 @@ use parlor_protocol::{Destination, Name, Transport};
 use parlor_render::Tier;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 /// Plays Parlor in a window, or in a headset through OpenXR.
 #[derive(Parser)]
@@ -76,12 +78,17 @@ fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    let level = tracing_subscriber::filter::LevelFilter::WARN;
+    // The window library's warnings are about the desktop, and nothing that a player can act on.
+    let levels = Targets::new()
+        .with_default(LevelFilter::WARN)
+        .with_target("winit", LevelFilter::ERROR);
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
-        .with_max_level(level)
+        .with_max_level(LevelFilter::WARN)
         .with_target(false)
         .without_time()
+        .finish()
+        .with(levels)
         .init();
     match run(flags) {
         Ok(()) => ExitCode::SUCCESS,
