@@ -18,6 +18,17 @@ use web_sys::{
 /// How long the last ordered messages get to reach the server.
 const GOODBYE_SECONDS: f64 = 1.0;
 
+/// Datagrams that may wait in either direction. Chromium's default is one, with which a page sends
+/// and gets only one for each frame that it draws.
+const BUFFERED_DATAGRAMS: u32 = 32;
+/// The standard has renamed these.
+const BUFFER_SIZES: [&str; 4] = [
+    "incomingHighWaterMark",
+    "outgoingHighWaterMark",
+    "incomingMaxBufferedDatagrams",
+    "outgoingMaxBufferedDatagrams",
+];
+
 /// Closes when it is dropped, also if it loses the race half-way through its handshake.
 struct Session(WebTransport);
 
@@ -39,6 +50,12 @@ impl Outlet for Lanes {
             disregard(writer.write_with_chunk(&Uint8Array::from(bytes)))
         };
         match packet.lane {
+            // The stream would queue without end, and each datagram would come later than the last.
+            Lane::Latest
+                if self
+                    .latest
+                    .desired_size()
+                    .is_ok_and(|room| room <= Some(-f64::from(BUFFERED_DATAGRAMS))) => {}
             Lane::Latest => write(&self.latest, &packet.bytes),
             Lane::Ordered => write(&self.ordered, &stream_frame(&packet.bytes)),
             Lane::Bulk => log::error!("the server takes no bulk messages"),
@@ -62,6 +79,9 @@ pub(super) async fn open() -> Result<Link> {
     }
     let session = connect().await?;
     let datagrams = session.0.datagrams();
+    for name in BUFFER_SIZES {
+        js_sys::Reflect::set(&datagrams, &name.into(), &BUFFERED_DATAGRAMS.into())?;
+    }
     // Safari has the method, and Chromium the property.
     let writable =
         call(&datagrams, "createWritable", &[]).unwrap_or_else(|| field(&datagrams, "writable"));
