@@ -12,8 +12,10 @@ pub(crate) struct Desk {
     captured: bool,
     /// A window that has never had the focus has no window manager to give it, and plays anyway.
     was_focused: bool,
-    /// The device whose raw motion is believed. X11 reports each movement from two.
-    mouse: Option<winit::event::DeviceId>,
+    /// X11 reports each movement twice to a window that has confined the pointer.
+    echoes: bool,
+    /// The last movement, until its echo has come.
+    awaited_echo: Option<Vec2>,
 }
 
 impl Desk {
@@ -75,13 +77,9 @@ impl Desk {
         }
     }
 
-    pub(crate) fn handle_motion(
-        &mut self,
-        device: winit::event::DeviceId,
-        pixels: Vec2,
-        app: &mut App,
-    ) {
-        if self.captured && *self.mouse.get_or_insert(device) == device {
+    pub(crate) fn handle_motion(&mut self, pixels: Vec2, app: &mut App) {
+        if self.captured && self.awaited_echo.take() != Some(pixels) {
+            self.awaited_echo = self.echoes.then_some(pixels);
             app.devices.move_mouse(pixels);
         }
     }
@@ -95,14 +93,14 @@ impl Desk {
         if captured == self.captured {
             return;
         }
-        (self.captured, self.mouse) = (captured, None);
+        (self.captured, self.awaited_echo, self.echoes) = (captured, None, false);
         // Each system can do only one of these. With neither, raw motion still turns the view.
-        let _ = match captured {
-            true => window
-                .set_cursor_grab(CursorGrabMode::Locked)
-                .or_else(|_| window.set_cursor_grab(CursorGrabMode::Confined)),
-            false => window.set_cursor_grab(CursorGrabMode::None),
-        };
+        if !captured {
+            let _ = window.set_cursor_grab(CursorGrabMode::None);
+        } else if window.set_cursor_grab(CursorGrabMode::Locked).is_err() {
+            self.echoes =
+                window.set_cursor_grab(CursorGrabMode::Confined).is_ok() && !cfg!(windows);
+        }
         window.set_cursor_visible(!captured);
     }
 }

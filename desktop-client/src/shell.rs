@@ -279,12 +279,10 @@ impl ApplicationHandler for Shell<'_> {
         }
     }
 
-    fn device_event(&mut self, _: &ActiveEventLoop, device: DeviceId, event: DeviceEvent) {
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta } = event {
-            self.player.with(|app, _| {
-                self.desk
-                    .handle_motion(device, DVec2::from(delta).as_vec2(), app)
-            });
+            self.player
+                .with(|app, _| self.desk.handle_motion(DVec2::from(delta).as_vec2(), app));
         }
     }
 
