@@ -1,0 +1,64 @@
+//! The release programs at full size, as people will see them. The manual's pictures come from here.
+
+use crate::harness::{
+    Client, Monado, Native, Page, Screen, Server, is_full_run, isolated, repository,
+};
+use glam::{Quat, Vec3};
+use serde_json::json;
+
+#[test]
+fn the_released_programs_show_the_arena_on_every_kind_of_display() {
+    if !is_full_run() {
+        return;
+    }
+    isolated(|| {
+        let programs = repository().join("target/dist");
+        let server = Server::start_program(&programs.join("parlor-server"));
+        let link = server.arena(3, 9);
+
+        let page = Page::open(
+            Server::ADDRESS,
+            json!({"width": 390, "height": 760, "phone": true, "scale": 2}),
+        );
+        page.until_shown("Portal Arena");
+        page.screenshot().keep("start");
+        page.order("visit", format!("{link}?name=Phone").into());
+        page.pass_frames(8);
+        page.screenshot().keep("phone").assert_shows_a_scene();
+        drop(page);
+
+        let page = Page::open(
+            &format!("{link}?name=Laptop"),
+            json!({"graphics": "webgpu", "width": 1280, "height": 720}),
+        );
+        page.until_playing();
+        page.key("KeyV", true);
+        page.pass_frames(3);
+        page.screenshot().keep("overview").assert_shows_a_scene();
+        drop(page);
+
+        let page = Page::open(
+            &format!("{link}?name=Headset"),
+            json!({"headset": true, "width": 1440, "height": 720}),
+        );
+        page.enter_vr();
+        page.place_hand("right", Vec3::new(0.2, 1.35, -0.4), Quat::IDENTITY);
+        page.pull_trigger(true);
+        page.pass_frames(6);
+        page.headset_picture().keep("webxr").assert_shows_a_scene();
+        assert_eq!(page.complaints(), "");
+        drop(page);
+
+        let screen = Screen::start();
+        let arguments = format!("{link} --name Window --frames 30 --size 1280x720");
+        Native::start(screen.command(programs.join("parlor")), &arguments)
+            .last_frame()
+            .keep("window")
+            .assert_shows_a_scene();
+        let monado = Monado::start(70);
+        Native::start(monado.parlor(false), &format!("{link} --frames 5"))
+            .last_frame()
+            .keep("openxr")
+            .assert_shows_a_scene();
+    });
+}

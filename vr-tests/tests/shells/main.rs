@@ -1,0 +1,13 @@
+//! The real programs and the real page, with nothing faked but the hardware.
+//!
+//! `cargo xtask test` builds and installs what these need. With `PARLOR_PICTURES` set to a folder,
+//! they leave their screenshots there.
+
+mod gallery;
+mod gamepad;
+mod geometry;
+mod harness;
+mod page;
+mod together;
+mod webxr;
+mod window;
