@@ -1,10 +1,11 @@
 //! What rules ask their host to do, and what comes back.
 
 use crate::Entry;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Pairs an [`Answer`] with the request that a game made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Ticket(pub(crate) u32);
 
 type Batch = Vec<(String, Option<Vec<u8>>)>;
@@ -17,7 +18,7 @@ pub(crate) enum Request {
 }
 
 /// What came of a request.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Answer {
     /// What was saved under the key, if anything was.
     Loaded(Option<Vec<u8>>),
@@ -30,7 +31,7 @@ pub enum Answer {
 }
 
 /// Who asked. A stage that has closed since gets no answer, and nor does its successor.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Address {
     pub(crate) stage: u32,
     pub(crate) ticket: Ticket,

@@ -1,6 +1,6 @@
 //! What a game is: rules, prediction, a view and a bot.
 
-use crate::{Answer, Random, Rig, Sight, Subscriptions, Table, Ticket};
+use crate::{Answer, Opening, Random, Rig, Sight, Subscriptions, Table, Ticket};
 use parlor_protocol::{Intent, Record, Schema, SeatId, Setup, Tick, World};
 use parlor_scene::Scene;
 use serde::{Serialize, de::DeserializeOwned};
@@ -69,6 +69,17 @@ pub trait Game: Sized + Send + 'static {
 
     /// What a command is expected to do to the body, shown until the room accepts or refuses it.
     fn foresee(_level: &Self::Level, _body: &mut Self::Body, _command: &Self::Command) {}
+
+    /// Metres from a player's rig beyond which they are sent no bodies, and no entities that were
+    /// put at a place.
+    fn horizon(_level: &Self::Level, _body: &Self::Body) -> f32 {
+        f32::INFINITY
+    }
+
+    /// The portals that players see through. What is near their far ends counts as near.
+    fn openings(_level: &Self::Level) -> &[Opening] {
+        &[]
+    }
 
     /// How many bots should play beside this many people.
     fn bots_wanted(_level: &Self::Level, _people: usize) -> usize {

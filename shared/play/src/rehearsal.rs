@@ -1,31 +1,21 @@
 //! A room and its seats, joined in memory under a fake clock: minutes of play in moments.
 
+mod network;
+
+pub use network::Conditions;
+
 use crate::{
     Catalogue, ConnectionId, Controls, Ending, Errand, Output, Random, Room, RoomSetup, Saves, Seat,
 };
 use glam::{Quat, Vec2, Vec3};
+use network::{Network, Route};
 use parlor_protocol::{
     Destination, Hello, Lane, Name, Packet, RoomCode, Setup, TICK_RATE, Token, Tracking,
 };
 use parlor_space::Pose;
 
-/// What the link between each seat and the room does to packets.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Conditions {
-    /// Ticks each way.
-    pub delay: u32,
-    /// Up to this many more ticks, for datagrams. It reorders them.
-    pub jitter: u32,
-    /// The share of datagrams that is lost.
-    pub loss: f32,
-}
-
-struct Flight {
-    due: u32,
-    connection: ConnectionId,
-    upward: bool,
-    packet: Packet,
-}
+/// Frames in a tick, for a display of 90 Hz.
+const FRAMES: u32 = 3;
 
 struct Client {
     seat: Seat,
@@ -42,17 +32,17 @@ pub struct Rehearsal {
     pub conditions: Conditions,
     catalogue: Catalogue,
     clients: Vec<Client>,
-    flights: Vec<Flight>,
+    network: Network,
     saves: Saves,
     random: Random,
     connections: u64,
-    ticks: u32,
+    frames: u32,
 }
 
 impl Rehearsal {
     /// A room of `game` with nobody in it, or what is wrong with that.
     pub fn new(catalogue: &Catalogue, game: &str, setup: Setup) -> Result<Self, String> {
-        let random = Random::new(setup.seed);
+        let mut random = Random::new(setup.seed);
         let room = RoomSetup {
             code: RoomCode::LOCAL,
             game: Some(game.to_owned()),
@@ -65,21 +55,37 @@ impl Rehearsal {
             conditions: Conditions::default(),
             catalogue: catalogue.clone(),
             clients: Vec::new(),
-            flights: Vec::new(),
+            network: Network::new(random.bits()),
             saves: Saves::default(),
             random,
             connections: 0,
-            ticks: 0,
+            frames: 0,
         })
     }
 
     /// Connects a client, and returns its number. With `autopilot`, the game's bot plays it.
     pub fn join(&mut self, name: &str, autopilot: bool) -> usize {
-        let destination = Destination::Room(RoomCode::LOCAL);
-        let mut seat = Seat::new(self.catalogue.clone(), destination, Name::new(name));
+        let mut seat = self.new_seat(name);
         if autopilot {
             seat = seat.with_autopilot(self.random.bits());
         }
+        self.connect(seat)
+    }
+
+    /// Connects a spectator, and returns their number.
+    pub fn spectate(&mut self) -> usize {
+        self.connect(self.new_seat("").as_spectator())
+    }
+
+    fn new_seat(&self, name: &str) -> Seat {
+        Seat::new(
+            self.catalogue.clone(),
+            Destination::Room(RoomCode::LOCAL),
+            Name::new(name),
+        )
+    }
+
+    fn connect(&mut self, seat: Seat) -> usize {
         let (connection, greeted, ending) = (None, false, None);
         self.clients.push(Client {
             seat,
@@ -127,29 +133,47 @@ impl Rehearsal {
 
     /// The seats' clock, in seconds.
     pub fn now(&self) -> f64 {
-        f64::from(self.ticks) / f64::from(TICK_RATE)
+        f64::from(self.frames) / f64::from(TICK_RATE * FRAMES)
     }
 
     /// Plays this many ticks.
     pub fn run(&mut self, ticks: u32) {
         for _ in 0..ticks {
-            self.ticks += 1;
-            let now = self.now();
-            for client in 0..self.clients.len() {
-                self.seat(client).advance(now, true);
-                while let Some(packet) = self.seat(client).poll_packet() {
-                    self.inject(client, packet);
-                }
+            self.play_to((self.frames + 1).next_multiple_of(FRAMES));
+        }
+    }
+
+    /// Plays one frame of a 90 Hz display. The room ticks in every third.
+    pub fn run_frame(&mut self) {
+        self.play_to(self.frames + 1);
+    }
+
+    fn play_to(&mut self, frame: u32) {
+        self.frames = frame;
+        let now = self.now();
+        self.land();
+        for client in 0..self.clients.len() {
+            self.seat(client).advance(now, true);
+            while let Some(packet) = self.seat(client).poll_packet() {
+                self.inject(client, packet);
             }
-            self.land();
+        }
+        self.land();
+        if frame.is_multiple_of(FRAMES) {
             self.room.tick();
             self.serve_room();
-            let mut snapshots = Vec::new();
-            self.room
-                .write_snapshots(|connection, bytes| snapshots.push((connection, bytes.to_vec())));
-            for (connection, bytes) in snapshots {
-                self.launch(connection, false, Packet::new(Lane::Latest, bytes));
-            }
+            self.room.write_snapshots(|connection, bytes| {
+                let route = Route {
+                    connection,
+                    upward: false,
+                };
+                self.network.launch(
+                    now,
+                    self.conditions,
+                    route,
+                    Packet::new(Lane::Latest, bytes.to_vec()),
+                );
+            });
             self.land();
         }
     }
@@ -171,38 +195,31 @@ impl Rehearsal {
     }
 
     fn launch(&mut self, connection: ConnectionId, upward: bool, packet: Packet) {
-        let mut due = self.ticks + self.conditions.delay;
-        if packet.lane == Lane::Latest {
-            if self.random.chance(self.conditions.loss) {
-                return;
-            }
-            due += self.random.below(self.conditions.jitter + 1);
-        }
-        self.flights.push(Flight {
-            due,
-            connection,
-            upward,
+        self.network.launch(
+            self.now(),
+            self.conditions,
+            Route { connection, upward },
             packet,
-        });
+        );
     }
 
     fn land(&mut self) {
-        let (ticks, now) = (self.ticks, self.now());
-        for flight in self.flights.extract_if(.., |flight| flight.due <= ticks) {
-            let holds = |client: &&mut Client| client.connection == Some(flight.connection);
+        while let Some((now, Route { connection, upward }, packet)) = self.network.land(self.now())
+        {
+            let holds = |client: &&mut Client| client.connection == Some(connection);
             let Some(client) = self.clients.iter_mut().find(holds) else {
                 continue;
             };
-            if !flight.upward {
-                if let Err(ending) = client.seat.handle_packet(now, &flight.packet) {
+            if !upward {
+                if let Err(ending) = client.seat.handle_packet(now, &packet) {
                     client.ending = Some(ending);
                     client.connection = None;
                 }
             } else if std::mem::replace(&mut client.greeted, true) {
-                self.room.handle_packet(flight.connection, &flight.packet);
-            } else if let Ok(hello) = Hello::decode(&flight.packet.bytes) {
-                let token = Token(u128::from(flight.connection.0).to_le_bytes());
-                self.room.handle_hello(flight.connection, &hello, token);
+                self.room.handle_packet(connection, &packet);
+            } else if let Ok(hello) = Hello::decode(&packet.bytes) {
+                let token = Token(u128::from(connection.0).to_le_bytes());
+                self.room.handle_hello(connection, &hello, token);
             }
         }
     }
@@ -215,9 +232,10 @@ pub fn state_hash(catalogue: &Catalogue, game: &str, seed: u64, ticks: u32) -> R
     let options = Vec::new();
     let mut rehearsal = Rehearsal::new(catalogue, game, Setup { seed, options })?;
     rehearsal.conditions = Conditions {
-        delay: 2,
-        jitter: 1,
+        delay_ms: 60,
+        jitter_ms: 30,
         loss: 0.05,
+        duplication: 0.02,
     };
     let headset = rehearsal.join("", true);
     for _ in 0..3 {

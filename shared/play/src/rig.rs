@@ -146,4 +146,8 @@ impl Codec<Rig> for Fields {
             false => *from,
         }
     }
+
+    fn jumps(from: &Rig, to: &Rig) -> bool {
+        from.jumps != to.jumps
+    }
 }

@@ -1,10 +1,15 @@
 //! The authority: a party of seats, and a stage for each game that they are playing.
 
 mod inbox;
+mod playback;
+mod recording;
 mod roster;
 mod rules;
+mod spectators;
 mod stage;
 
+pub use playback::Playback;
+pub use recording::Footage;
 pub(crate) use rules::{Refereed, Rules, whole_step};
 
 use crate::bounds::check_size;
@@ -14,7 +19,8 @@ use parlor_protocol::{
     Cause, ClientMessage, Down, Farewell, Fault, Hello, Lane, Packet, RoomCode, SeatId,
     ServerMessage, Setup, Tick, Token, Up,
 };
-use roster::Roster;
+use recording::{Cue, Recorder};
+use roster::{Roster, is_spectator};
 use stage::Stage;
 use std::collections::BTreeMap;
 
@@ -72,6 +78,7 @@ pub struct Room {
     roster: Roster,
     stages: BTreeMap<&'static str, Stage>,
     stages_opened: u32,
+    recorder: Recorder,
 }
 
 impl Room {
@@ -102,6 +109,7 @@ impl Room {
             roster: Roster::new(room.owned),
             stages: BTreeMap::new(),
             stages_opened: 0,
+            recorder: Recorder::default(),
         })
     }
 
@@ -128,16 +136,21 @@ impl Room {
     /// Seats a client that has greeted, or turns it away. `token` must be unguessable.
     pub fn handle_hello(&mut self, connection: ConnectionId, hello: &Hello, token: Token) {
         if let Some(seat) = hello.resume.and_then(|token| self.roster.find(token)) {
+            self.recorder.note(seat, || Cue::Resumed(seat));
             self.roster.welcome(seat, connection, self.code);
             if let Some(stage) = self.stages.get_mut(self.roster.game_of(seat)) {
                 stage.restart(seat, &mut self.roster);
             }
+        } else if hello.spectate {
+            self.admit_spectator(connection, hello, token);
         } else if self.roster.people().count() >= self.capacity.into() {
             let text = format!("room {} is full: it has {} seats", self.code, self.capacity);
             self.roster
                 .dismiss(connection, Farewell::new(Cause::Full, text));
         } else {
-            let seat = self.roster.add_person(&hello.name, token, self.tick);
+            self.begin_recording();
+            let seat = self.roster.add_person(hello, token, self.tick);
+            self.recorder.note(seat, || Cue::Joined(hello.name.clone()));
             self.roster.welcome(seat, connection, self.code);
             self.travel(seat, self.entrance);
         }
@@ -155,6 +168,7 @@ impl Room {
     /// Ends a connection and its seat, and tells the client why.
     pub fn handle_fault(&mut self, connection: ConnectionId, fault: Fault) {
         if let Some(seat) = self.roster.seat_of(connection) {
+            self.recorder.note(seat, || Cue::Dismissed(seat));
             self.roster.dismiss(connection, fault.into());
             self.vacate(seat);
         }
@@ -162,6 +176,9 @@ impl Room {
 
     /// Notes that a connection is gone. Its seat is kept for a while.
     pub fn handle_disconnect(&mut self, connection: ConnectionId) {
+        if let Some(seat) = self.roster.seat_of(connection) {
+            self.recorder.note(seat, || Cue::Disconnected(seat));
+        }
         self.roster.detach(connection);
     }
 
@@ -169,12 +186,15 @@ impl Room {
     pub fn handle_reply(&mut self, reply: Reply) {
         let Address { stage, ticket } = reply.to;
         if let Some(stage) = self.stages.values_mut().find(|open| open.serial == stage) {
+            self.recorder
+                .write(|| Cue::Answered(reply.to, reply.answer.clone()));
             stage.answers.push((ticket, reply.answer));
         }
     }
 
     /// Plays one tick. Send its outputs first, and then its snapshots.
     pub fn tick(&mut self) {
+        self.recorder.write(|| Cue::Tick);
         self.tick = self.tick.after(1);
         for seat in self.roster.review(self.tick) {
             self.vacate(seat);
@@ -188,9 +208,11 @@ impl Room {
                 self.travel_by_name(seat, &game);
             }
         }
+        self.seat_spectators();
+        self.record_state();
     }
 
-    /// Gives `send` each client's datagrams of the last tick, for the latest lane.
+    /// Gives `send` each client's snapshot of the last tick, for the latest lane.
     pub fn write_snapshots(&mut self, mut send: impl FnMut(ConnectionId, &[u8])) {
         for stage in self.stages.values_mut() {
             stage.write_snapshots(&self.roster, &mut send);
@@ -199,13 +221,20 @@ impl Room {
 
     fn read(&mut self, seat: SeatId, packet: &Packet) -> Result<(), Fault> {
         check_size(packet)?;
+        if packet.lane == Lane::Ordered {
+            self.recorder
+                .note(seat, || Cue::Message(seat, packet.bytes.clone()));
+        }
         let stage = self.stages.get_mut(self.roster.game_of(seat));
         match (packet.lane, stage) {
             (Lane::Bulk, _) => return Err(Fault::OutOfOrder("no upload was asked for")),
             (Lane::Latest, stage) => match (Up::decode(&packet.bytes)?, stage) {
                 (Up::Ping(number), _) => self.roster.send(seat, Lane::Latest, Down::pong(number)),
                 (Up::Inputs(inputs), Some(stage)) => {
-                    stage.handle_inputs(seat, inputs, &mut self.roster);
+                    if let Some(fresh) = stage.handle_inputs(seat, &inputs, &mut self.roster) {
+                        self.recorder
+                            .note(seat, || Cue::inputs(seat, inputs, fresh));
+                    }
                 }
                 (Up::Inputs(_), None) => {}
             },
@@ -264,6 +293,10 @@ impl Room {
             return;
         }
         if !self.stages.contains_key(game) {
+            if is_spectator(seat) {
+                let reason = format!("nobody is playing {}", entry.info.title);
+                return self.roster.tell(seat, &ServerMessage::Refused(reason));
+            }
             let mut setup = self.setup.clone();
             if game != self.first_game {
                 setup.options.clear();
@@ -284,8 +317,9 @@ impl Room {
         let game = self.roster.game_of(seat);
         if let Some(stage) = self.stages.get_mut(game) {
             stage.leave(seat, &mut self.roster);
-            if stage.is_empty() {
+            if stage.people() == 0 {
                 self.stages.remove(game);
+                self.unseat_spectators(game);
             }
         }
     }
@@ -293,5 +327,9 @@ impl Room {
     fn vacate(&mut self, seat: SeatId) {
         self.leave_stage(seat);
         self.roster.remove(seat);
+        if !is_spectator(seat) && self.stages.is_empty() {
+            self.dismiss_spectators();
+            self.recorder.end();
+        }
     }
 }

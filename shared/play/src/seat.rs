@@ -2,6 +2,7 @@
 
 mod clock;
 mod predicted;
+mod roaming;
 mod sight;
 mod steering;
 mod tally;
@@ -68,6 +69,7 @@ impl Seat {
                 destination,
                 name,
                 resume,
+                spectate: false,
             },
             held: None,
             seated: false,
@@ -86,6 +88,12 @@ impl Seat {
     pub fn with_autopilot(self, seed: u64) -> Self {
         let autopilot = Some(seed);
         Self { autopilot, ..self }
+    }
+
+    /// Asks only to look on, with a free camera.
+    pub fn as_spectator(mut self) -> Self {
+        self.hello.spectate = true;
+        self
     }
 
     /// Greets over a new connection. A seat that was held before is asked for again.
@@ -266,7 +274,7 @@ impl Seat {
         visit.is_some_and(|visit| visit.draw(viewer, &self.members, &self.regions, scene))
     }
 
-    /// The player's own rig as it should be drawn now. A watcher has none.
+    /// The player's own rig as it should be drawn now. A watcher's is their free camera.
     pub fn rig(&self) -> Option<Rig> {
         self.visit.as_ref()?.shown_rig()
     }
@@ -275,6 +283,19 @@ impl Seat {
     pub fn rigs(&self) -> Vec<(SeatId, Rig)> {
         let rigs = |visit: &Visit| visit.local.rigs(visit.replica.newest());
         self.visit.as_ref().map(rigs).unwrap_or_default()
+    }
+
+    /// Every player's rig as the others are drawn now.
+    pub fn shown_rigs(&self) -> Vec<(SeatId, Rig)> {
+        self.visit
+            .as_ref()
+            .map(Visit::shown_rigs)
+            .unwrap_or_default()
+    }
+
+    /// Seconds by which the others are drawn behind the newest snapshot.
+    pub fn delay(&self) -> Option<f32> {
+        self.visit.as_ref()?.delay()
     }
 
     /// The newest state heard of the stage's entities.

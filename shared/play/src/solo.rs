@@ -1,6 +1,8 @@
 //! A room for one player on their own device. A thread or a worker gives it time and packets.
 
-use crate::{Catalogue, ConnectionId, Errand, Job, Output, Reply, Room, RoomSetup, Saves};
+use crate::{
+    Catalogue, ConnectionId, Errand, Footage, Job, Output, Playback, Reply, Room, RoomSetup, Saves,
+};
 use parlor_protocol::{
     Cause, Destination, Farewell, Hello, Lane, Packet, RoomCode, Setup, TICK_RATE, Token,
 };
@@ -11,11 +13,15 @@ const TICK: f64 = 1.0 / TICK_RATE as f64;
 /// The most ticks that are made up for after a pause, such as the device's sleep.
 const MAX_CATCH_UP: f64 = 4.0;
 
-/// A [`Room`] that opens for the game that its one client greets it with.
+/// A [`Room`] that opens for the game that its one client greets it with, or that plays them a
+/// recording.
 pub struct Solo {
     catalogue: Catalogue,
     seed: u64,
     room: Option<Room>,
+    greeted: bool,
+    records: bool,
+    playback: Option<Playback>,
     saves: Saves,
     next_tick: f64,
     packets: VecDeque<Packet>,
@@ -29,6 +35,9 @@ impl Solo {
             catalogue,
             seed,
             room: None,
+            greeted: false,
+            records: false,
+            playback: None,
             saves: Saves::default(),
             next_tick: f64::NEG_INFINITY,
             packets: VecDeque::new(),
@@ -36,11 +45,39 @@ impl Solo {
         }
     }
 
+    /// Shows its client a recording, or says what is wrong with the file.
+    pub fn replay(catalogue: Catalogue, recording: Vec<u8>) -> Result<Self, String> {
+        let (playback, room) = Playback::open(catalogue.clone(), recording)?;
+        Ok(Self {
+            room: Some(room),
+            playback: Some(playback),
+            ..Self::new(catalogue, 0)
+        })
+    }
+
+    /// Has the room recorded; see [`Solo::poll_footage`].
+    pub fn recorded(self) -> Self {
+        Self {
+            records: true,
+            ..self
+        }
+    }
+
+    /// How the recording that it shows has ended, once it has.
+    pub fn outcome(&self) -> Option<&Result<String, String>> {
+        self.playback.as_ref()?.outcome()
+    }
+
+    /// The next part of its own recording.
+    pub fn poll_footage(&mut self) -> Option<Footage> {
+        self.room.as_mut()?.poll_footage()
+    }
+
     /// Takes a packet from the client.
     pub fn handle_packet(&mut self, packet: &Packet) {
         match &mut self.room {
-            Some(room) => room.handle_packet(CONNECTION, packet),
-            None => {
+            Some(room) if self.greeted => room.handle_packet(CONNECTION, packet),
+            _ => {
                 if let Err(farewell) = self.open(packet) {
                     self.packets.push_back(farewell.into());
                 }
@@ -50,7 +87,17 @@ impl Solo {
     }
 
     fn open(&mut self, greeting: &Packet) -> Result<(), Farewell> {
-        let hello = Hello::decode(&greeting.bytes)?;
+        let mut hello = Hello::decode(&greeting.bytes)?;
+        hello.spectate |= self.playback.is_some();
+        let room = self.room.take().map_or_else(|| self.new_room(&hello), Ok)?;
+        self.room
+            .insert(room)
+            .handle_hello(CONNECTION, &hello, Token([0; 16]));
+        self.greeted = true;
+        Ok(())
+    }
+
+    fn new_room(&self, hello: &Hello) -> Result<Room, Farewell> {
         let setup = RoomSetup {
             code: RoomCode::LOCAL,
             game: match &hello.destination {
@@ -65,11 +112,11 @@ impl Solo {
             owned: true,
         };
         let room = Room::new(self.catalogue.clone(), setup);
-        let room = room.map_err(|reason| Farewell::new(Cause::Unknown, reason))?;
-        self.room
-            .insert(room)
-            .handle_hello(CONNECTION, &hello, Token([0; 16]));
-        Ok(())
+        let mut room = room.map_err(|reason| Farewell::new(Cause::Unknown, reason))?;
+        if self.records {
+            room.record();
+        }
+        Ok(room)
     }
 
     /// Takes what a job from [`Solo::poll_job`] returned.
@@ -84,16 +131,36 @@ impl Solo {
         self.next_tick = self.next_tick.max(now - MAX_CATCH_UP * TICK);
         while self.next_tick <= now {
             self.next_tick += TICK;
-            self.room.iter_mut().for_each(Room::tick);
+            self.tick();
             self.collect();
             if let Some(room) = &mut self.room {
-                room.write_snapshots(|_, bytes| {
-                    self.packets
-                        .push_back(Packet::new(Lane::Latest, bytes.to_vec()))
+                room.write_snapshots(|to, bytes| {
+                    if to == CONNECTION {
+                        self.packets
+                            .push_back(Packet::new(Lane::Latest, bytes.to_vec()));
+                    }
                 });
             }
         }
         self.next_tick - now
+    }
+
+    fn tick(&mut self) {
+        match (
+            self.room.as_mut().filter(|_| self.greeted),
+            &mut self.playback,
+        ) {
+            (Some(room), None) => room.tick(),
+            (Some(room), Some(playback)) if playback.outcome().is_none() => {
+                playback.tick(room);
+                if let Some(Ok(text) | Err(text)) = playback.outcome() {
+                    self.packets
+                        .push_back(Farewell::new(Cause::Over, text).into());
+                    self.room = None;
+                }
+            }
+            _ => {}
+        }
     }
 
     fn collect(&mut self) {
@@ -102,7 +169,10 @@ impl Solo {
         };
         while let Some(output) = room.poll_output() {
             match output {
-                Output::Send(_, packet) => self.packets.push_back(packet),
+                Output::Send(CONNECTION, packet) => self.packets.push_back(packet),
+                // The rest is for the recorded players, or is answered by the recording.
+                _ if self.playback.is_some() => {}
+                Output::Send(..) => {}
                 Output::Close(_, farewell) => self.packets.extend(farewell.map(Packet::from)),
                 Output::Errand(Errand::Job(job)) => self.jobs.push_back(job),
                 Output::Errand(Errand::Storage(errand)) => {

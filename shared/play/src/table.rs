@@ -1,9 +1,15 @@
 //! What a game's rules work on, and how they ask for things.
 
 use crate::errand::Request;
-use crate::{Game, Random, Regions, Ticket};
-use parlor_protocol::{SeatId, Tick, encode};
-use std::collections::BTreeMap;
+use crate::{Body, Game, Random, Regions, Rig, Ticket};
+use parlor_protocol::codec::{Codec, Fields};
+use parlor_protocol::{SeatId, TICK_RATE, Tick, encode};
+use parlor_space::Place;
+use std::collections::{BTreeMap, VecDeque};
+
+/// Ticks that the rules look back for a player's sake: 300 ms. Any more would be unfair to their
+/// targets, who have long been behind cover by then.
+const MAX_LAG: u32 = TICK_RATE * 3 / 10;
 
 /// Someone who plays in a stage.
 #[derive(Clone, Debug)]
@@ -12,6 +18,14 @@ pub struct Player<B> {
     pub body: B,
     /// Whether their intents have stopped while their seat is kept.
     pub away: bool,
+}
+
+/// What it takes to judge a player's deeds by what they saw.
+#[derive(Debug, Default)]
+struct Trail {
+    lag: f32,
+    /// Their rig at the end of each of the last ticks, newest first.
+    rigs: VecDeque<Rig>,
 }
 
 /// What the rules have asked for since the room last looked.
@@ -34,7 +48,11 @@ pub struct Table<G: Game> {
     pub random: Random,
     /// Large, slow state.
     pub regions: Regions,
+    /// Where the cameras of those without a body are, so that they can be sent regions too. Nothing
+    /// else may depend on it: a recording does not hold it.
+    pub watchers: BTreeMap<SeatId, Place>,
     pub(crate) effects: Effects,
+    trails: BTreeMap<SeatId, Trail>,
     tickets: u32,
 }
 
@@ -47,9 +65,52 @@ impl<G: Game> Table<G> {
             players: BTreeMap::new(),
             random,
             regions: Regions::default(),
+            watchers: BTreeMap::new(),
             effects: Effects::default(),
+            trails: BTreeMap::new(),
             tickets: 0,
         }
+    }
+
+    /// Ticks by which a player saw the others behind this tick, in their last step.
+    pub fn lag(&self, seat: SeatId) -> f32 {
+        self.trails.get(&seat).map_or(0.0, |trail| trail.lag)
+    }
+
+    /// A player's rig as someone saw it who has this [`lag`](Self::lag).
+    pub fn rig_before(&self, seat: SeatId, lag: f32) -> Option<Rig> {
+        let now = self.players.get(&seat)?.body.rig();
+        let past = self
+            .trails
+            .get(&seat)
+            .into_iter()
+            .flat_map(|trail| &trail.rigs);
+        let rigs = [now].into_iter().chain(past);
+        let [later, earlier] =
+            [1, 2].map(|more| rigs.clone().take(lag as usize + more).last().unwrap_or(now));
+        Some(Fields::blend(later, earlier, lag.fract()))
+    }
+
+    /// Notes a player's lag. The room does so before each of their steps.
+    pub fn set_lag(&mut self, seat: SeatId, ticks: f32) {
+        self.trails.entry(seat).or_default().lag = ticks.clamp(0.0, MAX_LAG as f32);
+    }
+
+    /// Notes where everyone is. The room does so at the end of each tick.
+    pub fn remember(&mut self) {
+        for (seat, player) in &self.players {
+            let rigs = &mut self.trails.entry(*seat).or_default().rigs;
+            rigs.truncate(MAX_LAG as usize - 1);
+            rigs.push_front(*player.body.rig());
+        }
+    }
+
+    /// Takes someone off the table, so that nothing of theirs passes to the seat's next holder.
+    pub(crate) fn remove(&mut self, seat: SeatId) -> Option<Player<G::Body>> {
+        self.regions.forget(seat);
+        self.trails.remove(&seat);
+        self.watchers.remove(&seat);
+        self.players.remove(&seat)
     }
 
     /// Tells everyone who is in the stage now.

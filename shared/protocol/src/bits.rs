@@ -1,47 +1,76 @@
 //! Writing and reading values that are not whole bytes, lowest bit first.
 
 use crate::Fault;
-use std::ops::Range;
 
 /// Bits in the largest number of either direction's packets. A longer code is malformed.
 const MAX_NUMBER_BITS: u32 = 64;
+/// A Rice code's quotient is written in unary below this, and as a number from there on.
+const UNARY_QUOTIENTS: u64 = 4;
+
+const fn low_bits(value: u64, count: u32) -> u64 {
+    match count {
+        64.. => value,
+        _ => value & ((1 << count) - 1),
+    }
+}
+
+/// Zigzag order: 0, -1, 1, -2 and so on.
+pub(crate) const fn zigzag(value: i64) -> u64 {
+    ((value << 1) ^ (value >> 63)) as u64
+}
+
+pub(crate) const fn unzigzag(code: u64) -> i64 {
+    (code >> 1) as i64 ^ -((code & 1) as i64)
+}
+
+/// Bits that were written to a [`BitWriter`] from the start of one of its words.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    word: u32,
+    pub(crate) bits: u32,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct BitWriter {
-    bytes: Vec<u8>,
-    length: usize,
+    words: Vec<u64>,
+    /// The bits that do not fill a word yet.
+    pending: u64,
+    filled: u32,
 }
 
 impl BitWriter {
     pub(crate) fn clear(&mut self) {
-        self.bytes.clear();
-        self.length = 0;
+        self.words.clear();
+        (self.pending, self.filled) = (0, 0);
     }
 
     /// Bits written so far.
     pub(crate) fn len(&self) -> usize {
-        self.length
+        self.words.len() * 64 + self.filled as usize
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
-        &self.bytes
+    /// Replaces `bytes` with what was written.
+    pub(crate) fn copy_to(&self, bytes: &mut Vec<u8>) {
+        bytes.clear();
+        for word in self.words.iter().chain([&self.pending]) {
+            bytes.extend_from_slice(&word.to_le_bytes());
+        }
+        bytes.truncate(self.len().div_ceil(8));
     }
 
     pub(crate) fn bit(&mut self, bit: bool) {
         self.bits(u64::from(bit), 1);
     }
 
-    pub(crate) fn bits(&mut self, mut value: u64, mut count: u32) {
-        while count > 0 {
-            let used = (self.length % 8) as u32;
-            if used == 0 {
-                self.bytes.push(0);
-            }
-            let taken = count.min(8 - used);
-            self.bytes[self.length / 8] |= ((value & ((1 << taken) - 1)) as u8) << used;
-            value >>= taken;
-            count -= taken;
-            self.length += taken as usize;
+    #[inline]
+    pub(crate) fn bits(&mut self, value: u64, count: u32) {
+        let value = low_bits(value, count);
+        self.pending |= value << self.filled;
+        self.filled += count;
+        if self.filled >= 64 {
+            self.words.push(self.pending);
+            self.filled -= 64;
+            self.pending = value.checked_shr(count - self.filled).unwrap_or(0);
         }
     }
 
@@ -49,21 +78,45 @@ impl BitWriter {
     pub(crate) fn unsigned(&mut self, value: u64) {
         let length = u64::BITS - value.leading_zeros();
         self.bits(0, length);
-        self.bit(true);
-        self.bits(value, length.saturating_sub(1));
+        self.bits(value << 1 | 1, length.max(1));
     }
 
-    /// Zigzag order: 0, -1, 1, -2 and so on.
     pub(crate) fn signed(&mut self, value: i64) {
-        self.unsigned(((value << 1) ^ (value >> 63)) as u64);
+        self.unsigned(zigzag(value));
     }
 
-    pub(crate) fn append(&mut self, source: &Self, range: Range<usize>) {
-        let mut at = range.start;
-        while at < range.end {
-            let taken = (8 - at % 8).min(range.end - at);
-            self.bits(u64::from(source.bytes[at / 8] >> (at % 8)), taken as u32);
-            at += taken;
+    /// A Rice code, which is shortest for numbers of about `order` bits. A far larger number costs
+    /// twice its length.
+    pub(crate) fn rice(&mut self, value: u64, order: u32) {
+        match value >> order {
+            quotient @ ..UNARY_QUOTIENTS => self.bits(1 << quotient, quotient as u32 + 1),
+            quotient => {
+                self.bits(0, UNARY_QUOTIENTS as u32);
+                self.unsigned(quotient - UNARY_QUOTIENTS);
+            }
+        }
+        self.bits(value, order);
+    }
+
+    /// Keeps what `write` writes, to be appended to other writers.
+    pub(crate) fn span(&mut self, write: impl FnOnce(&mut Self)) -> Span {
+        let word = self.words.len();
+        write(self);
+        let bits = (self.len() - word * 64) as u32;
+        self.bits(0, (64 - self.filled) % 64);
+        Span {
+            word: word as u32,
+            bits,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn append(&mut self, source: &Self, span: Span) {
+        let (mut word, mut left) = (span.word as usize, span.bits);
+        while left > 0 {
+            let taken = left.min(64);
+            self.bits(source.words[word], taken);
+            (word, left) = (word + 1, left - taken);
         }
     }
 }
@@ -79,36 +132,45 @@ impl<'a> BitReader<'a> {
         Self { bytes, at: 0 }
     }
 
+    /// The next 64 bits, with zeros past the end.
+    #[inline]
+    fn peek(&self) -> u64 {
+        let rest = &self.bytes[self.at / 8..];
+        let window = rest.first_chunk().copied().unwrap_or_else(|| {
+            let mut padded = [0; 16];
+            padded[..rest.len()].copy_from_slice(rest);
+            padded
+        });
+        (u128::from_le_bytes(window) >> (self.at % 8)) as u64
+    }
+
+    #[inline]
+    fn skip(&mut self, count: u32) -> Result<(), Fault> {
+        if self.at + count as usize > self.bytes.len() * 8 {
+            return Err(Fault::Malformed("it ends early"));
+        }
+        self.at += count as usize;
+        Ok(())
+    }
+
     pub(crate) fn bit(&mut self) -> Result<bool, Fault> {
         Ok(self.bits(1)? == 1)
     }
 
+    #[inline]
     pub(crate) fn bits(&mut self, count: u32) -> Result<u64, Fault> {
-        let (mut value, mut read) = (0, 0);
-        while read < count {
-            let byte = self.bytes.get(self.at / 8);
-            let byte = byte.ok_or(Fault::Malformed("it ends early"))?;
-            let used = (self.at % 8) as u32;
-            let taken = (count - read).min(8 - used);
-            value |= (u64::from(byte >> used) & ((1 << taken) - 1)) << read;
-            read += taken;
-            self.at += taken as usize;
-        }
-        Ok(value)
+        let value = low_bits(self.peek(), count);
+        self.skip(count).map(|()| value)
     }
 
     pub(crate) fn unsigned(&mut self) -> Result<u64, Fault> {
-        let mut length = 0;
-        while !self.bit()? {
-            length += 1;
-            if length > MAX_NUMBER_BITS {
-                return Err(Fault::Malformed("a number is too long"));
-            }
+        let length = self.peek().trailing_zeros().min(MAX_NUMBER_BITS);
+        self.skip(length)?;
+        match self.bits(length.max(1))? {
+            code if code & 1 == 0 => Err(Fault::Malformed("a number is too long")),
+            _ if length == 0 => Ok(0),
+            code => Ok(1 << (length - 1) | code >> 1),
         }
-        Ok(match length {
-            0 => 0,
-            _ => 1 << (length - 1) | self.bits(length - 1)?,
-        })
     }
 
     /// An unsigned number that must fit in `T`.
@@ -117,8 +179,19 @@ impl<'a> BitReader<'a> {
     }
 
     pub(crate) fn signed(&mut self) -> Result<i64, Fault> {
-        let zigzag = self.unsigned()?;
-        Ok((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))
+        self.unsigned().map(unzigzag)
+    }
+
+    #[inline]
+    pub(crate) fn rice(&mut self, order: u32) -> Result<u64, Fault> {
+        let quotient = match u64::from(self.peek().trailing_zeros()) {
+            quotient @ ..UNARY_QUOTIENTS => self.skip(quotient as u32 + 1).map(|()| quotient)?,
+            _ => {
+                self.skip(UNARY_QUOTIENTS as u32)?;
+                self.unsigned()?.wrapping_add(UNARY_QUOTIENTS)
+            }
+        };
+        Ok(quotient << order | self.bits(order)?)
     }
 
     /// Fails if whole bytes are left over.
@@ -138,16 +211,32 @@ mod tests {
     fn numbers_of_every_size_come_back_from_any_bit_offset() {
         let values = [0, 1, -1, 2, 255, -256, 1 << 40, i64::MAX, i64::MIN];
         let mut source = BitWriter::default();
-        source.bits(5, 3);
-        values.iter().for_each(|value| source.signed(*value));
-        let mut copy = BitWriter::default();
-        copy.bit(true);
-        copy.append(&source, 3..source.len());
+        source.span(|bits| bits.bits(5, 3));
+        let span = source.span(|bits| {
+            for value in values {
+                bits.signed(value);
+                for order in [0, 3, 30] {
+                    bits.rice(zigzag(value), order);
+                }
+            }
+        });
+        for offset in 0..=64 {
+            let (mut copy, mut bytes) = (BitWriter::default(), Vec::new());
+            copy.bits(u64::MAX, offset);
+            copy.append(&source, span);
+            copy.copy_to(&mut bytes);
 
-        let mut reader = BitReader::new(copy.bytes());
-        assert_eq!(reader.bit(), Ok(true));
-        assert_eq!(values.map(|_| reader.signed().unwrap()), values);
-        assert_eq!(reader.finish(), Ok(()));
+            let mut reader = BitReader::new(&bytes);
+            assert_eq!(reader.bits(offset).map(u64::count_ones), Ok(offset));
+            for value in values {
+                assert_eq!(reader.signed(), Ok(value));
+                assert_eq!(
+                    [0, 3, 30].map(|order| unzigzag(reader.rice(order).unwrap())),
+                    [value; 3]
+                );
+            }
+            assert_eq!(reader.finish(), Ok(()));
+        }
     }
 
     #[test]

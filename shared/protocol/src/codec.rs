@@ -33,9 +33,15 @@ pub trait Codec<T: Clone> {
     /// Takes a value's words.
     fn read(words: &mut Words<'_>) -> T;
 
-    /// The value that is shown `share` of the way from one sample to the next.
+    /// The value that is shown `share` of the way from one sample to another. With a share below 0
+    /// it goes on the other way.
     fn blend(from: &T, _to: &T, _share: f32) -> T {
         from.clone()
+    }
+
+    /// Whether the way from one sample to the next is a jump, which is not to be shown as motion.
+    fn jumps(_from: &T, _to: &T) -> bool {
+        false
     }
 }
 
@@ -248,6 +254,10 @@ macro_rules! fields {
                 Built { $($field: <$inner as $crate::codec::Codec<$type>>::blend(
                     &from.$field, &to.$field, share,
                 )),* }
+            }
+
+            fn jumps(from: &$name, to: &$name) -> bool {
+                false $(|| <$inner as $crate::codec::Codec<$type>>::jumps(&from.$field, &to.$field))*
             }
         }
     };

@@ -1,10 +1,10 @@
-//! One record's words as a difference from a baseline that both ends hold.
+//! One record's words as a plain difference from others: for inputs, and for an entity's first state.
 
 use crate::bits::{BitReader, BitWriter};
 use crate::{Fault, Schema};
 use std::ops::Range;
 
-/// The baseline of a record that the other end has not acknowledged.
+/// What a record with no forerunner is a difference from.
 pub(crate) const ZEROS: [i64; Schema::MAX_WORDS] = [0; Schema::MAX_WORDS];
 
 /// The word ranges of the fields that a viewer may see.
@@ -27,13 +27,13 @@ pub(crate) fn write(bits: &mut BitWriter, schema: Schema, owned: bool, base: &[i
     }
 }
 
+/// Turns the words of the base into those of the record.
 pub(crate) fn read(
     bits: &mut BitReader<'_>,
     schema: Schema,
     owned: bool,
-    base: &[i64],
-) -> Result<Vec<i64>, Fault> {
-    let mut words = base[..schema.words].to_vec();
+    words: &mut [i64],
+) -> Result<(), Fault> {
     for range in visible(schema, owned) {
         if bits.bit()? {
             for word in &mut words[range] {
@@ -41,5 +41,5 @@ pub(crate) fn read(
             }
         }
     }
-    Ok(words)
+    Ok(())
 }

@@ -1,14 +1,27 @@
 //! The datagrams of the latest lane, in both directions.
 
 use crate::bits::{BitReader, BitWriter};
-use crate::codec::Words;
+use crate::codec::{Maybe, Steps, Whole, Words};
 use crate::snapshot::Acks;
-use crate::{Epoch, Fault, Intent, Lane, Record, Tracking, delta};
+use crate::{Epoch, Fault, Intent, Lane, Record, Tick, Tracking, delta, record};
+use parlor_space::Place;
 
 const INPUTS: u8 = 0;
 const PING: u8 = 1;
 pub(crate) const SNAPSHOT: u8 = 0;
 const PONG: u8 = 1;
+
+record! {
+    /// What a client is looking at.
+    pub struct Gaze = 2 {
+        /// The tick in which it shows the others…
+        public tick: Tick as Whole,
+        /// …and how far through that tick.
+        public share: f32 as Steps<16>,
+        /// Where its free camera is, if it has no body.
+        public camera: Option<Place> as Maybe<Steps<1>>,
+    }
+}
 
 /// A client's newest intents and poses, with what it has heard.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +36,8 @@ pub struct Inputs {
     pub intents: Vec<Intent>,
     /// The poses at the end of the newest intent.
     pub tracking: Tracking,
+    /// The same moment's.
+    pub gaze: Gaze,
 }
 
 impl Inputs {
@@ -46,6 +61,11 @@ fn write_record<R: Record>(bits: &mut BitWriter, base: &[i64], record: &R) -> Ve
     words
 }
 
+fn read_record<R: Record>(bits: &mut BitReader<'_>, words: &mut [i64]) -> Result<R, Fault> {
+    delta::read(bits, R::SCHEMA, true, words)?;
+    Ok(R::read(Words::new(words)))
+}
+
 fn echo(kind: u8, number: u16) -> Vec<u8> {
     let [low, high] = number.to_le_bytes();
     vec![kind, low, high]
@@ -61,7 +81,7 @@ impl Up {
         let mut bits = BitWriter::default();
         bits.bits(INPUTS.into(), 8);
         bits.bits(inputs.epoch.0.into(), 8);
-        bits.bits(inputs.acks.newest.into(), 16);
+        bits.bits(inputs.acks.newest.0.into(), 32);
         bits.bits(inputs.acks.mask.into(), 32);
         bits.bits(inputs.newest.into(), 32);
         bits.unsigned(inputs.intents.len() as u64);
@@ -70,7 +90,10 @@ impl Up {
             base = write_record(&mut bits, &base, intent);
         }
         write_record(&mut bits, &delta::ZEROS, &inputs.tracking);
-        bits.bytes().to_vec()
+        write_record(&mut bits, &delta::ZEROS, &inputs.gaze);
+        let mut bytes = Vec::new();
+        bits.copy_to(&mut bytes);
+        bytes
     }
 
     /// Reads a client's datagram.
@@ -90,7 +113,7 @@ impl Up {
 fn read_inputs(bits: &mut BitReader<'_>) -> Result<Inputs, Fault> {
     let epoch = Epoch(bits.bits(8)? as u8);
     let acks = Acks {
-        newest: bits.bits(16)? as u16,
+        newest: Tick(bits.bits(32)? as u32),
         mask: bits.bits(32)? as u32,
     };
     let newest = bits.bits(32)? as u32;
@@ -98,26 +121,25 @@ fn read_inputs(bits: &mut BitReader<'_>) -> Result<Inputs, Fault> {
     if count > newest.min(Inputs::MAX_INTENTS as u32) {
         return Err(Fault::Malformed("too many intents"));
     }
-    let mut base = delta::ZEROS.to_vec();
-    let mut intents = Vec::new();
+    let mut words = delta::ZEROS;
+    let mut intents = Vec::with_capacity(count as usize);
     for _ in 0..count {
-        base = delta::read(bits, Intent::SCHEMA, true, &base)?;
-        intents.push(Intent::read(Words::new(&base)));
+        intents.push(read_record(bits, &mut words)?);
     }
-    let tracking = delta::read(bits, Tracking::SCHEMA, true, &delta::ZEROS)?;
     Ok(Inputs {
         epoch,
         acks,
         newest,
         intents,
-        tracking: Tracking::read(Words::new(&tracking)),
+        tracking: read_record(bits, &mut { delta::ZEROS })?,
+        gaze: read_record(bits, &mut { delta::ZEROS })?,
     })
 }
 
 /// A datagram from the server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Down {
-    /// Part or all of a tick's snapshot, for a [`Replica`](crate::snapshot::Replica) to read.
+    /// A tick's snapshot, for a [`Replica`](crate::snapshot::Replica) to read.
     Snapshot,
     /// The answer to an [`Up::Ping`].
     Pong(u16),

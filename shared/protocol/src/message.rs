@@ -38,6 +38,8 @@ pub struct Hello {
     pub name: Name,
     /// The token of a seat to take back.
     pub resume: Option<Token>,
+    /// Whether to look on, and take no part.
+    pub spectate: bool,
 }
 
 impl Hello {
@@ -109,6 +111,8 @@ pub enum Cause {
     Shutdown,
     /// The room failed.
     Crashed,
+    /// There is nothing more to watch.
+    Over,
 }
 
 /// The server's last message on a connection.
@@ -168,6 +172,8 @@ pub struct Member {
     pub away: bool,
     /// Whether they own the room.
     pub owner: bool,
+    /// Whether they only look on.
+    pub spectator: bool,
 }
 
 /// The number that a game gives to a region.

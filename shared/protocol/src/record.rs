@@ -17,21 +17,44 @@ pub struct Schema {
     pub(crate) kind: u8,
     pub(crate) slots: &'static [Slot],
     pub(crate) words: usize,
+    /// A bit for each word that everyone may see.
+    public: u64,
 }
 
 impl Schema {
-    /// With this many words of the longest code, an entity still fits in a datagram.
+    /// One for each bit of the masks by which snapshots tell moving words from still ones.
     pub const MAX_WORDS: usize = 64;
 
     /// The layout of the records numbered `kind`. [`record!`](crate::record) calls this.
     pub const fn new(kind: u8, slots: &'static [Slot]) -> Self {
-        let (mut words, mut index) = (0, 0);
+        let (mut words, mut index, mut public) = (0, 0, 0);
         while index < slots.len() {
-            words += slots[index].words;
+            let slot = slots[index];
+            assert!(
+                words + slot.words <= Self::MAX_WORDS,
+                "a record has at most 64 words"
+            );
+            if !slot.owner_only {
+                public |= (((1u128 << slot.words) - 1) << words) as u64;
+            }
+            words += slot.words;
             index += 1;
         }
-        assert!(words <= Self::MAX_WORDS, "a record has at most 64 words");
-        Self { kind, slots, words }
+        Self {
+            kind,
+            slots,
+            words,
+            public,
+        }
+    }
+
+    /// A bit for each word that a viewer may see.
+    pub(crate) const fn visible(&self, owned: bool) -> u64 {
+        if owned {
+            ((1u128 << self.words) - 1) as u64
+        } else {
+            self.public
+        }
     }
 
     /// The number that stands for this kind on the wire.
@@ -53,6 +76,9 @@ pub trait Record: Clone + Send + 'static {
 
     /// What is shown `share` of the way from this sample to the next.
     fn blend(&self, next: &Self, share: f32) -> Self;
+
+    /// Whether the way to the next sample is a jump, as through a portal.
+    fn jumps(&self, next: &Self) -> bool;
 
     /// The record as the other end will read it. State that is kept like this is sent exactly.
     fn snapped(&self) -> Self {
@@ -113,6 +139,10 @@ macro_rules! record {
                 Self { $($field: <$codec as $crate::codec::Codec<$type>>::blend(
                     &self.$field, &next.$field, share,
                 )),* }
+            }
+
+            fn jumps(&self, next: &Self) -> bool {
+                false $(|| <$codec as $crate::codec::Codec<$type>>::jumps(&self.$field, &next.$field))*
             }
         }
     };

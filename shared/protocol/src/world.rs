@@ -2,6 +2,7 @@
 
 use crate::codec::Words;
 use crate::{Record, Schema, SeatId};
+use parlor_space::Place;
 use std::collections::BTreeMap;
 
 /// A kind of record, and the number that the game gave to one of that kind.
@@ -11,6 +12,7 @@ pub(crate) type Key = (u8, u32);
 pub(crate) struct Entry {
     pub(crate) schema: Schema,
     pub(crate) owner: Option<SeatId>,
+    pub(crate) place: Option<Place>,
     pub(crate) words: Vec<i64>,
     fresh: bool,
 }
@@ -32,10 +34,23 @@ impl World {
         self.entries.retain(|_, entry| entry.fresh);
     }
 
-    /// Adds or replaces an entity. Its owner is sent it first, and sees its `owner` fields.
+    /// Adds or replaces an entity that everyone is sent, wherever they are. Its owner is sent it
+    /// first, and sees its `owner` fields.
     pub fn put<R: Record>(&mut self, key: u32, owner: Option<SeatId>, record: &R) {
+        self.put_at(key, owner, None, record);
+    }
+
+    /// The same for an entity at a place: those who are near hear of it more often, and those
+    /// beyond whose horizon it lies not at all.
+    pub fn put_at<R: Record>(
+        &mut self,
+        key: u32,
+        owner: Option<SeatId>,
+        place: Option<Place>,
+        record: &R,
+    ) {
         let entry = self.cleared(R::SCHEMA, key);
-        entry.owner = owner;
+        (entry.owner, entry.place) = (owner, place);
         record.write(&mut entry.words);
     }
 
@@ -43,6 +58,7 @@ impl World {
         let entry = self.entries.entry((schema.kind, key)).or_insert(Entry {
             schema,
             owner: None,
+            place: None,
             words: Vec::new(),
             fresh: true,
         });

@@ -13,6 +13,7 @@ use tokio::task::JoinHandle;
 
 pub(crate) fn greeting(destination: Destination) -> Vec<u8> {
     let hello = Hello {
+        spectate: false,
         destination,
         name: Name::new("Wire"),
         resume: None,

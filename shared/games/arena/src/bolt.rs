@@ -180,6 +180,8 @@ struct Flying {
     bolt: Bolt,
     /// Ticks flown. It starts below 0 by the part of its first tick that came before the shot.
     age: f32,
+    /// Its shooter sees it among targets that are this many ticks behind, and so it meets those.
+    lag: f32,
 }
 
 /// Every bolt and spark in the arena.
@@ -191,7 +193,7 @@ pub(crate) struct Bolts {
 }
 
 impl Bolts {
-    pub(crate) fn launch(&mut self, shooter: SeatId, fired: Fired) {
+    pub(crate) fn launch(&mut self, shooter: SeatId, fired: Fired, lag: f32) {
         self.launched = self.launched.wrapping_add(1);
         self.flying.push(Flying {
             key: self.launched,
@@ -200,6 +202,7 @@ impl Bolts {
                 ..fired.bolt
             },
             age: -fired.moment,
+            lag,
         });
     }
 
@@ -214,29 +217,42 @@ impl Bolts {
         self.sparks
             .retain(|(_, spark)| now.since(spark.born) < SPARK_TICKS);
         let open = table.players.iter().filter(|_| !harmless);
-        let mut targets: Vec<_> = open
+        let mut seats: Vec<_> = open
             .filter(|(_, player)| !player.away && player.body.can_be_hit())
-            .map(|(seat, player)| (*seat, player.body.rig.origin))
+            .map(|(seat, _)| *seat)
             .collect();
-        self.flying.retain_mut(|Flying { key, bolt, age }| {
-            let metres = SPEED * TICK_SECONDS * (1.0 + age.min(0.0));
-            *age += 1.0;
-            let Some(Landing { normal, victim }) = bolt.fly(&table.level.ground, metres, &targets)
-            else {
-                return *age < LIFE_TICKS as f32;
-            };
-            targets.retain(|(seat, _)| Some(*seat) != victim);
-            let spark = Spark {
-                place: bolt.place,
-                normal,
-                shooter: bolt.shooter,
-                victim,
-                knockout: victim.is_some_and(|victim| wound(table, victim, bolt.shooter)),
-                born: now,
-            };
-            self.sparks.push((*key, spark));
-            false
-        });
+        self.flying.retain_mut(
+            |Flying {
+                 key,
+                 bolt,
+                 age,
+                 lag,
+             }| {
+                let seen = |seat: &SeatId| {
+                    let lag = if *seat == bolt.shooter { 0.0 } else { *lag };
+                    Some((*seat, table.rig_before(*seat, lag)?.origin))
+                };
+                let targets: Vec<_> = seats.iter().filter_map(seen).collect();
+                let metres = SPEED * TICK_SECONDS * (1.0 + age.min(0.0));
+                *age += 1.0;
+                let Some(Landing { normal, victim }) =
+                    bolt.fly(&table.level.ground, metres, &targets)
+                else {
+                    return *age < LIFE_TICKS as f32;
+                };
+                seats.retain(|seat| Some(*seat) != victim);
+                let spark = Spark {
+                    place: bolt.place,
+                    normal,
+                    shooter: bolt.shooter,
+                    victim,
+                    knockout: victim.is_some_and(|victim| wound(table, victim, bolt.shooter)),
+                    born: now,
+                };
+                self.sparks.push((*key, spark));
+                false
+            },
+        );
     }
 
     pub(crate) fn publish(&self, world: &mut World) {

@@ -4,7 +4,7 @@
 //! applied ahead of time either: a client earns one step a tick, however many it sends.
 
 use parlor_protocol::snapshot::Progress;
-use parlor_protocol::{Fault, Intent, TICK_RATE};
+use parlor_protocol::{Fault, Inputs, Intent, Record, TICK_RATE, Tracking};
 use std::collections::VecDeque;
 
 /// Steps earned in a tick. The excess lets an honest clock run 0.2% fast.
@@ -13,17 +13,28 @@ const STEPS_EARNED: f32 = 1.002;
 const MAX_CREDIT: f32 = 15.0;
 /// Intents that can wait. Older ones are dropped.
 const MAX_WAITING: usize = 16;
-/// A queue this long is drained at once, and a shorter one only once it has stood for a while.
-const LONG_QUEUE: usize = 8;
-const STANDING_TICKS: u32 = TICK_RATE / 2;
+/// Intents that wait absorb jitter and loss, but if they always wait they only add delay. A queue
+/// that has been longer than one of these lengths for that many ticks is shortened.
+const PATIENCE: [(usize, u32); 3] = [(1, 4 * TICK_RATE), (4, TICK_RATE / 2), (8, 0)];
 /// Commands that can wait: more than eight for each tick that one is held.
 const MAX_COMMANDS: usize = 128;
 /// Ticks that a command waits for the intents that should come before it.
 const COMMAND_PATIENCE: u32 = TICK_RATE / 2;
 
+/// One tick of a client's.
+#[derive(Debug)]
+pub(super) struct Step {
+    number: u32,
+    pub(super) intent: Intent,
+    /// The room's time at which it showed the others, in ticks.
+    pub(super) seen: f64,
+    /// The poses at its end. They are sent once, so they can be lost.
+    pub(super) tracking: Option<Tracking>,
+}
+
 #[derive(Debug)]
 pub(super) enum Due {
-    Intent(Intent),
+    Step(Step),
     Command(Vec<u8>),
 }
 
@@ -37,29 +48,41 @@ struct Command {
 #[derive(Debug, Default)]
 pub(super) struct Inbox {
     pub(super) progress: Progress,
-    intents: VecDeque<(u32, Intent)>,
+    intents: VecDeque<Step>,
     commands: VecDeque<Command>,
     newest: u32,
     credit: f32,
-    /// Ticks since the queue was last empty.
-    standing: u32,
+    /// Ticks for which the queue has been longer than each length of `PATIENCE`.
+    standing: [u32; 3],
+    /// The poses of the last step.
+    tracking: Tracking,
     steps_this_tick: u32,
 }
 
 impl Inbox {
-    /// Queues the intents that are new, and says whether there were any.
-    pub(super) fn add_intents(&mut self, newest: u32, intents: Vec<Intent>) -> bool {
-        let before = self.newest;
-        let first = newest - intents.len() as u32;
-        for (previous, intent) in (first..newest).zip(intents) {
-            if previous >= self.newest {
-                self.newest = previous + 1;
-                self.intents.push_back((self.newest, intent));
-            }
+    /// Queues the intents that are new, and returns how many those are.
+    pub(super) fn add_inputs(&mut self, inputs: &Inputs) -> usize {
+        let newest = inputs.newest;
+        let fresh = inputs
+            .intents
+            .len()
+            .min(newest.saturating_sub(self.newest) as usize);
+        let seen = f64::from(inputs.gaze.tick.0) + f64::from(inputs.gaze.share);
+        for (age, intent) in inputs.intents.iter().rev().take(fresh).enumerate().rev() {
+            self.newest = newest - age as u32;
+            self.intents.push_back(Step {
+                number: self.newest,
+                intent: intent.clone(),
+                seen: seen - age as f64,
+                tracking: None,
+            });
+        }
+        if let Some(step) = self.intents.iter_mut().rfind(|step| step.number == newest) {
+            step.tracking = Some(inputs.tracking.clone());
         }
         self.intents
             .drain(..self.intents.len().saturating_sub(MAX_WAITING));
-        self.newest != before
+        fresh
     }
 
     pub(super) fn add_command(&mut self, before: u32, body: Vec<u8>) -> Result<(), Fault> {
@@ -78,15 +101,17 @@ impl Inbox {
     pub(super) fn begin_tick(&mut self) {
         self.credit = (self.credit + STEPS_EARNED).min(MAX_CREDIT);
         self.commands.iter_mut().for_each(|held| held.waited += 1);
-        self.standing = if self.intents.len() > 1 {
-            self.standing + 1
-        } else {
-            0
-        };
+        let mut too_long = false;
+        for (standing, (length, patience)) in self.standing.iter_mut().zip(PATIENCE) {
+            *standing = if self.intents.len() > length {
+                *standing + 1
+            } else {
+                0
+            };
+            too_long |= *standing > patience;
+        }
         self.steps_this_tick = 1;
-        // Intents that only ever wait add delay and absorb no jitter.
-        if self.intents.len() > LONG_QUEUE || self.standing > STANDING_TICKS {
-            self.standing = 0;
+        if too_long {
             if self.credit >= 2.0 {
                 self.steps_this_tick = 2;
             } else {
@@ -104,16 +129,35 @@ impl Inbox {
             return Some(Due::Command(command.body));
         }
         self.steps_this_tick = self.steps_this_tick.checked_sub(1)?;
-        let (number, intent) = self.intents.pop_front()?;
+        let mut step = self.intents.pop_front()?;
         self.credit -= 1.0;
-        self.progress.intent = number;
-        Some(Due::Intent(intent))
+        self.progress.intent = step.number;
+        if step.tracking.is_none() {
+            let mut later = self.intents.iter().zip(2u8..);
+            let next = later.find_map(|(later, steps)| Some((later.tracking.as_ref()?, steps)));
+            step.tracking =
+                next.map(|(next, steps)| self.tracking.blend(next, 1.0 / f32::from(steps)));
+        }
+        if let Some(tracking) = &step.tracking {
+            self.tracking.clone_from(tracking);
+        }
+        Some(Due::Step(step))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use glam::{Quat, Vec3};
+    use parlor_space::Pose;
+
+    fn inputs(newest: u32, count: usize) -> Inputs {
+        Inputs {
+            newest,
+            intents: vec![Intent::default(); count],
+            ..Inputs::default()
+        }
+    }
 
     fn steps(inbox: &mut Inbox) -> usize {
         inbox.begin_tick();
@@ -125,7 +169,7 @@ mod tests {
         let mut inbox = Inbox::default();
         let mut total = 0;
         for tick in 1..=400 {
-            inbox.add_intents(tick * 8, vec![Intent::default(); 8]);
+            inbox.add_inputs(&inputs(tick * 8, 8));
             total += steps(&mut inbox);
         }
         assert_eq!(total, 400);
@@ -137,16 +181,31 @@ mod tests {
         assert_eq!((0..7).map(|_| steps(&mut inbox)).sum::<usize>(), 0);
         let mut total = 0;
         for newest in 8..=200 {
-            inbox.add_intents(newest, vec![Intent::default(); 8]);
+            inbox.add_inputs(&inputs(newest, 8));
             total += steps(&mut inbox);
         }
         assert_eq!((total, inbox.progress.intent), (200, 200));
     }
 
     #[test]
+    fn poses_that_were_lost_lie_between_those_that_came() {
+        let mut inbox = Inbox::default();
+        for (newest, height) in [(1, 1.0), (4, 2.5)] {
+            let mut inputs = inputs(newest, newest as usize);
+            inputs.tracking.head = Some(Pose::new(Vec3::Y * height, Quat::IDENTITY));
+            inbox.add_inputs(&inputs);
+        }
+        let heights = [(); 4].map(|()| {
+            steps(&mut inbox);
+            inbox.tracking.head.unwrap().position.y
+        });
+        assert_eq!(heights, [1.0, 1.5, 2.0, 2.5]);
+    }
+
+    #[test]
     fn the_last_possible_number_does_not_overflow() {
         let mut inbox = Inbox::default();
-        inbox.add_intents(u32::MAX, vec![Intent::default(); 2]);
+        inbox.add_inputs(&inputs(u32::MAX, 2));
         assert_eq!([(); 3].map(|()| steps(&mut inbox)), [1, 1, 0]);
     }
 }

@@ -3,8 +3,8 @@
 use super::{ConnectionId, Output};
 use crate::bounds::bound_tracking;
 use parlor_protocol::{
-    Cause, Epoch, Farewell, Fault, Lane, Member, Name, Packet, RoomCode, SeatId, ServerMessage,
-    TICK_RATE, Tick, Token, Tracking, encode,
+    Cause, Epoch, Farewell, Fault, Hello, Lane, Member, Name, Packet, RoomCode, SeatId,
+    ServerMessage, TICK_RATE, Tick, Token, Tracking, encode,
 };
 use std::collections::{BTreeMap, VecDeque};
 
@@ -17,6 +17,13 @@ const KEEP_TICKS: u32 = 150 * TICK_RATE;
 const MOVE_TICKS: u32 = TICK_RATE / 2;
 /// Changes of stage that can be saved up: more than an impatient player clicks for.
 const MOVE_BURST: u32 = 16;
+
+/// Spectators' seats start here, so that no player's number depends on who looks on.
+const FIRST_SPECTATOR: u16 = 0x8000;
+
+pub(super) const fn is_spectator(seat: SeatId) -> bool {
+    seat.0 >= FIRST_SPECTATOR
+}
 
 const BOT_NAMES: [&str; 8] = [
     "Bolt", "Pixel", "Sprocket", "Fizz", "Widget", "Nimbus", "Gizmo", "Ember",
@@ -31,21 +38,28 @@ pub(super) struct Occupant {
     connection: Option<ConnectionId>,
     pub(super) away: bool,
     pub(super) tracking: Tracking,
-    /// The poses that came with the newest intent, if one has come since the last tick.
-    pub(super) claimed: Option<Tracking>,
+    last_tracked: Tick,
     pub(super) epoch: Epoch,
     pub(super) region_tickets: u32,
-    last_intent: Tick,
+    pub(super) last_intent: Tick,
     last_connected: Tick,
     /// When the changes of stage that they have asked for will all have been earned.
     moves_earned: Tick,
+}
+
+impl Occupant {
+    /// Takes the poses that they claim, as far as a body could have reached them.
+    pub(super) fn track(&mut self, claimed: &Tracking, now: Tick) {
+        let ticks = now.since(std::mem::replace(&mut self.last_tracked, now));
+        self.tracking = bound_tracking(&self.tracking, claimed, ticks);
+    }
 }
 
 #[derive(Debug)]
 pub(super) struct Roster {
     occupants: BTreeMap<SeatId, Occupant>,
     connections: BTreeMap<ConnectionId, SeatId>,
-    owned: bool,
+    pub(super) owned: bool,
     owner: Option<SeatId>,
     pub(super) outputs: VecDeque<Output>,
 }
@@ -62,8 +76,18 @@ impl Roster {
     }
 
     pub(super) fn people(&self) -> impl Iterator<Item = SeatId> {
-        let occupants = self.occupants.iter();
+        let occupants = self.occupants.range(..SeatId(FIRST_SPECTATOR));
         occupants.filter_map(|(seat, occupant)| occupant.token.map(|_| *seat))
+    }
+
+    pub(super) fn spectators(&self) -> impl Iterator<Item = SeatId> {
+        self.occupants
+            .range(SeatId(FIRST_SPECTATOR)..)
+            .map(|(seat, _)| *seat)
+    }
+
+    pub(super) fn token_of(&self, seat: SeatId) -> Option<Token> {
+        self.occupants.get(&seat)?.token
     }
 
     pub(super) fn find(&self, token: Token) -> Option<SeatId> {
@@ -93,13 +117,15 @@ impl Roster {
         occupant.expect("a seat leaves its stage before it leaves the roster")
     }
 
-    pub(super) fn add_person(&mut self, name: &Name, token: Token, now: Tick) -> SeatId {
-        let named = |seat: SeatId| match name.as_str() {
+    pub(super) fn add_person(&mut self, hello: &Hello, token: Token, now: Tick) -> SeatId {
+        let named = |seat: SeatId| match hello.name.as_str() {
+            "" if hello.spectate => Name::new("Spectator"),
             "" => Name::new(&format!("Player {}", seat.0 + 1)),
-            _ => name.clone(),
+            _ => hello.name.clone(),
         };
-        let seat = self.add(named, Some(token), now);
-        if self.owned {
+        let first = if hello.spectate { FIRST_SPECTATOR } else { 0 };
+        let seat = self.add(first, named, Some(token), now);
+        if self.owned && !hello.spectate {
             self.owner.get_or_insert(seat);
         }
         seat
@@ -113,14 +139,20 @@ impl Roster {
                 (name, round) => Name::new(&format!("{name} {}", round + 1)),
             }
         };
-        let seat = self.add(named, None, Tick(0));
+        let seat = self.add(0, named, None, Tick(0));
         self.move_to(seat, game);
         seat
     }
 
-    fn add(&mut self, name: impl Fn(SeatId) -> Name, token: Option<Token>, now: Tick) -> SeatId {
-        let taken = self.occupants.keys().zip(0..);
-        let seat = SeatId(taken.take_while(|(seat, n)| seat.0 == *n).count() as u16);
+    fn add(
+        &mut self,
+        first: u16,
+        name: impl Fn(SeatId) -> Name,
+        token: Option<Token>,
+        now: Tick,
+    ) -> SeatId {
+        let taken = self.occupants.range(SeatId(first)..).zip(first..);
+        let seat = SeatId(first + taken.take_while(|((seat, _), n)| seat.0 == *n).count() as u16);
         let occupant = Occupant {
             name: name(seat),
             game: "",
@@ -128,7 +160,7 @@ impl Roster {
             connection: None,
             away: false,
             tracking: Tracking::default(),
-            claimed: None,
+            last_tracked: now,
             epoch: Epoch(0),
             region_tickets: 0,
             last_intent: now,
@@ -200,17 +232,12 @@ impl Roster {
             .push_back(Output::Close(connection, Some(farewell)));
     }
 
-    /// Takes each person's poses, announces who has gone away or come back, and returns the seats
-    /// that are kept no longer.
+    /// Announces who has gone away or come back, and returns the seats that are kept no longer.
     pub(super) fn review(&mut self, now: Tick) -> Vec<SeatId> {
         let (mut changed, mut expired) = (Vec::new(), Vec::new());
         for (seat, person) in &mut self.occupants {
             if person.token.is_none() {
                 continue;
-            }
-            if let Some(claimed) = person.claimed.take() {
-                let ticks = now.since(std::mem::replace(&mut person.last_intent, now));
-                person.tracking = bound_tracking(&person.tracking, &claimed, ticks);
             }
             if person.connection.is_some() {
                 person.last_connected = now;
@@ -256,6 +283,7 @@ impl Roster {
             bot: occupant.token.is_none(),
             away: occupant.away,
             owner: self.is_owner(seat),
+            spectator: is_spectator(seat),
         })
     }
 }

@@ -2,8 +2,10 @@
 
 use crate::bounds::bound_intent;
 use crate::table::Effects;
-use crate::{Answer, Bot, Game, Player, Random, Regions, Senses, Table, Ticket};
+use crate::{Answer, Body, Bot, Game, Player, Random, Regions, Senses, Table, Ticket};
+use parlor_protocol::snapshot::Eye;
 use parlor_protocol::{Fault, Intent, Record, SeatId, Setup, TICK_SECONDS, Tick, World, decode};
+use parlor_space::Place;
 use std::collections::BTreeMap;
 
 pub(crate) trait Rules: Send {
@@ -12,7 +14,13 @@ pub(crate) trait Rules: Send {
     fn leave(&mut self, seat: SeatId);
     fn set_away(&mut self, seat: SeatId, away: bool);
     fn begin_tick(&mut self, tick: Tick, answers: Vec<(Ticket, Answer)>);
-    fn step(&mut self, seat: SeatId, intent: Intent);
+    /// Applies the intent of a player who saw the others `lag` ticks behind this one.
+    fn step(&mut self, seat: SeatId, intent: Intent, lag: f32);
+    fn set_camera(&mut self, seat: SeatId, place: Place);
+    /// Where a seat's body is.
+    fn place_of(&self, seat: SeatId) -> Option<Place>;
+    /// Adds the places that a seat looks out from, and returns its horizon.
+    fn look(&self, seat: SeatId, eyes: &mut Vec<Eye>) -> f32;
     fn check_command(&self, bytes: &[u8]) -> Result<(), Fault>;
     fn obey(&mut self, seat: SeatId, bytes: &[u8]) -> Result<(), String>;
     /// Lets the bots act on `world`, which is the last tick's, and advances the game.
@@ -45,6 +53,7 @@ impl<G: Game> Rules for Refereed<G> {
     }
 
     fn enter(&mut self, seat: SeatId, bot: bool) {
+        self.table.watchers.remove(&seat);
         let body = self.game.enter(&mut self.table, seat).snapped();
         self.table
             .players
@@ -57,8 +66,7 @@ impl<G: Game> Rules for Refereed<G> {
 
     fn leave(&mut self, seat: SeatId) {
         self.bots.remove(&seat);
-        self.table.regions.forget(seat);
-        if let Some(player) = self.table.players.remove(&seat) {
+        if let Some(player) = self.table.remove(seat) {
             self.game.leave(&mut self.table, seat, player.body);
         }
     }
@@ -76,13 +84,49 @@ impl<G: Game> Rules for Refereed<G> {
         }
     }
 
-    fn step(&mut self, seat: SeatId, intent: Intent) {
+    fn step(&mut self, seat: SeatId, intent: Intent, lag: f32) {
+        self.table.set_lag(seat, lag);
         let Some(player) = self.table.players.get_mut(&seat) else {
             return;
         };
         if let Some(deed) = whole_step::<G>(&self.table.level, &mut player.body, intent) {
             self.game.act(&mut self.table, seat, deed);
         }
+    }
+
+    fn set_camera(&mut self, seat: SeatId, place: Place) {
+        if !self.table.players.contains_key(&seat) {
+            self.table.watchers.insert(seat, place);
+        }
+    }
+
+    fn place_of(&self, seat: SeatId) -> Option<Place> {
+        Some(self.table.players.get(&seat)?.body.rig().origin)
+    }
+
+    fn look(&self, seat: SeatId, eyes: &mut Vec<Eye>) -> f32 {
+        let Table {
+            level,
+            players,
+            watchers,
+            ..
+        } = &self.table;
+        if let Some(place) = self.place_of(seat).or(watchers.get(&seat).copied()) {
+            eyes.push(Eye {
+                place,
+                distance: 0.0,
+            });
+            eyes.extend(G::openings(level).iter().filter_map(|opening| {
+                let distance = place.seen_from(opening.passage.from)?.length();
+                Some(Eye {
+                    place: opening.passage.to,
+                    distance,
+                })
+            }));
+        }
+        players
+            .get(&seat)
+            .map_or(f32::INFINITY, |player| G::horizon(level, &player.body))
     }
 
     fn check_command(&self, bytes: &[u8]) -> Result<(), Fault> {
@@ -107,18 +151,24 @@ impl<G: Game> Rules for Refereed<G> {
                 seat: *seat,
                 body: &self.table.players[seat].body,
             });
-            self.step(*seat, intent.snapped());
+            self.step(*seat, intent.snapped(), 0.0);
         }
         self.bots = bots;
         self.game.tick(&mut self.table);
         for player in self.table.players.values_mut() {
             player.body = player.body.snapped();
         }
+        self.table.remember();
     }
 
     fn publish(&self, world: &mut World) {
         for (seat, player) in &self.table.players {
-            world.put(seat.0.into(), Some(*seat), &player.body);
+            world.put_at(
+                seat.0.into(),
+                Some(*seat),
+                Some(player.body.rig().origin),
+                &player.body,
+            );
         }
         self.game.publish(&self.table, world);
     }

@@ -1,20 +1,17 @@
 //! One game in a room: who plays and who watches, their inputs, and their snapshots.
 
 use super::inbox::{Due, Inbox};
-use super::roster::Roster;
+use super::roster::{Roster, is_spectator};
 use super::{ConnectionId, Output, Rules};
 use crate::errand::Address;
 use crate::regions::Bulletin;
 use crate::{Answer, Entry, Errand, Ticket};
-use parlor_protocol::snapshot::{Feed, History};
+use parlor_protocol::snapshot::{Eye, Feed, History, Interest};
 use parlor_protocol::{
     Epoch, Fault, Inputs, Lane, RegionNews, RegionState, SeatId, ServerMessage, Setup, Tick, World,
     encode,
 };
 use std::collections::BTreeMap;
-
-/// Bytes of entities that a client is sent in a tick: about half a megabit a second.
-const SNAPSHOT_BUDGET: usize = 2100;
 
 struct Client {
     epoch: Epoch,
@@ -36,6 +33,8 @@ pub(super) struct Stage {
     bots: Vec<SeatId>,
     world: World,
     history: History,
+    /// Those of the client whose snapshot is being written.
+    eyes: Vec<Eye>,
 }
 
 impl Stage {
@@ -57,11 +56,16 @@ impl Stage {
             bots: Vec::new(),
             world: World::default(),
             history: History::default(),
+            eyes: Vec::new(),
         })
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.clients.is_empty()
+    /// Its clients, but for spectators.
+    pub(super) fn people(&self) -> usize {
+        self.clients
+            .keys()
+            .filter(|seat| !is_spectator(**seat))
+            .count()
     }
 
     pub(super) fn fingerprint(&self, hash: u64) -> u64 {
@@ -71,8 +75,10 @@ impl Stage {
     pub(super) fn enter(&mut self, seat: SeatId, roster: &mut Roster) {
         roster.move_to(seat, self.entry.info.name);
         self.restart(seat, roster);
-        self.watchers.push(seat);
-        self.fill(roster);
+        if !is_spectator(seat) {
+            self.watchers.push(seat);
+            self.fill(roster);
+        }
     }
 
     /// Starts a client's baselines, inputs and regions afresh, under a new epoch.
@@ -104,7 +110,7 @@ impl Stage {
     /// Gives bodies to watchers while there is room, and makes up the numbers with bots.
     fn fill(&mut self, roster: &mut Roster) {
         let capacity = usize::from(self.entry.info.capacity);
-        let people = self.clients.len().min(capacity);
+        let people = self.people().min(capacity);
         let wanted = match people {
             0 => 0,
             _ => self.rules.bots_wanted(people).min(capacity - people),
@@ -113,7 +119,7 @@ impl Stage {
             self.rules.leave(bot);
             roster.remove(bot);
         }
-        let playing = self.clients.len() - self.watchers.len();
+        let playing = self.people() - self.watchers.len();
         for seat in self.watchers.drain(..people - playing) {
             self.rules.enter(seat, false);
         }
@@ -124,15 +130,26 @@ impl Stage {
         }
     }
 
-    pub(super) fn handle_inputs(&mut self, seat: SeatId, inputs: Inputs, roster: &mut Roster) {
-        let client = self.clients.get_mut(&seat);
-        let Some(client) = client.filter(|client| client.epoch == inputs.epoch) else {
-            return;
-        };
+    /// Returns how many of the intents are new, unless they are for another stage.
+    pub(super) fn handle_inputs(
+        &mut self,
+        seat: SeatId,
+        inputs: &Inputs,
+        roster: &mut Roster,
+    ) -> Option<usize> {
+        let client = self
+            .clients
+            .get_mut(&seat)
+            .filter(|client| client.epoch == inputs.epoch)?;
         client.feed.acknowledge(inputs.acks);
-        if client.inbox.add_intents(inputs.newest, inputs.intents) {
-            roster.occupant(seat).claimed = Some(inputs.tracking);
+        let fresh = client.inbox.add_inputs(inputs);
+        if fresh > 0 {
+            roster.occupant(seat).last_intent = self.tick;
         }
+        if let Some(camera) = inputs.gaze.camera {
+            self.rules.set_camera(seat, camera);
+        }
+        Some(fresh)
     }
 
     pub(super) fn handle_command(
@@ -160,9 +177,14 @@ impl Stage {
         self.rules.end_tick(&self.world);
         self.world.renew(|world| {
             self.rules.publish(world);
-            for seat in self.clients.keys() {
+            for seat in self.clients.keys().filter(|seat| !is_spectator(**seat)) {
                 let tracking = &roster.occupant(*seat).tracking;
-                world.put(seat.0.into(), Some(*seat), tracking);
+                world.put_at(
+                    seat.0.into(),
+                    Some(*seat),
+                    self.rules.place_of(*seat),
+                    tracking,
+                );
             }
         });
         self.history.record(tick, &self.world);
@@ -178,7 +200,13 @@ impl Stage {
             client.inbox.begin_tick();
             while let Some(due) = client.inbox.pop() {
                 match due {
-                    Due::Intent(intent) => self.rules.step(*seat, intent),
+                    Due::Step(step) => {
+                        if let Some(claimed) = &step.tracking {
+                            roster.occupant(*seat).track(claimed, self.tick);
+                        }
+                        let lag = f64::from(self.tick.0) - step.seen;
+                        self.rules.step(*seat, step.intent, lag as f32);
+                    }
                     Due::Command(body) => {
                         if let Err(reason) = self.rules.obey(*seat, &body) {
                             roster.tell(*seat, &ServerMessage::Refused(reason));
@@ -225,11 +253,18 @@ impl Stage {
     ) {
         for (seat, client) in &mut self.clients {
             if let Some(connection) = roster.connection_of(*seat) {
-                let send = |bytes: &[u8]| send(connection, bytes);
-                let progress = client.inbox.progress;
-                client
-                    .feed
-                    .write(&self.history, progress, SNAPSHOT_BUDGET, send);
+                self.eyes.clear();
+                let horizon = self.rules.look(*seat, &mut self.eyes);
+                let interest = Interest {
+                    eyes: &self.eyes,
+                    horizon,
+                };
+                send(
+                    connection,
+                    client
+                        .feed
+                        .write(&mut self.history, client.inbox.progress, interest),
+                );
             }
         }
     }

@@ -28,7 +28,7 @@ pub(crate) struct Frame<'a> {
     pub(super) viewer: Viewer,
     pub(super) seat: SeatId,
     pub(super) partial: Partial,
-    /// Where to draw the player's own body.
+    /// Where to draw the player's own body, or a watcher's free camera.
     pub(super) rig: Option<Rig>,
     pub(super) controls: &'a Controls,
     pub(super) members: &'a BTreeMap<SeatId, Member>,
@@ -47,6 +47,7 @@ pub(crate) trait Local: Send {
     fn rig(&self) -> Option<Rig>;
     fn rig_after(&self, partial: &Partial) -> Option<Rig>;
     fn rigs(&self, world: &World) -> Vec<(SeatId, Rig)>;
+    fn rigs_at(&self, replica: &Replica, moment: f64) -> Vec<(SeatId, Rig)>;
     fn take_over(&mut self, seed: u64);
     /// What the bot wants, if it has taken over.
     fn think(&mut self, tick: Tick, world: &World, seat: SeatId) -> Option<Intent>;
@@ -172,6 +173,13 @@ impl<G: Game> Local for Predicted<G> {
         world.all().map(rig).collect()
     }
 
+    fn rigs_at(&self, replica: &Replica, moment: f64) -> Vec<(SeatId, Rig)> {
+        let bodies = replica.between::<G::Body>(moment);
+        bodies
+            .map(|body| (SeatId(body.key as u16), *body.blended.rig()))
+            .collect()
+    }
+
     fn take_over(&mut self, seed: u64) {
         self.bot = Some(G::Bot::new(Random::new(seed)));
     }
@@ -222,6 +230,7 @@ impl<G: Game> Local for Predicted<G> {
             level: &self.level,
             seat: frame.seat,
             own: own.as_ref(),
+            rig: frame.rig,
             controls: frame.controls,
             deeds: &deeds,
             events: &events,

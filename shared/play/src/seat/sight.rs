@@ -1,6 +1,6 @@
 //! All that a game's view may look at.
 
-use crate::{Game, Subscriptions};
+use crate::{Game, Rig, Subscriptions};
 use parlor_protocol::snapshot::{Between, Replica};
 use parlor_protocol::{Member, Record, SeatId, Tracking, World};
 use std::collections::BTreeMap;
@@ -49,6 +49,8 @@ pub struct Sight<'a, G: Game> {
     pub seat: SeatId,
     /// Their body, predicted up to now. A watcher has none.
     pub own: Option<&'a G::Body>,
+    /// That body's rig, or a watcher's free camera.
+    pub rig: Option<Rig>,
     /// Their head, hands and aim, as they are now.
     pub controls: &'a crate::Controls,
     /// What they have done since the last frame, before the room has confirmed it.

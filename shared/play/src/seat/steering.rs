@@ -102,16 +102,23 @@ impl Steering {
         }
     }
 
-    /// Lets up to `ticks` pass, stopping at the tick's end, and returns how much is left.
-    pub(super) fn pass(&mut self, ticks: f32) -> Option<f32> {
+    /// Where the player wants to walk now, in the world's axes.
+    pub(super) fn walk(&self) -> Vec2 {
         let walk = match self.controls.walk {
             Walk::Ahead(walk) => turned(walk, self.yaw),
             Walk::Across(walk) => walk,
         };
-        let left = 1.0 - self.share;
         if walk.is_finite() {
-            self.walked += walk.clamp_length_max(1.0) * ticks.min(left);
+            walk.clamp_length_max(1.0)
+        } else {
+            Vec2::ZERO
         }
+    }
+
+    /// Lets up to `ticks` pass, stopping at the tick's end, and returns how much is left.
+    pub(super) fn pass(&mut self, ticks: f32) -> Option<f32> {
+        let left = 1.0 - self.share;
+        self.walked += self.walk() * ticks.min(left);
         self.share = (self.share + ticks).min(1.0);
         (ticks >= left).then_some(ticks - left)
     }

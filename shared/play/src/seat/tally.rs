@@ -35,15 +35,13 @@ impl Counter {
         }
     }
 
-    /// Counts the datagram that `replica` has just read.
+    /// Counts the snapshot that `replica` has just read.
     pub(super) fn count(&mut self, header: &Header, replica: &Replica) {
-        if header.progress.is_some() {
-            self.tally.snapshots += 1;
-            self.tally.company += replica.newest().count(self.body_kind).saturating_sub(1) as u64;
-        }
+        self.tally.snapshots += 1;
+        self.tally.company += replica.newest().count(self.body_kind).saturating_sub(1) as u64;
         for (kind, key) in replica.mentioned() {
-            if [self.body_kind, Tracking::SCHEMA.kind()].contains(kind) && *key != self.own {
-                let before = self.heard.insert(*key, header.tick);
+            if [self.body_kind, Tracking::SCHEMA.kind()].contains(&kind) && key != self.own {
+                let before = self.heard.insert(key, header.tick);
                 self.tally.poses += u64::from(before != Some(header.tick));
             }
         }

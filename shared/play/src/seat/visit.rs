@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::predicted::{Frame, Partial};
+use super::roaming::Roaming;
 use super::steering::Steering;
 use super::tally::Counter;
 use super::{Local, Viewer};
@@ -10,7 +11,7 @@ use crate::{Entry, Info, Rig, Subscriptions, level};
 use glam::{Quat, Vec3};
 use parlor_protocol::snapshot::{Progress, Replica};
 use parlor_protocol::{
-    ClientMessage, Epoch, Fault, Inputs, Intent, Lane, Member, Packet, Record, SeatId, Setup,
+    ClientMessage, Epoch, Fault, Gaze, Inputs, Intent, Lane, Member, Packet, Record, SeatId, Setup,
     TICK_RATE, TICK_SECONDS, Tick, encode,
 };
 use parlor_scene::Scene;
@@ -44,6 +45,8 @@ pub(super) struct Visit {
     /// From the predicted place to the one that is drawn.
     error: Vec3,
     placings: Option<u8>,
+    /// While the player has no body.
+    roaming: Option<Roaming>,
 }
 
 impl Visit {
@@ -70,12 +73,13 @@ impl Visit {
             newest_intent: 0,
             error: Vec3::ZERO,
             placings: None,
+            roaming: None,
         })
     }
 
     pub(super) fn carry_on_from(&mut self, old: &Self) {
         if (old.info, old.seat) == (self.info, self.seat) {
-            self.placings = old.placings;
+            (self.placings, self.roaming) = (old.placings, old.roaming);
             self.steering.face(old.steering.yaw());
         }
     }
@@ -91,12 +95,10 @@ impl Visit {
         };
         self.counter.count(&header, &self.replica);
         self.local.follow(self.replica.newest(), regions);
-        if let Some(progress) = header.progress {
-            self.clock.observe(header.tick, now);
-            if self.confirmed < Some(header.tick) {
-                self.confirmed = Some(header.tick);
-                self.reconcile(progress);
-            }
+        self.clock.observe(header.tick, now);
+        if self.confirmed < Some(header.tick) {
+            self.confirmed = Some(header.tick);
+            self.reconcile(header.progress);
         }
         Ok(())
     }
@@ -110,8 +112,15 @@ impl Visit {
         self.local
             .rewind(world, self.seat, progress, &self.unapplied);
         let Some(after) = self.local.rig() else {
+            if self.roaming.is_none()
+                && let Some((_, player)) = self.local.rigs(world).first()
+            {
+                self.steering.face(player.yaw);
+                self.roaming = Some(Roaming::behind(player));
+            }
             return;
         };
+        self.roaming = None;
         if self.placings.replace(after.placings) != Some(after.placings) {
             self.steering.face(after.placed_yaw);
             self.error = Vec3::ZERO;
@@ -128,6 +137,10 @@ impl Visit {
         let seconds = (now - self.now).max(0.0) as f32;
         self.now = self.now.max(now);
         self.clock.advance(self.now);
+        self.replica.advance(seconds / TICK_SECONDS);
+        if let Some(roaming) = &mut self.roaming {
+            roaming.fly(&self.steering, seconds.min(MAX_CATCH_UP * TICK_SECONDS));
+        }
         self.error *= libm::expf(-seconds / ERROR_FADE_SECONDS);
         let mut ticks = (seconds / TICK_SECONDS).min(MAX_CATCH_UP);
         while let Some(left) = self.steering.pass(ticks) {
@@ -139,12 +152,18 @@ impl Visit {
                 _ => self.steering.commit(&self.steering.intent(), 0.0),
             }
             let repeated = self.unapplied.len().saturating_sub(Inputs::MAX_INTENTS);
+            let seen = self.clock.moment() - f64::from(left);
             send(Inputs {
                 epoch: self.epoch,
                 acks: self.replica.acks(),
                 newest: self.newest_intent,
                 intents: self.unapplied.range(repeated..).cloned().collect(),
                 tracking: self.steering.controls.tracking.clone(),
+                gaze: Gaze {
+                    tick: Tick(seen as u32),
+                    share: seen.fract() as f32,
+                    camera: self.roaming.map(|roaming| roaming.place),
+                },
             });
         }
     }
@@ -160,6 +179,9 @@ impl Visit {
             }
             .snapped();
             self.steering.face(intent.yaw);
+        }
+        if let Some(roaming) = &mut self.roaming {
+            roaming.place = roaming.place + level(intent.head_shift);
         }
         self.newest_intent += 1;
         let before = self.local.rig();
@@ -199,12 +221,29 @@ impl Visit {
 
     pub(super) fn shown_rig(&self) -> Option<Rig> {
         let partial = self.partial();
-        let mut rig = self.local.rig_after(&partial)?;
+        let roaming = || {
+            Some(Rig {
+                origin: self.roaming?.place,
+                ..Rig::default()
+            })
+        };
+        let mut rig = self.local.rig_after(&partial).or_else(roaming)?;
         let turn = turn_between(self.local.rig(), Some(rig), &partial.intent);
-        let unsent = level(self.steering.shift_after(&partial.intent, turn));
+        let mut unsent = level(self.steering.shift_after(&partial.intent, turn));
+        if self.roaming.is_some() {
+            unsent += level(partial.intent.head_shift);
+        }
         rig.origin = rig.origin + (Quat::from_rotation_y(turn) * self.error + unsent);
         rig.yaw = wrap_angle(self.steering.yaw() + turn);
         Some(rig)
+    }
+
+    pub(super) fn shown_rigs(&self) -> Vec<(SeatId, Rig)> {
+        self.local.rigs_at(&self.replica, self.clock.moment())
+    }
+
+    pub(super) fn delay(&self) -> Option<f32> {
+        Some((f64::from(self.confirmed?.0) - self.clock.moment()) as f32 * TICK_SECONDS)
     }
 
     pub(super) fn draw(

@@ -13,6 +13,7 @@ use parlor_space::Pose;
 
 fn hello(resume: Option<Token>) -> Hello {
     Hello {
+        spectate: false,
         destination: Destination::Public(None),
         name: Name::new("Ada"),
         resume,

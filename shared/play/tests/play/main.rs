@@ -1,7 +1,11 @@
 //! Rooms, seats and portals, held to their behaviour through a small game of the tests' own.
 
 mod bad_input;
+mod networks;
 mod portals;
 mod prediction;
+mod recordings;
 mod seats;
+mod sight;
+mod spectators;
 mod yard;

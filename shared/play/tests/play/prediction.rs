@@ -7,9 +7,9 @@ use parlor_space::heading;
 
 #[test]
 fn on_a_clean_link_of_any_length_the_prediction_is_never_corrected() {
-    for delay in [0, 1, 4] {
+    for delay in [0, 33, 133] {
         let mut rehearsal = party(2);
-        rehearsal.conditions.delay = delay;
+        rehearsal.conditions.delay_ms = delay;
         let mut random = Random::new(delay.into());
         let (mut crossings, mut before) = (0, Vec3::ZERO);
         walk(&mut rehearsal, 0, Walk::Ahead(Vec2::NEG_Y));
@@ -35,7 +35,7 @@ fn on_a_clean_link_of_any_length_the_prediction_is_never_corrected() {
 #[test]
 fn a_step_shows_before_the_room_has_heard_of_it() {
     let mut rehearsal = party(1);
-    rehearsal.conditions.delay = 8;
+    rehearsal.conditions.delay_ms = 266;
     walk(&mut rehearsal, 0, Walk::Across(Vec2::X));
     rehearsal.run(6);
     assert!(shown(&mut rehearsal, 0).x > 0.5);
@@ -59,7 +59,7 @@ fn the_rig_moves_evenly_between_ticks() {
 #[test]
 fn a_portal_turns_the_rig_once_however_often_the_step_is_replayed() {
     let mut rehearsal = party(1);
-    rehearsal.conditions.delay = 5;
+    rehearsal.conditions.delay_ms = 166;
     walk(&mut rehearsal, 0, Walk::Ahead(Vec2::NEG_Y));
     rehearsal.run(100);
     let rig = rehearsal.seat(0).rig().unwrap();
@@ -70,7 +70,7 @@ fn a_portal_turns_the_rig_once_however_often_the_step_is_replayed() {
 #[test]
 fn a_command_shows_at_once_and_counts_once() {
     let mut rehearsal = party(1);
-    rehearsal.conditions.delay = 3;
+    rehearsal.conditions.delay_ms = 100;
     rehearsal.seat(0).command(&2u8).unwrap();
     for _ in 0..20 {
         assert_eq!(shown(&mut rehearsal, 0).x, 2.0);
@@ -82,7 +82,7 @@ fn a_command_shows_at_once_and_counts_once() {
 #[test]
 fn a_refused_command_is_taken_back_with_its_reason_and_turns_nobody() {
     let mut rehearsal = party(1);
-    rehearsal.conditions.delay = 3;
+    rehearsal.conditions.delay_ms = 100;
     rehearsal.seat(0).face(1.0);
     rehearsal.seat(0).command(&3u8).unwrap();
     assert_eq!(shown(&mut rehearsal, 0).x, 3.0);

@@ -84,15 +84,22 @@ fn only_the_owner_calls_everyone_and_those_who_do_not_fit_watch() {
     rehearsal.run(5);
     assert!(rehearsal.seat(1).poll_refusal().unwrap().contains("owner"));
 
+    let bodies = |rehearsal: &mut Rehearsal| -> Vec<_> {
+        rehearsal
+            .seat(2)
+            .rigs()
+            .iter()
+            .map(|(seat, _)| seat.0)
+            .collect()
+    };
     rehearsal.seat(0).call_everyone("shed");
     rehearsal.run(5);
     assert_eq!([0, 1, 2].map(|at| game(&mut rehearsal, at)), ["shed"; 3]);
-    assert_eq!(rehearsal.seat(2).rig(), None);
-    assert_eq!(rehearsal.seat(2).rigs().len(), 2);
+    assert_eq!(bodies(&mut rehearsal), [0, 1]);
 
     rehearsal.seat(0).leave();
     rehearsal.run(5);
-    assert!(rehearsal.seat(2).rig().is_some());
+    assert_eq!(bodies(&mut rehearsal), [1, 2]);
     assert!(rehearsal.seat(2).members()[&SeatId(1)].owner);
 }
 

@@ -5,8 +5,8 @@ use parlor_play::{
     Body, Bot, Catalogue, Controls, Entry, Gait, Game, Ground, Info, Opening, Portal, Random,
     Rehearsal, Rig, Senses, Sight, Solid, Table, View, Walk,
 };
-use parlor_protocol::codec::{Fields, Steps};
-use parlor_protocol::{Intent, Schema, SeatId, Setup, World, record};
+use parlor_protocol::codec::{Fields, Metres, Steps};
+use parlor_protocol::{Buttons, Intent, Record, Schema, SeatId, Setup, World, record};
 use parlor_scene::Scene;
 use parlor_space::Place;
 use std::f32::consts::FRAC_PI_2;
@@ -67,8 +67,16 @@ impl Body for Walker {
 }
 
 /// The yard, or with `SHED` a second game like it that takes only two. Its command is a hop of so
-/// many metres along x, and the room refuses one of more than two.
-pub(crate) struct Yard<const SHED: bool>;
+/// many metres along x, and the room refuses one of more than two. Its second action has the room
+/// note where that player saw the first. People see only 6 m in the shed.
+pub(crate) struct Yard<const SHED: bool>(Sighting);
+
+record! {
+    /// Where the first player was, to the last one who looked.
+    pub(crate) struct Sighting = 9 {
+        public place: Place as Metres,
+    }
+}
 
 impl<const SHED: bool> Game for Yard<SHED> {
     const INFO: Info = Info {
@@ -77,7 +85,7 @@ impl<const SHED: bool> Game for Yard<SHED> {
         blurb: "Walk about.",
         capacity: if SHED { 2 } else { 8 },
     };
-    const RECORDS: &'static [Schema] = &[];
+    const RECORDS: &'static [Schema] = &[Sighting::SCHEMA];
 
     type Level = Ground;
     type Body = Walker;
@@ -94,7 +102,19 @@ impl<const SHED: bool> Game for Yard<SHED> {
     fn step(ground: &Ground, body: &mut Walker, intent: &Intent, seconds: f32) -> Option<()> {
         body.rig
             .walk(ground, GAIT, &mut body.velocity, intent, seconds);
-        None
+        intent.buttons.has(Buttons::SECONDARY).then_some(())
+    }
+
+    fn horizon(_: &Ground, _: &Walker) -> f32 {
+        if SHED { 6.0 } else { f32::INFINITY }
+    }
+
+    fn openings(ground: &Ground) -> &[Opening] {
+        &ground.openings
+    }
+
+    fn act(&mut self, table: &mut Table<Self>, seat: SeatId, (): ()) {
+        self.0.place = table.rig_before(SeatId(0), table.lag(seat)).unwrap().origin;
     }
 
     fn foresee(_: &Ground, body: &mut Walker, metres: &u8) {
@@ -102,7 +122,7 @@ impl<const SHED: bool> Game for Yard<SHED> {
     }
 
     fn open(_: &mut Table<Self>) -> Self {
-        Self
+        Self(Sighting::default())
     }
 
     fn enter(&mut self, _: &mut Table<Self>, _: SeatId) -> Walker {
@@ -119,7 +139,9 @@ impl<const SHED: bool> Game for Yard<SHED> {
 
     fn tick(&mut self, _: &mut Table<Self>) {}
 
-    fn publish(&self, _: &Table<Self>, _: &mut World) {}
+    fn publish(&self, _: &Table<Self>, world: &mut World) {
+        world.put(0, None, &self.0);
+    }
 }
 
 pub(crate) struct Unseen;

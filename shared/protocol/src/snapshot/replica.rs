@@ -1,14 +1,11 @@
 //! The client's end of snapshots: each entity's recent samples, as baselines and to be shown.
 
-use super::{Acks, BASELINES, Header};
+use super::residue::{self, Baseline, State};
+use super::run::{Basis, Run};
+use super::track::{Between, Track};
+use super::{Acks, Header};
 use crate::bits::BitReader;
-use crate::codec::Words;
 use crate::{Epoch, Fault, Record, Schema, Tick, World, delta};
-use std::collections::VecDeque;
-
-/// An entity that is not mentioned has not changed. So after a gap of more ticks than this, a
-/// change is taken to be recent, and is not spread over the whole gap.
-const LONGEST_BLEND_TICKS: u32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Identity {
@@ -21,8 +18,7 @@ struct Identity {
 #[derive(Debug)]
 struct Entity {
     identity: Identity,
-    /// Oldest first, and never empty.
-    samples: VecDeque<(Tick, Vec<i64>)>,
+    track: Track,
     removed: Option<Tick>,
 }
 
@@ -33,20 +29,13 @@ struct Slot {
     entity: Option<Entity>,
 }
 
-/// A state, or nothing for a removal.
-type Mention = (usize, Option<(Identity, Vec<i64>)>);
-
-/// An entity at a moment that lies between samples.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Between<R> {
-    /// The number that the game gave it.
-    pub key: u32,
-    /// Its last sample before the moment.
-    pub earlier: R,
-    /// Ticks from that sample to the moment.
-    pub age: f32,
-    /// Its state at the moment, interpolated.
-    pub blended: R,
+/// What a snapshot says, before any of it is believed.
+#[derive(Debug, Default)]
+struct Reading {
+    /// Each index with its entity and that one's moving words, or nothing for a removal.
+    mentions: Vec<(usize, Option<(Identity, u64)>)>,
+    /// The words of those entities, one after another.
+    words: Vec<i64>,
 }
 
 /// What one client knows of a stage's entities.
@@ -57,7 +46,9 @@ pub struct Replica {
     acks: Acks,
     slots: Vec<Slot>,
     newest: World,
-    mentioned: Vec<(u8, u32)>,
+    /// Snapshots taken in.
+    count: u32,
+    reading: Reading,
 }
 
 impl Replica {
@@ -69,7 +60,8 @@ impl Replica {
             acks: Acks::default(),
             slots: Vec::new(),
             newest: World::default(),
-            mentioned: Vec::new(),
+            count: 0,
+            reading: Reading::default(),
         }
     }
 
@@ -83,73 +75,110 @@ impl Replica {
         &self.newest
     }
 
-    /// Takes in a snapshot datagram, wholly or not at all. One that is a duplicate, too late or
-    /// from another stage gives no header.
+    /// Takes in a snapshot, wholly or not at all. One that is a duplicate, too late or from another
+    /// stage gives no header.
     pub fn read(&mut self, bytes: &[u8]) -> Result<Option<Header>, Fault> {
         let mut bits = BitReader::new(bytes);
-        let (header, sequence) = Header::read(&mut bits)?;
-        if header.epoch != self.epoch || !self.acks.wants(sequence) {
+        let header = Header::read(&mut bits)?;
+        if header.epoch != self.epoch || !self.acks.wants(header.tick) {
             return Ok(None);
         }
-        let Some(mentions) = self.read_mentions(&mut bits, header.tick)? else {
+        let mut reading = std::mem::take(&mut self.reading);
+        reading.mentions.clear();
+        reading.words.clear();
+        if !self.read_runs(&mut bits, header.tick, &mut reading)? {
             return Ok(None);
-        };
+        }
         bits.finish()?;
-        self.acks.insert(sequence);
-        self.mentioned.clear();
-        for (index, state) in mentions {
-            if let Some((identity, _)) = &state {
-                self.mentioned.push((identity.schema.kind, identity.key));
-            }
-            if self.slots.len() <= index {
-                self.slots.resize_with(index + 1, Slot::default);
-            }
-            match state {
-                Some((identity, words)) => self.update(index, header.tick, identity, words),
-                None if header.tick >= self.slots[index].heard => self.remove(index, header.tick),
-                None => {}
-            }
-            let slot = &mut self.slots[index];
-            slot.heard = slot.heard.max(header.tick);
-        }
+        self.believe(header.tick, &reading);
+        self.reading = reading;
         Ok(Some(header))
     }
 
-    /// Gives nothing if a baseline is gone, as it can be for a datagram that was overtaken.
-    fn read_mentions(
+    /// Returns false if a baseline is gone, as it can be for a snapshot that was overtaken.
+    fn read_runs(
         &self,
         bits: &mut BitReader<'_>,
         tick: Tick,
-    ) -> Result<Option<Vec<Mention>>, Fault> {
-        let mut mentions = Vec::new();
-        let mut expected = 0;
-        while bits.bit()? {
-            let index = usize::try_from(bits.signed()?.saturating_add(expected)).ok();
-            let index = index.filter(|index| *index < World::MAX_ENTITIES);
-            let index = index.ok_or(Fault::Malformed("an entity's index is out of range"))?;
-            expected = index as i64 + 1;
-            let (identity, base) = if bits.bit()? {
-                let age = bits.narrow::<u32>()?.saturating_add(1);
-                match self.baseline(index, Tick(tick.0.wrapping_sub(age))) {
-                    Some(baseline) => baseline,
-                    None => return Ok(None),
-                }
-            } else if bits.bit()? {
-                (self.read_identity(bits)?, &delta::ZEROS[..])
-            } else {
-                mentions.push((index, None));
-                continue;
-            };
-            let words = delta::read(bits, identity.schema, identity.owned, base)?;
-            mentions.push((index, Some((identity, words))));
+        reading: &mut Reading,
+    ) -> Result<bool, Fault> {
+        let mut next = 0;
+        while let Some(run) = Run::read(bits, next)? {
+            next = run.indices.end;
+            for index in run.indices {
+                let start = reading.words.len();
+                let told = match run.basis {
+                    Basis::Removal => None,
+                    Basis::Introduction => {
+                        let identity @ Identity { schema, owned, .. } = self.read_identity(bits)?;
+                        reading.words.resize(start + schema.words, 0);
+                        delta::read(bits, schema, owned, &mut reading.words[start..])?;
+                        Some((identity, residue::read_mask(bits, schema.visible(owned))?))
+                    }
+                    Basis::Prediction { age, gap } => {
+                        let Some((identity, baseline)) = self.baseline(index, tick, age, gap)
+                        else {
+                            return Ok(false);
+                        };
+                        reading.words.extend_from_slice(baseline.state.words);
+                        let visible = identity.schema.visible(identity.owned);
+                        Some((
+                            identity,
+                            residue::read(bits, visible, baseline, &mut reading.words[start..])?,
+                        ))
+                    }
+                };
+                reading.mentions.push((index, told));
+            }
         }
-        Ok(Some(mentions))
+        Ok(true)
     }
 
-    fn baseline(&self, index: usize, tick: Tick) -> Option<(Identity, &[i64])> {
-        let entity = self.slots.get(index)?.entity.as_ref()?;
-        let (_, words) = entity.samples.iter().rfind(|(at, _)| *at == tick)?;
-        Some((entity.identity, words))
+    fn baseline(
+        &self,
+        index: usize,
+        now: Tick,
+        age: u32,
+        gap: u8,
+    ) -> Option<(Identity, Baseline<'_>)> {
+        let Entity {
+            identity, track, ..
+        } = self.slots.get(index)?.entity.as_ref()?;
+        let then = now.0.checked_sub(age)?;
+        let earlier = match u32::from(gap) {
+            0 => None,
+            gap => Some((track.at(Tick(then.checked_sub(gap)?))?.words, gap)),
+        };
+        Some((
+            *identity,
+            Baseline {
+                state: track.at(Tick(then))?,
+                age,
+                earlier,
+            },
+        ))
+    }
+
+    fn believe(&mut self, tick: Tick, reading: &Reading) {
+        self.acks.insert(tick);
+        self.count = self.count.wrapping_add(1);
+        let mut rest = &reading.words[..];
+        for &(index, told) in &reading.mentions {
+            if self.slots.len() <= index {
+                self.slots.resize_with(index + 1, Slot::default);
+            }
+            match told {
+                Some((identity, moving)) => {
+                    let words;
+                    (words, rest) = rest.split_at(identity.schema.words);
+                    self.update(index, tick, identity, State { words, moving });
+                }
+                None if tick >= self.slots[index].heard => self.remove(index, tick),
+                None => {}
+            }
+            let slot = &mut self.slots[index];
+            slot.heard = slot.heard.max(tick);
+        }
     }
 
     fn read_identity(&self, bits: &mut BitReader<'_>) -> Result<Identity, Fault> {
@@ -163,7 +192,7 @@ impl Replica {
         })
     }
 
-    fn update(&mut self, index: usize, tick: Tick, identity: Identity, words: Vec<i64>) {
+    fn update(&mut self, index: usize, tick: Tick, identity: Identity, state: State<'_>) {
         let slot = &self.slots[index];
         let is_newest = tick >= slot.heard;
         let known = slot.entity.as_ref().is_some_and(|entity| {
@@ -172,20 +201,16 @@ impl Replica {
         if !known && (!is_newest || !self.make_way(index, tick, identity)) {
             return;
         }
-        let entity = self.slots[index].entity.get_or_insert(Entity {
+        let entity = self.slots[index].entity.get_or_insert_with(|| Entity {
             identity,
-            samples: VecDeque::new(),
+            track: Track::default(),
             removed: None,
         });
         if is_newest && entity.removed.is_none() {
             let entry = self.newest.cleared(identity.schema, identity.key);
-            entry.words.extend_from_slice(&words);
+            entry.words.extend_from_slice(state.words);
         }
-        let position = entity.samples.partition_point(|(at, _)| *at <= tick);
-        entity.samples.insert(position, (tick, words));
-        if entity.samples.len() > BASELINES + 1 {
-            entity.samples.pop_front();
-        }
+        entity.track.add(tick, state, self.count);
     }
 
     /// Clears the index for a new entity, and ends any other with its key, whose removal may still
@@ -218,42 +243,27 @@ impl Replica {
         }
     }
 
-    /// Every entity of a kind that exists at `moment`, in ticks. None is extrapolated.
+    /// Lets time pass, in which each entity's own delay follows how often it is sent.
+    pub fn advance(&mut self, ticks: f32) {
+        let entities = self
+            .slots
+            .iter_mut()
+            .filter_map(|slot| slot.entity.as_mut());
+        entities.for_each(|entity| entity.track.advance(ticks));
+    }
+
+    /// Every entity of a kind that exists at `moment`, in ticks.
     pub fn between<R: Record>(&self, moment: f64) -> impl Iterator<Item = Between<R>> {
         let entities = self.slots.iter().filter_map(|slot| slot.entity.as_ref());
         entities
             .filter(|entity| entity.identity.schema.kind == R::SCHEMA.kind)
-            .filter_map(move |entity| entity.between(moment))
+            .filter(move |entity| entity.removed.is_none_or(|tick| moment < f64::from(tick.0)))
+            .filter_map(move |entity| entity.track.between(entity.identity.key, moment))
     }
 
-    /// The kind and key of each entity whose state was in the last datagram.
-    pub fn mentioned(&self) -> &[(u8, u32)] {
-        &self.mentioned
-    }
-}
-
-impl Entity {
-    fn between<R: Record>(&self, moment: f64) -> Option<Between<R>> {
-        let passed = |tick: Tick| f64::from(tick.0) <= moment;
-        if self.removed.is_some_and(passed) {
-            return None;
-        }
-        let next = self.samples.partition_point(|(tick, _)| passed(*tick));
-        let (since, words) = &self.samples[next.checked_sub(1)?];
-        let earlier = R::read(Words::new(words));
-        let blended = match self.samples.get(next) {
-            Some((until, words)) => {
-                let span = until.since(*since).min(LONGEST_BLEND_TICKS);
-                let share = 1.0 - (f64::from(until.0) - moment) / f64::from(span);
-                earlier.blend(&R::read(Words::new(words)), share.max(0.0) as f32)
-            }
-            None => earlier.clone(),
-        };
-        Some(Between {
-            key: self.identity.key,
-            earlier,
-            age: (moment - f64::from(since.0)) as f32,
-            blended,
-        })
+    /// The kind and key of each entity whose state was in the last snapshot.
+    pub fn mentioned(&self) -> impl Iterator<Item = (u8, u32)> {
+        let told = self.reading.mentions.iter().filter_map(|(_, told)| *told);
+        told.map(|(identity, _)| (identity.schema.kind, identity.key))
     }
 }

@@ -147,7 +147,7 @@ fn a_leavers_bolts_go_with_them() {
 #[test]
 fn a_players_own_shot_shows_at_once_and_only_once() {
     let (mut rehearsal, mut scene) = (party(1, r#"{"bots": 0}"#, 1), Scene::default());
-    rehearsal.conditions.delay = 6;
+    rehearsal.conditions.delay_ms = 200;
     rehearsal.run(30);
     draw(&mut rehearsal, 0, &mut scene);
     let unlit = scene.lights.len();
@@ -161,4 +161,19 @@ fn a_players_own_shot_shows_at_once_and_only_once() {
         draw(&mut rehearsal, 0, &mut scene);
         assert!(scene.lights.len() <= unlit + 1 && scene.haptics.is_empty());
     }
+}
+
+#[test]
+fn a_bolt_meets_its_target_where_the_shooter_saw_them_up_to_300_ms_back() {
+    // The target steps out of the line of fire this many ticks before the bolt gets there.
+    let hearts = [(0.0, 2), (6.0, 4), (6.0, 8), (30.0, 8), (30.0, 11)].map(|(lag, ticks)| {
+        let mut bout = Bout::lined_up(&[0.0, 1.5]);
+        bout.run(10);
+        bout.stand(1, Vec2::new(1.5, 3.0), EAST);
+        bout.run(ticks);
+        bout.table.set_lag(SeatId(0), lag);
+        bout.fire(0);
+        bout.fighter(1).hearts
+    });
+    assert_eq!(hearts, [3, 2, 3, 2, 3]);
 }

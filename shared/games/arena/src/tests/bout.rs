@@ -138,6 +138,7 @@ impl Bout {
                 }
             }
             self.arena.tick(&mut self.table);
+            self.table.remember();
             for player in self.table.players.values_mut() {
                 player.body = player.body.snapped();
             }

@@ -40,7 +40,13 @@ fn sixteen_play_and_a_seventeenth_watches() {
     assert_eq!(fighters(&mut rehearsal).len(), 16);
     assert_eq!(bots(&mut rehearsal), 0);
     assert!((0..16).all(|client| rehearsal.seat(client).rig().is_some()));
-    assert_eq!(rehearsal.seat(16).rig(), None);
+    assert!(
+        rehearsal
+            .seat(16)
+            .rigs()
+            .iter()
+            .all(|(seat, _)| seat.0 != 16)
+    );
 }
 
 #[test]
