@@ -39,14 +39,13 @@ fn sixteen_play_and_a_seventeenth_watches() {
     rehearsal.run(5);
     assert_eq!(fighters(&mut rehearsal).len(), 16);
     assert_eq!(bots(&mut rehearsal), 0);
-    assert!((0..16).all(|client| rehearsal.seat(client).rig().is_some()));
-    assert!(
-        rehearsal
-            .seat(16)
-            .rigs()
+    let has_body = |client| {
+        let seat = rehearsal.seat(client);
+        seat.rigs()
             .iter()
-            .all(|(seat, _)| seat.0 != 16)
-    );
+            .any(|(id, _)| *id == seat.held().unwrap().1)
+    };
+    assert!((0..17).map(has_body).eq((0..17).map(|client| client < 16)));
 }
 
 #[test]
