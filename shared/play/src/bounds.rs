@@ -12,6 +12,8 @@ const MAX_REACH: f32 = 1.4;
 const MAX_HEIGHT: f32 = 3.2;
 /// Metres a second. A thrown ball leaves a strong arm at about this.
 const MAX_SPEED: f32 = 30.0;
+/// Metres from the rig to an aim point: beyond the corners of any screen that follows a player.
+const MAX_TARGET: f32 = 64.0;
 
 /// Holds a packet to its lane's limit. A local room has no framing to do that.
 pub(crate) fn check_size(packet: &Packet) -> Result<(), Fault> {
@@ -31,6 +33,7 @@ fn within_reach(pose: Pose) -> Pose {
 pub(crate) fn bound_intent(mut intent: Intent) -> Intent {
     intent.walk = intent.walk.clamp_length_max(1.0);
     intent.head_shift = intent.head_shift.clamp_length_max(MAX_HEAD_SHIFT);
+    intent.target = intent.target.clamp_length_max(MAX_TARGET);
     if let Some(shot) = &mut intent.shot {
         shot.pose = within_reach(shot.pose);
         shot.moment = shot.moment.clamp(0.0, 1.0);

@@ -72,6 +72,9 @@ record! {
         public buttons: Buttons as Whole,
         /// The aim at the first moment that a button was held.
         public shot: Option<Shot> as Maybe<Fields>,
+        /// The point on the floor that is aimed at, in metres from the rig's origin. It is for
+        /// games that are played by pointing, and zero when the player points at nothing.
+        public target: Vec2 as Steps<128>,
     }
 }
 

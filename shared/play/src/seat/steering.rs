@@ -32,6 +32,8 @@ pub struct Controls {
     pub buttons: Buttons,
     /// Where they point, in the rig's axes, from the floor beneath the head.
     pub aim: Pose,
+    /// The point on the floor that they aim at: the world's x and z from the rig's origin.
+    pub target: Vec2,
     /// Their head and hands.
     pub tracking: Tracking,
 }
@@ -84,6 +86,10 @@ impl Steering {
         let (last, claimed) = (&self.controls.tracking, &controls.tracking);
         self.controls = Controls {
             aim: controls.aim.checked().unwrap_or(self.controls.aim),
+            target: match controls.target.is_finite() {
+                true => controls.target,
+                false => self.controls.target,
+            },
             tracking: Tracking {
                 head: good(claimed.head, last.head),
                 left: good(claimed.left, last.left),
@@ -140,6 +146,7 @@ impl Steering {
             yaw: self.yaw,
             buttons: self.buttons,
             shot,
+            target: self.controls.target,
         };
         intent.snapped()
     }
