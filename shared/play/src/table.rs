@@ -3,7 +3,7 @@
 use crate::errand::Request;
 use crate::{Body, Game, Random, Regions, Rig, Ticket};
 use parlor_protocol::codec::{Codec, Fields};
-use parlor_protocol::{SeatId, TICK_RATE, Tick, encode};
+use parlor_protocol::{Name, SeatId, TICK_RATE, Tick, encode};
 use parlor_space::Place;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -18,6 +18,15 @@ pub struct Player<B> {
     pub body: B,
     /// Whether their intents have stopped while their seat is kept.
     pub away: bool,
+}
+
+/// Who a player is, for what must outlast their seat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Guest {
+    /// What they are called.
+    pub name: Name,
+    /// Whether the game itself plays their seat.
+    pub bot: bool,
 }
 
 /// What it takes to judge a player's deeds by what they saw.
@@ -44,6 +53,8 @@ pub struct Table<G: Game> {
     pub level: G::Level,
     /// Everyone who plays, bots included.
     pub players: BTreeMap<SeatId, Player<G::Body>>,
+    /// Who each player is, from before [`Game::enter`] until after [`Game::leave`].
+    pub guests: BTreeMap<SeatId, Guest>,
     /// From the room's seed.
     pub random: Random,
     /// Large, slow state.
@@ -63,6 +74,7 @@ impl<G: Game> Table<G> {
             tick,
             level,
             players: BTreeMap::new(),
+            guests: BTreeMap::new(),
             random,
             regions: Regions::default(),
             watchers: BTreeMap::new(),

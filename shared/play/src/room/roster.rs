@@ -2,6 +2,7 @@
 
 use super::{ConnectionId, Output};
 use crate::bounds::bound_tracking;
+use crate::Guest;
 use parlor_protocol::{
     Cause, Epoch, Farewell, Fault, Hello, Lane, Member, Name, Packet, RoomCode, SeatId,
     ServerMessage, TICK_RATE, Tick, Token, Tracking, encode,
@@ -169,6 +170,14 @@ impl Roster {
         };
         self.occupants.insert(seat, occupant);
         seat
+    }
+
+    pub(super) fn guest(&self, seat: SeatId) -> Guest {
+        let occupant = &self.occupants[&seat];
+        Guest {
+            name: occupant.name.clone(),
+            bot: occupant.token.is_none(),
+        }
     }
 
     /// Counts a request to change stage, unless there have been too many.

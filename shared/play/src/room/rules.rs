@@ -2,7 +2,7 @@
 
 use crate::bounds::bound_intent;
 use crate::table::Effects;
-use crate::{Answer, Body, Bot, Game, Player, Random, Regions, Senses, Table, Ticket};
+use crate::{Answer, Body, Bot, Game, Guest, Player, Random, Regions, Senses, Table, Ticket};
 use parlor_protocol::snapshot::Eye;
 use parlor_protocol::{Fault, Intent, Record, SeatId, Setup, TICK_SECONDS, Tick, World, decode};
 use parlor_space::Place;
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 pub(crate) trait Rules: Send {
     fn bots_wanted(&self, people: usize) -> usize;
-    fn enter(&mut self, seat: SeatId, bot: bool);
+    fn enter(&mut self, seat: SeatId, guest: Guest);
     fn leave(&mut self, seat: SeatId);
     fn set_away(&mut self, seat: SeatId, away: bool);
     fn begin_tick(&mut self, tick: Tick, answers: Vec<(Ticket, Answer)>);
@@ -52,7 +52,9 @@ impl<G: Game> Rules for Refereed<G> {
         G::bots_wanted(&self.table.level, people)
     }
 
-    fn enter(&mut self, seat: SeatId, bot: bool) {
+    fn enter(&mut self, seat: SeatId, guest: Guest) {
+        let bot = guest.bot;
+        self.table.guests.insert(seat, guest);
         self.table.watchers.remove(&seat);
         let body = self.game.enter(&mut self.table, seat).snapped();
         self.table
@@ -69,6 +71,7 @@ impl<G: Game> Rules for Refereed<G> {
         if let Some(player) = self.table.remove(seat) {
             self.game.leave(&mut self.table, seat, player.body);
         }
+        self.table.guests.remove(&seat);
     }
 
     fn set_away(&mut self, seat: SeatId, away: bool) {

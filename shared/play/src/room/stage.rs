@@ -121,11 +121,11 @@ impl Stage {
         }
         let playing = self.people() - self.watchers.len();
         for seat in self.watchers.drain(..people - playing) {
-            self.rules.enter(seat, false);
+            self.rules.enter(seat, roster.guest(seat));
         }
         while self.bots.len() < wanted {
             let bot = roster.add_bot(self.entry.info.name);
-            self.rules.enter(bot, true);
+            self.rules.enter(bot, roster.guest(bot));
             self.bots.push(bot);
         }
     }
