@@ -107,6 +107,16 @@ pub struct StorageErrand {
 pub struct Saves(BTreeMap<(&'static str, String), Vec<u8>>);
 
 impl Saves {
+    /// What a game has saved under a key.
+    pub fn get(&self, game: &'static str, key: &str) -> Option<&[u8]> {
+        self.0.get(&(game, key.to_owned())).map(Vec::as_slice)
+    }
+
+    /// Sets what a game will load from a key.
+    pub fn put(&mut self, game: &'static str, key: &str, bytes: Vec<u8>) {
+        self.0.insert((game, key.to_owned()), bytes);
+    }
+
     /// Loads or saves.
     pub fn serve(&mut self, errand: StorageErrand) -> Reply {
         let game = errand.game;

@@ -30,10 +30,11 @@ pub struct Rehearsal {
     pub room: Room,
     /// The links' state from now on.
     pub conditions: Conditions,
+    /// The room's storage.
+    pub saves: Saves,
     catalogue: Catalogue,
     clients: Vec<Client>,
     network: Network,
-    saves: Saves,
     random: Random,
     connections: u64,
     frames: u32,
