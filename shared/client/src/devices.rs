@@ -209,8 +209,8 @@ impl Devices {
     /// Takes a finger that has touched down, by any number that it keeps until it lifts.
     pub fn touch_down(&mut self, finger: i64, position: Vec2) {
         (self.last_used, self.pointer) = (Device::Touch, None);
-        if self.touches.down(finger, position) {
-            self.presses.set(Action::Primary, true);
+        if let Some(action) = self.touches.down(finger, position) {
+            self.presses.set(action, true);
         }
     }
 
@@ -229,6 +229,7 @@ impl Devices {
         self.focused = focused;
         if !focused {
             self.keys.clear();
+            self.pointer = None;
             self.mouse = Actions::default();
             self.touches.clear();
             self.set_pads(&[]);
@@ -265,8 +266,7 @@ impl Devices {
     }
 
     pub(crate) fn is_held(&self, action: Action) -> bool {
-        let touched = action == Action::Primary && self.touches.is_firing();
-        touched
+        self.touches.holds(action)
             || self.mouse.has(action)
             || self.pad.has(action)
             || self.keys.values().any(|held| *held == action)

@@ -5,7 +5,7 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use parlor_play::{Controls, Rig, Seat, Viewer, Viewpoint, Walk, level};
 use parlor_protocol::Buttons;
 use parlor_scene::{Camera, CameraWish, Frustum};
-use parlor_space::{Pose, yaw_of};
+use parlor_space::{Place, Pose, yaw_of};
 
 /// Radians for each pixel of mouse movement.
 const MOUSE_TURN: f32 = 0.0024;
@@ -19,6 +19,8 @@ const MIN_HALF_WIDTH: f32 = 0.62;
 const HALF_HEIGHT: f32 = 0.65;
 /// Metres above the floor that a player aims along when seen from outside.
 const OVERVIEW_AIM_HEIGHT: f32 = 1.1;
+/// Radians above the level that a screen looks down on a tabletop from.
+const TABLETOP_ELEVATION: f32 = 1.1;
 
 pub(crate) struct FlatPilot {
     first_person: bool,
@@ -64,7 +66,17 @@ impl FlatPilot {
             self.toggle_view();
         }
         let mouse = devices.take_mouse_look();
+        let mut target = Vec2::ZERO;
         let (walk, aim_height) = match self.shown {
+            Some((
+                CameraWish::Follow { centre, radius, .. } | CameraWish::Tabletop { centre, radius },
+                camera,
+            )) => {
+                target = self.target(devices, centre, radius, &camera);
+                // It walks a watcher's free camera too, unless it is a mouse that only lies there.
+                let meant = devices.pointer.is_none() || devices.is_held(Action::Primary);
+                (Walk::Across(target / radius * f32::from(meant)), 0.0)
+            }
             Some((CameraWish::Orthographic { yaw, .. }, camera)) => (
                 self.steer_from_outside(seat, devices, yaw, &camera),
                 OVERVIEW_AIM_HEIGHT,
@@ -85,6 +97,7 @@ impl FlatPilot {
             None => return,
         };
         devices.touches.has_fire_button = self.is_first_person();
+        devices.touches.pointing = self.shown.is_some_and(|(wish, _)| wish.disc().is_some());
         let aim = Pose::new(Vec3::Y * aim_height, Quat::from_rotation_x(self.pitch));
         let buttons = |active: &mut dyn FnMut(Action) -> bool| {
             let primary = Buttons::PRIMARY.when(active(Action::Primary));
@@ -98,9 +111,31 @@ impl FlatPilot {
                 walk,
                 buttons,
                 aim,
+                target,
                 ..Controls::default()
             });
         }
+    }
+
+    /// Where the line of sight through a point of the screen is `height` above `origin`.
+    fn pointed(&self, point: Vec2, camera: &Camera, origin: Place, height: f32) -> Option<Vec3> {
+        let (start, way) = camera.ray((point / self.screen - 0.5) * Vec2::new(2.0, -2.0));
+        let start = start.seen_from(origin)?;
+        Some(start + way * (height - start.y) / way.y)
+    }
+
+    /// The floor under the mouse or a finger. Keys and sticks point from the screen's middle.
+    fn target(&self, devices: &mut Devices, centre: Place, radius: f32, camera: &Camera) -> Vec2 {
+        let arrows = Vec2::X * devices.axis(Action::TurnLeft, Action::TurnRight);
+        let stick = (devices.walk_stick() + devices.look_stick() + arrows).clamp_length_max(1.0);
+        if stick != Vec2::ZERO {
+            // Letting go must not send the player off to a mouse that lies forgotten.
+            devices.pointer = None;
+            return stick * Vec2::new(1.0, -1.0) * radius * 0.5;
+        }
+        let point = devices.touches.point().or(devices.pointer);
+        let pointed = point.and_then(|point| self.pointed(point, camera, centre, 0.0));
+        pointed.unwrap_or_default().xz()
     }
 
     /// Sticks follow the screen's directions. The player faces their aim, or else their way.
@@ -116,9 +151,7 @@ impl FlatPilot {
         let arrows = Vec2::X * devices.axis(Action::TurnLeft, Action::TurnRight);
         let walk = in_world((devices.walk_stick() + arrows).clamp_length_max(1.0));
         let pointed = devices.pointer.zip(seat.rig()).and_then(|(pointer, rig)| {
-            let (start, way) = camera.ray((pointer / self.screen - 0.5) * Vec2::new(2.0, -2.0));
-            let start = start.seen_from(rig.origin)?;
-            Some(start + way * (OVERVIEW_AIM_HEIGHT - start.y) / way.y)
+            self.pointed(pointer, camera, rig.origin, OVERVIEW_AIM_HEIGHT)
         });
         let facings = [
             in_world(devices.look_stick()),
@@ -159,6 +192,14 @@ impl FlatPilot {
             } => {
                 let rotation = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(-elevation);
                 Camera::framing(centre, half_size, rotation, aspect)
+            }
+            CameraWish::Follow {
+                centre,
+                radius,
+                elevation,
+            } => Camera::following(centre, radius, elevation, aspect),
+            CameraWish::Tabletop { centre, radius } => {
+                Camera::following(centre, radius, TABLETOP_ELEVATION, aspect)
             }
         };
         self.shown = Some((wish, camera));

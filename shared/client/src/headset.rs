@@ -2,11 +2,12 @@
 
 use crate::devices::live_zone;
 use crate::hud::Surface;
+use crate::tabletop::{Furniture, Tabletop};
 use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 use parlor_play::{Controls, Rig, Seat, Walk};
 use parlor_protocol::{Buttons, Tracking};
-use parlor_scene::Camera;
-use parlor_space::{Pose, wrap_angle, yaw_of};
+use parlor_scene::{Camera, Scene};
+use parlor_space::{Place, Pose, wrap_angle, yaw_of};
 
 /// Radians of one snap turn. Smooth turning makes many people sick.
 const SNAP_TURN: f32 = std::f32::consts::FRAC_PI_6;
@@ -17,7 +18,9 @@ const PANEL_LAG: f32 = 0.25;
 /// Metres between two frames beyond which it was the origin that moved, and not the head, when the
 /// runtime has announced a reset. A head covers less in a frame of a headset's.
 const ANNOUNCED_JUMP: f32 = 0.05;
-/// The same when it has not: a long stride, and a sprint's metres a second for the frame's length.
+/// Radians that do the same.
+const ANNOUNCED_TURN: f32 = 0.3;
+/// Metres when it has not: a long stride, and a sprint's metres a second for the frame's length.
 const UNANNOUNCED_JUMP: f32 = 0.6;
 const SPRINT: f32 = 4.5;
 
@@ -75,6 +78,9 @@ pub(crate) struct HeadsetPilot {
     /// Whether a reset has been announced since the last frame.
     recentred: bool,
     panel_yaw: Option<f32>,
+    /// While the game is shown on one.
+    tabletop: Option<Tabletop>,
+    furniture: Option<Furniture>,
     now: f64,
 }
 
@@ -97,6 +103,8 @@ impl HeadsetPilot {
             pose.checked()
         };
         let head = checked(headset.head);
+        let (faced, announced) = (self.facing(), self.recentred);
+        let mut jumped = false;
         if let Some(beneath) = head.map(|head| head.position.with_y(0.0))
             && let Some(before) = self.beneath_head.replace(beneath)
         {
@@ -104,9 +112,11 @@ impl HeadsetPilot {
                 true => ANNOUNCED_JUMP,
                 false => UNANNOUNCED_JUMP + SPRINT * seconds,
             };
-            match beneath.distance(before) <= longest {
-                true => seat.shift_head((beneath - before).xz()),
-                false => self.panel_yaw = None,
+            jumped = beneath.distance(before) > longest;
+            if jumped {
+                self.panel_yaw = None;
+            } else if self.tabletop.is_none() {
+                seat.shift_head((beneath - before).xz());
             }
         }
         let beneath = self.beneath_head.unwrap_or_default();
@@ -140,6 +150,11 @@ impl HeadsetPilot {
             *pose = hand.and_then(|hand| hand.aim.or(*pose));
         }
 
+        let spun = announced && wrap_angle(self.facing() - faced).abs() > ANNOUNCED_TURN;
+        if jumped || spun || confirmed {
+            self.tabletop = self.tabletop.map(|table| self.table_ahead(table.radius));
+        }
+
         let (facing, panel) = (self.facing(), self.panel_yaw.unwrap_or(self.facing()));
         self.panel_yaw =
             Some(panel + wrap_angle(facing - panel) * (1.0 - libm::expf(-seconds / PANEL_LAG)));
@@ -156,7 +171,64 @@ impl HeadsetPilot {
         })
     }
 
+    fn table_ahead(&self, radius: f32) -> Tabletop {
+        let head = self.beneath_head.unwrap_or_default() + self.head.unwrap_or_default().position;
+        Tabletop::new(head, self.facing(), radius)
+    }
+
+    /// Puts a game that wishes for it on a table, and returns the rig that stands at that table.
+    pub(crate) fn lay_table(&mut self, scene: &mut Scene) -> Option<Rig> {
+        let disc = scene.camera.disc();
+        let kept = self.tabletop.take();
+        let (centre, radius) = disc.filter(|_| self.head.is_some())?;
+        let mut table = kept.unwrap_or_else(|| self.table_ahead(radius));
+        table.radius = radius;
+        self.tabletop = Some(table);
+        table.shrink(centre, scene);
+
+        let stand = table.stand(self.beneath_head.unwrap_or_default());
+        let hands = self.poses.map(|pose| pose.map(|pose| stand * pose));
+        let pointer = hands[self.pointing_hand()];
+        let furniture = self.furniture.get_or_insert_with(|| Furniture::new(scene));
+        furniture.draw(&table, hands, pointer, scene);
+        let mut rig = Rig::default();
+        rig.place(Place::at(stand.position), yaw_of(stand.forward()));
+        Some(rig)
+    }
+
+    /// The right, unless there is only a left.
+    fn pointing_hand(&self) -> usize {
+        usize::from(self.poses[1].is_some() || self.poses[0].is_none())
+    }
+
+    /// The wearer stands beside the game and not in it, so their poses mean nothing to others.
+    fn controls_at(&self, table: &Tabletop) -> Controls {
+        let side = self.pointing_hand();
+        let [leading, other] = [side, 1 - side].map(|side| self.hands[side].unwrap_or_default());
+        let stick = live_zone(leading.stick) + live_zone(other.stick);
+        let stand = table.stand(self.beneath_head.unwrap_or_default());
+        let pose = self.poses[side].filter(|_| self.hands[side].is_some());
+        let target = match stick == Vec2::ZERO {
+            true => pose.and_then(|pose| table.target(stand * pose)),
+            false => Some(stick.clamp_length_max(1.0) * Vec2::new(1.0, -1.0) * table.radius),
+        };
+        // Bare hands have no grip, so the other hand's pinch does as well.
+        let buttons = Buttons::PRIMARY
+            .when(leading.trigger)
+            .with(Buttons::SECONDARY.when(leading.squeeze || other.trigger));
+        Controls {
+            buttons: buttons.when(leading.aim.is_some()),
+            target: target.unwrap_or_default(),
+            // For a watcher's free camera.
+            walk: Walk::Across(stick * Vec2::new(0.5, -0.5)),
+            ..Controls::default()
+        }
+    }
+
     pub(crate) fn steer(&mut self, seat: &mut Seat) {
+        if let Some(table) = &self.tabletop {
+            return seat.hold(self.controls_at(table));
+        }
         let [left, right] = self.hands.map(Option::unwrap_or_default);
         let was_snapped = self.snapped;
         self.snapped = right.stick.x.abs() > SNAP_TILT[usize::from(was_snapped)];
@@ -177,6 +249,7 @@ impl HeadsetPilot {
                 left: self.poses[0],
                 right: self.poses[1],
             },
+            ..Controls::default()
         });
     }
 
@@ -190,6 +263,9 @@ impl HeadsetPilot {
     }
 
     pub(crate) fn panel(&self, rig: &Rig) -> Surface {
+        if let Some(table) = &self.tabletop {
+            return table.panel();
+        }
         Surface::Panel {
             head: rig.locate(self.head.unwrap_or_default().position),
             rotation: rig.rotation() * Quat::from_rotation_y(self.panel_yaw.unwrap_or_default()),

@@ -13,6 +13,8 @@ use parlor_space::Place;
 
 /// The panel in a headset, in points. Its smallest text is then about a degree tall.
 const PANEL_POINTS: Vec2 = Vec2::new(820.0, 640.0);
+/// The panel behind a tabletop is low and wide, so that it clears the table and needs no craning.
+const TABLE_PANEL_POINTS: Vec2 = Vec2::new(980.0, 420.0);
 const PANEL_METRES_PER_POINT: f32 = 0.0024;
 /// From the head to the panel's middle. Eyes rest at this distance, and a little below the level.
 const PANEL_OFFSET: Vec3 = Vec3::new(0.0, -0.1, -1.8);
@@ -43,6 +45,8 @@ pub(crate) struct Showing<'a> {
     pub(crate) playing: bool,
     pub(crate) surface: Surface,
     pub(crate) camera: &'a Camera,
+    /// Whether the game is played by pointing at its floor.
+    pub(crate) pointing: bool,
     pub(crate) devices: &'a Devices,
     pub(crate) link: Badge,
     pub(crate) trouble: Option<Trouble>,
@@ -65,12 +69,15 @@ pub(crate) fn waiting_sky() -> Environment {
     }
 }
 
+/// A device, and whether the view is from outside and is played by pointing.
+type Scheme = (Option<Device>, [bool; 2]);
+
 pub(crate) struct Hud {
     pub(crate) shell_shows_trouble: bool,
     printer: Printer,
     notice: Option<(f64, String)>,
     /// The device and kind of view that the hint is for, and since when.
-    hint: Option<((Option<Device>, bool), f64)>,
+    hint: Option<(Scheme, f64)>,
 }
 
 impl Hud {
@@ -97,6 +104,7 @@ impl Hud {
     pub(crate) fn draw(&mut self, showing: &Showing<'_>, scene: &mut Scene) {
         let (size, scale) = match showing.surface {
             Surface::Screen { size, scale } => (size, scale),
+            Surface::Panel { .. } if showing.pointing => (TABLE_PANEL_POINTS, PANEL_SCALE),
             Surface::Panel { .. } => (PANEL_POINTS, PANEL_SCALE),
         };
         self.printer.begin(size, scale);
@@ -128,7 +136,8 @@ impl Hud {
         let now = showing.now;
         self.notice
             .take_if(|(since, _)| now - *since > NOTICE_SECONDS);
-        let controls = (showing.device(), showing.camera.is_orthographic());
+        let view = [showing.camera.is_orthographic(), showing.pointing];
+        let controls = (showing.device(), view);
         self.hint
             .take_if(|(hinted, _)| *hinted != controls || !showing.playing);
         let (_, since) = self.hint.get_or_insert((controls, now));
@@ -137,8 +146,8 @@ impl Hud {
         let mut page = layout::Page::new(self.printer.canvas(), size, showing);
         if showing.playing {
             page.game(data);
-            if hinting {
-                page.hint(data.primary_action);
+            if hinting && data.board.is_none() {
+                page.hint(data);
             }
         }
         page.badge();

@@ -68,6 +68,12 @@ impl Camera {
         }
     }
 
+    /// An orthographic camera whose corners see the floor at `radius` from `centre`.
+    pub fn following(centre: Place, radius: f32, elevation: f32, aspect: f32) -> Self {
+        let corner = Vec3::new(aspect * libm::sinf(elevation), 0.0, 1.0).normalize() * radius;
+        Self::framing(centre, corner, Quat::from_rotation_x(-elevation), aspect)
+    }
+
     /// Whether things keep their size with distance.
     pub fn is_orthographic(&self) -> bool {
         self.projection.w_axis.w != 0.0
@@ -82,7 +88,7 @@ impl Camera {
     }
 }
 
-/// How a game would like a flat screen to look at it. A headset has its own eyes.
+/// How a game would like to be looked at. A headset keeps its own eyes, whatever the wish.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CameraWish {
     /// From the player's eyes.
@@ -101,6 +107,35 @@ pub enum CameraWish {
         /// Radians above the level that it looks down from.
         elevation: f32,
     },
+    /// From above, with -Z up the screen. The player steers by pointing at the floor.
+    Follow {
+        /// The place on the floor in the middle of the screen, which aim points are measured from.
+        centre: Place,
+        /// Metres over the floor to the screen's corners, whatever its aspect. More zooms out.
+        radius: f32,
+        /// Radians above the level that it looks down from.
+        elevation: f32,
+    },
+    /// As a model on a round table in front of a headset's wearer, with -Z away from them. They
+    /// steer by pointing at it. The game draws in its own metres, and nothing beyond the radius.
+    Tabletop {
+        /// The place on the floor in the middle of the table, which aim points are measured from.
+        centre: Place,
+        /// Metres over the floor to the table's edge, which sets the model's scale.
+        radius: f32,
+    },
+}
+
+impl CameraWish {
+    /// The centre and radius of the floor that is shown, if the player steers by pointing at it.
+    pub const fn disc(self) -> Option<(Place, f32)> {
+        match self {
+            Self::Follow { centre, radius, .. } | Self::Tabletop { centre, radius } => {
+                Some((centre, radius))
+            }
+            Self::FirstPerson { .. } | Self::Orthographic { .. } => None,
+        }
+    }
 }
 
 impl Default for CameraWish {
@@ -112,6 +147,19 @@ impl Default for CameraWish {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_following_camera_has_its_corners_at_the_radius_at_any_aspect() {
+        for aspect in [0.2, 0.5, 1.0, 1.78, 5.0] {
+            let camera = Camera::following(Place::ORIGIN, 4.0, 1.1, aspect);
+            for corner in [Vec2::ONE, Vec2::NEG_ONE] {
+                let (start, way) = camera.ray(corner);
+                let start = start.minus(Place::ORIGIN);
+                let floor = start - way * (start.y / way.y);
+                assert!(start.y > 0.0 && (floor.length() - 4.0).abs() < 1e-3);
+            }
+        }
+    }
 
     #[test]
     fn a_framed_box_just_fits_at_any_aspect() {

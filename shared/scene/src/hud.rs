@@ -39,6 +39,29 @@ pub struct Banner {
     pub colour: Colour,
 }
 
+/// A line of passing news, such as who ate whom.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FeedLine {
+    /// What it says.
+    pub text: String,
+    /// Its accent.
+    #[serde(skip)]
+    pub colour: Colour,
+    /// Whether it is about the viewer.
+    pub own: bool,
+}
+
+/// A list in the middle of the view, for a pause in play.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Board {
+    /// Its heading.
+    pub title: String,
+    /// Each row's left and right text. Those that do not fit are left off the end.
+    pub rows: Vec<[String; 2]>,
+    /// Small print beneath them, or nothing.
+    pub footnote: &'static str,
+}
+
 /// What the HUD should say. The client lays it out for a screen or a headset.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Hud {
@@ -52,8 +75,14 @@ pub struct Hud {
     pub scores: Vec<Score>,
     /// News for everyone.
     pub banner: Option<Banner>,
-    /// What the primary action does, for the controls hint.
+    /// Recent news, oldest first.
+    pub feed: Vec<FeedLine>,
+    /// Shown beneath the banner.
+    pub board: Option<Board>,
+    /// What the primary action does, for the controls hint and a touch button.
     pub primary_action: &'static str,
+    /// The same for the secondary action, in a game that is played by pointing.
+    pub secondary_action: &'static str,
     /// How strongly to show that the player was just hurt, from 0 to 1.
     pub hurt: f32,
     /// How strongly to show that the player just scored a hit, from 0 to 1.

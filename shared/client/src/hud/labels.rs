@@ -23,6 +23,12 @@ pub(super) fn lay_out(
         .filter_map(|label| Some((label.place.seen_from(camera.place)?, label)));
     let mut labels: Vec<_> = placed.collect();
     labels.sort_by(|a, b| b.0.length().total_cmp(&a.0.length()));
+    // A model on a table is as near as a hand, and its labels must be as small as it is. A camera
+    // that follows is closer than one that frames a level, and has room for larger ones.
+    let (least, flat) = match scene.camera.disc() {
+        Some(_) => (0.0, 0.85),
+        None => (NEAR_SIZE, 0.7),
+    };
     let tags = labels.into_iter().map(|(way, label)| {
         let mut canvas = printer.canvas();
         let name = canvas.text(&label.text, TEXT, f32::INFINITY);
@@ -42,12 +48,12 @@ pub(super) fn lay_out(
             true => (
                 Anchor::Panel,
                 camera.rotation,
-                1.4 / camera.projection.y_axis.y / screen.y,
+                2.0 * flat / camera.projection.y_axis.y / screen.y,
             ),
             false => (
                 Anchor::World,
                 Quat::from_rotation_y(yaw_of(way)),
-                (way.length() * ANGLE_PER_POINT).max(NEAR_SIZE),
+                (way.length() * ANGLE_PER_POINT).max(least),
             ),
         };
         let (scale, position) = (

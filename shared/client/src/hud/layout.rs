@@ -1,8 +1,11 @@
 //! Where each part of the HUD goes, on a wide screen, a narrow one or a headset's panel.
 
+mod news;
+mod pointing;
+
 use super::Showing;
 use super::canvas::{CARD, Canvas, MUTED, PAPER, ink};
-use crate::devices::{Device, STICK_RADIUS};
+use crate::devices::{Action, Device, STICK_RADIUS};
 use egui::Color32;
 use glam::Vec2;
 use parlor_protocol::Transport;
@@ -17,6 +20,8 @@ const GOOD: Color32 = Color32::from_rgb(0x5b, 0xe5, 0x9c);
 const WARNING: Color32 = Color32::from_rgb(0xff, 0xc8, 0x73);
 /// Seconds of round trip above which play feels late.
 const SLOW_PING: f32 = 0.15;
+/// Units from the left edge that the longest badge reaches.
+const BADGE_WIDTH: f32 = 13.0;
 
 /// A line of a card: its text, its height in units, and its colour.
 type Line<'a> = (&'a str, f32, Color32);
@@ -84,7 +89,7 @@ impl<'a> Page<'a> {
     pub(super) fn game(&mut self, hud: &Hud) {
         let (unit, margin, centre) = (self.unit, self.margin(), self.size / 2.0);
         let second_row = Vec2::new(margin, margin + unit * 2.4);
-        match self.is_narrow() {
+        let (status_corner, status_size) = match self.is_narrow() {
             true => self.card(&[(&hud.status, 1.0, PAPER)], second_row, Vec2::ZERO),
             false => self.card(
                 &[(&hud.status, 1.0, PAPER)],
@@ -103,13 +108,15 @@ impl<'a> Page<'a> {
                 .card(middle - size / 2.0, size, unit * 1.1, CARD);
             self.canvas.hearts(middle, heart, lives);
         }
-        self.scoreboard(&hud.scores);
+        // The board takes the place of both, which it would cover on a small screen.
+        if hud.board.is_none() {
+            self.scoreboard(&hud.scores, status_corner.x + status_size.x);
+            self.feed(&hud.feed);
+        }
+        let mut headline = centre * Vec2::new(1.0, if hud.board.is_some() { 0.45 } else { 0.7 });
         if let Some(banner) = &hud.banner {
-            let (corner, size) = self.card(
-                &[(&banner.text, 2.3, PAPER)],
-                centre * Vec2::new(1.0, 0.7),
-                MIDDLE,
-            );
+            let (corner, size) = self.card(&[(&banner.text, 2.3, PAPER)], headline, MIDDLE);
+            headline.y = corner.y + size.y + margin;
             let underline = corner + Vec2::new(unit, size.y - unit * 0.3);
             self.canvas.card(
                 underline,
@@ -122,23 +129,30 @@ impl<'a> Page<'a> {
                 ("You are out. Back in", 1.1, MUTED),
                 (&seconds.to_string(), 3.0, PAPER),
             ];
-            self.card(&lines, centre * Vec2::new(1.0, 0.7), MIDDLE);
+            self.card(&lines, headline, MIDDLE);
+        }
+        if let Some(board) = &hud.board {
+            self.board(board, headline);
         }
         if !self.in_headset() && !self.showing.camera.is_orthographic() {
             self.crosshair(hud.scored);
         }
         if self.showing.device() == Some(Device::Touch) {
-            self.touch_controls(hud.primary_action);
+            match self.showing.pointing {
+                true => self.pointing_controls(hud),
+                false => self.touch_controls(hud.primary_action),
+            }
         }
     }
 
-    /// The best rows that fit, and always the player's own.
-    fn scoreboard(&mut self, scores: &[Score]) {
+    /// The best rows that fit, and always the player's own. The status reaches to `status_end`.
+    fn scoreboard(&mut self, scores: &[Score], status_end: f32) {
         let (unit, row) = (self.unit, self.unit * 1.45);
-        let share = if self.in_headset() || self.is_narrow() {
-            0.24
-        } else {
-            0.45
+        let share = match (self.in_headset(), self.is_narrow(), self.showing.pointing) {
+            (true, _, true) => 0.76,
+            (_, true, true) => 0.15,
+            (true, ..) | (_, true, _) => 0.24,
+            _ => 0.45,
         };
         let fits = ((self.size.y * share / row) as usize).max(3);
         let own_is_below = scores.iter().skip(fits).any(|score| score.own);
@@ -152,8 +166,15 @@ impl<'a> Page<'a> {
         let Some(widest) = rows.iter().map(|(_, name)| name.size.x).reduce(f32::max) else {
             return;
         };
-        let size = Vec2::new(widest + unit * 7.0, rows.len() as f32 * row + unit * 0.7);
-        let below_status = self.is_narrow() && self.size.x < size.x + unit * 17.0;
+        let most = scores.iter().map(|score| score.points).max().unwrap_or(0);
+        let digits = most.max(10).ilog10() + 1;
+        let points_width = 1.3 + 0.6 * digits as f32;
+        let size = Vec2::new(
+            widest + unit * (4.5 + points_width),
+            rows.len() as f32 * row + unit * 0.7,
+        );
+        let taken = status_end.max(unit * BADGE_WIDTH);
+        let below_status = self.is_narrow() && self.size.x - self.margin() - size.x < taken;
         let corner = Vec2::new(
             self.size.x - self.margin() - size.x,
             self.margin() + f32::from(below_status) * unit * 4.8,
@@ -174,7 +195,7 @@ impl<'a> Page<'a> {
             self.canvas.disc(at(1.05), unit * 0.36, ink(score.colour));
             self.canvas.write(&name, at(1.75), LEFT, PAPER);
             let note = self.canvas.text(score.note, unit * 0.8, f32::INFINITY);
-            self.canvas.write(&note, at(-2.5), RIGHT, MUTED);
+            self.canvas.write(&note, at(-points_width), RIGHT, MUTED);
             let points = self
                 .canvas
                 .text(&score.points.to_string(), unit, f32::INFINITY);
@@ -210,21 +231,28 @@ impl<'a> Page<'a> {
                 .disc(knob, STICK_RADIUS * 0.42, PAPER.gamma_multiply(strength));
         }
         if touches.has_fire_button {
-            let fill = Color32::from_rgb(0xd9, 0x2b, 0x55).gamma_multiply(if touches.is_firing() {
-                1.0
-            } else {
-                0.7
-            });
-            self.canvas
-                .disc(touches.fire_button(), STICK_RADIUS * 0.72, fill);
-            let label = self.canvas.text(action, self.unit * 1.2, f32::INFINITY);
-            self.canvas
-                .write(&label, touches.fire_button(), MIDDLE, PAPER);
+            let middle = touches.fire_button();
+            self.button(Action::Primary, action, middle, STICK_RADIUS * 0.72);
         }
     }
 
-    pub(super) fn hint(&mut self, action: &str) {
+    fn button(&mut self, action: Action, label: &str, middle: Vec2, radius: f32) {
+        let fill = match action {
+            Action::Primary => Color32::from_rgb(0xd9, 0x2b, 0x55),
+            _ => Color32::from_rgb(0x2b, 0x6c, 0xd9),
+        };
+        let held = self.showing.devices.touches.holds(action);
+        let strength = if held { 1.0 } else { 0.7 };
+        self.canvas
+            .disc(middle, radius, fill.gamma_multiply(strength));
+        let label = self.canvas.text(label, self.unit * 1.2, f32::INFINITY);
+        self.canvas.write(&label, middle, MIDDLE, PAPER);
+    }
+
+    pub(super) fn hint(&mut self, hud: &Hud) {
+        let action = hud.primary_action;
         let text = match (self.showing.device(), self.showing.camera.is_orthographic()) {
+            (device, _) if self.showing.pointing => pointing::hint(device, hud),
             (None, _) => {
                 format!("Left stick: move  ·  Right stick: turn  ·  Right trigger: {action}")
             }
@@ -242,6 +270,8 @@ impl<'a> Page<'a> {
         let above_sticks = self.showing.device() == Some(Device::Touch) && self.is_narrow();
         let rise = if above_sticks {
             STICK_RADIUS * 3.0
+        } else if self.showing.pointing {
+            self.margin()
         } else {
             self.margin() + self.unit * 3.4
         };

@@ -15,7 +15,7 @@ fn overview() -> Evening {
 }
 
 /// Where a point is in a view: from -1 to 1 with y up, and its depth from 0 to 1.
-fn project(camera: &Camera, point: Vec3) -> Vec3 {
+pub(crate) fn project(camera: &Camera, point: Vec3) -> Vec3 {
     let seen = camera.rotation.inverse() * Place::at(point).minus(camera.place);
     camera.projection.project_point3(seen)
 }

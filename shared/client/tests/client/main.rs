@@ -3,4 +3,7 @@
 mod connection;
 mod flat;
 mod headset;
+mod pointing;
+mod rink;
 mod shell;
+mod tabletop;

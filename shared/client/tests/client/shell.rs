@@ -5,7 +5,7 @@ use parlor_catalogue::catalogue;
 use parlor_client::{
     App, Controller, Display, Drawn, Eye, Headset, LinkEvent, Mode, Request, Start,
 };
-use parlor_play::{ConnectionId, Output, Room, RoomSetup, Solo};
+use parlor_play::{Catalogue, ConnectionId, Output, Room, RoomSetup, Solo};
 use parlor_protocol::{Destination, Hello, Lane, Name, Packet, RoomCode, Setup, Token, Transport};
 use parlor_scene::{Camera, Frustum, Haptic, Scene};
 use parlor_space::{Pose, yaw_of};
@@ -141,15 +141,20 @@ pub(crate) fn point(json: &Value) -> Vec3 {
 pub(crate) struct Evening {
     pub(crate) room: Room,
     pub(crate) players: Vec<Player>,
+    catalogue: Catalogue,
     frames: u32,
     connections: u64,
 }
 
 impl Evening {
     pub(crate) fn new() -> Self {
+        Self::of(catalogue(), "arena")
+    }
+
+    pub(crate) fn of(catalogue: Catalogue, game: &str) -> Self {
         let setup = RoomSetup {
             code: RoomCode::from_random(0),
-            game: Some("arena".to_owned()),
+            game: Some(game.to_owned()),
             setup: Setup {
                 seed: 1,
                 options: r#"{"bots": 0}"#.into(),
@@ -158,7 +163,8 @@ impl Evening {
             owned: true,
         };
         Self {
-            room: Room::new(catalogue(), setup).unwrap(),
+            room: Room::new(catalogue.clone(), setup).unwrap(),
+            catalogue,
             players: Vec::new(),
             frames: 0,
             connections: 0,
@@ -195,7 +201,7 @@ impl Evening {
             touch: false,
         };
         self.players.push(Player {
-            app: App::new(catalogue(), start, self.now()),
+            app: App::new(self.catalogue.clone(), start, self.now()),
             scene: Scene::default(),
             cameras: Vec::new(),
             felt: Vec::new(),

@@ -49,6 +49,7 @@ impl Scoreboard {
             primary_action: "fire",
             hurt: fading(self.hurt),
             scored: fading(self.scored),
+            ..Hud::default()
         };
     }
 

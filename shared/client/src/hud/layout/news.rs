@@ -1,0 +1,58 @@
+//! The feed of passing news, and the board that is shown in a pause.
+
+use super::{LEFT, Page, RIGHT, TOP, WARNING};
+use crate::hud::canvas::{CARD, MUTED, PAPER, ink};
+use glam::Vec2;
+use parlor_scene::{Board, FeedLine};
+
+impl Page<'_> {
+    /// Down the left edge, beneath the badge.
+    pub(super) fn feed(&mut self, lines: &[FeedLine]) {
+        let (unit, margin) = (self.unit, self.margin());
+        let rows_above = if self.is_narrow() { 2.0 } else { 1.0 };
+        let mut corner = Vec2::new(margin, margin + unit * 2.4 * rows_above);
+        let width = self.size.x * 0.45 - unit * 2.3;
+        for line in lines {
+            let (height, colour) = match line.own {
+                true => (1.0, WARNING),
+                false => (0.85, MUTED),
+            };
+            let text = self.canvas.text(&line.text, unit * height, width);
+            let size = text.size + Vec2::new(2.1, 0.4) * unit;
+            let at = |units: f32| corner + Vec2::new(units * unit, size.y / 2.0);
+            self.canvas.card(corner, size, unit * 0.6, CARD);
+            self.canvas.disc(at(0.8), unit * 0.26, ink(line.colour));
+            self.canvas.write(&text, at(1.45), LEFT, colour);
+            corner.y += size.y + unit * 0.25;
+        }
+    }
+
+    /// `top` is the middle of its upper edge.
+    pub(super) fn board(&mut self, board: &Board, top: Vec2) {
+        let (unit, row) = (self.unit, self.unit * 1.45);
+        let width = (unit * 24.0).min(self.size.x - self.margin() * 2.0);
+        let inner = width - unit * 2.0;
+        let title = self.canvas.text(&board.title, unit * 1.35, inner);
+        let footnote = self.canvas.text(board.footnote, unit * 0.85, inner);
+        let head = title.size.y + unit * 1.1;
+        let foot = unit * 0.6 + f32::from(!board.footnote.is_empty()) * footnote.size.y;
+        let room = self.size.y - self.margin() - top.y - head - foot;
+        let rows = &board.rows[..board.rows.len().min((room / row) as usize)];
+
+        let size = Vec2::new(width, head + rows.len() as f32 * row + foot);
+        self.canvas.card(top - size * TOP, size, unit * 0.8, CARD);
+        self.canvas
+            .write(&title, top + Vec2::Y * unit * 0.6, TOP, WARNING);
+        let mut pen = top + Vec2::Y * head;
+        for texts in rows {
+            let columns = [(-0.5, LEFT, PAPER), (0.5, RIGHT, MUTED)];
+            for (text, (side, pivot, colour)) in texts.iter().zip(columns) {
+                let text = self.canvas.text(text, unit, f32::INFINITY);
+                let at = pen + Vec2::new(side * inner, row / 2.0);
+                self.canvas.write(&text, at, pivot, colour);
+            }
+            pen.y += row;
+        }
+        self.canvas.write(&footnote, pen, TOP, MUTED);
+    }
+}
