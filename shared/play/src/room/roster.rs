@@ -1,8 +1,8 @@
 //! Who is in a room, on which connection, and the mail that goes to them.
 
 use super::{ConnectionId, Output};
-use crate::bounds::bound_tracking;
 use crate::Guest;
+use crate::bounds::bound_tracking;
 use parlor_protocol::{
     Cause, Epoch, Farewell, Fault, Hello, Lane, Member, Name, Packet, RoomCode, SeatId,
     ServerMessage, TICK_RATE, Tick, Token, Tracking, encode,
