@@ -6,6 +6,7 @@ mod pads;
 mod player;
 mod shell;
 
+mod solo;
 mod window;
 
 use anyhow::{Context, Result, anyhow};
@@ -34,6 +35,15 @@ struct Flags {
     /// Play in a local room with bots
     #[arg(long)]
     offline: bool,
+    /// Look on with a free camera, and take no part
+    #[arg(long, conflicts_with = "offline")]
+    spectate: bool,
+    /// Record the local room to this new file
+    #[arg(long, value_name = "FILE", requires = "offline")]
+    record: Option<PathBuf>,
+    /// Watch a recording with a free camera, and check that it plays to the same state hash
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["link", "offline", "game", "seed", "test_card"])]
+    replay: Option<PathBuf>,
     /// Your name, of up to 16 characters
     #[arg(long, default_value = "", hide_default_value = true)]
     name: String,
@@ -112,7 +122,7 @@ fn run(flags: Flags) -> Result<()> {
     catalogue
         .find(game.as_deref())
         .map_err(|reason| anyhow!(reason))?;
-    let mode = match (flags.test_card, flags.offline) {
+    let mode = match (flags.test_card, flags.offline || flags.replay.is_some()) {
         (true, _) => Mode::TestCard,
         (_, true) => Mode::Offline,
         _ => Mode::Online,
@@ -129,14 +139,30 @@ fn run(flags: Flags) -> Result<()> {
         name: Name::new(&flags.name),
         mode,
         touch: false,
+        spectate: flags.spectate,
     };
     let route = player::Route {
         address,
         only: flags.transport,
         known,
-        seed: flags.seed,
     };
-    let player = player::Player::start(catalogue, start, route)
+    let mut rooms = solo::Rooms::new(catalogue.clone(), flags.seed);
+    flags
+        .replay
+        .iter()
+        .try_for_each(|file| rooms.replay(file))?;
+    flags
+        .record
+        .iter()
+        .try_for_each(|file| rooms.record(file))?;
+    let player = player::Player::start(catalogue, start, route, rooms)
         .context("cannot start the network thread")?;
-    shell::run(&flags, &player)
+    shell::run(&flags, &player)?;
+    if let Some(verdict) = player.verdict.get() {
+        println!(
+            "{}",
+            verdict.as_ref().map_err(|reason| anyhow!("{reason}"))?
+        );
+    }
+    Ok(())
 }

@@ -1,13 +1,14 @@
 //! The app, shared between the window and a thread that keeps its link going when frames stop.
 
+use crate::solo::{Rooms, Verdict};
 use parlor_client::{App, LinkEvent, Request, Start};
-use parlor_link::{Address, DialError, KnownServers, Link, dial, local};
+use parlor_link::{Address, DialError, KnownServers, Link, dial};
 use parlor_play::Catalogue;
 use parlor_protocol::Transport;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
@@ -21,7 +22,6 @@ pub(crate) struct Route {
     pub(crate) address: Address,
     pub(crate) only: Option<Transport>,
     pub(crate) known: KnownServers,
-    pub(crate) seed: Option<u64>,
 }
 
 struct Shared {
@@ -41,29 +41,36 @@ impl Shared {
 pub(crate) struct Player {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<()>>,
+    pub(crate) verdict: Verdict,
 }
 
 impl Player {
-    pub(crate) fn start(catalogue: Catalogue, start: Start, route: Route) -> std::io::Result<Self> {
+    pub(crate) fn start(
+        catalogue: Catalogue,
+        start: Start,
+        route: Route,
+        rooms: Rooms,
+    ) -> std::io::Result<Self> {
         let shared = Arc::new(Shared {
-            app: Mutex::new(App::new(catalogue.clone(), start, 0.0)),
+            app: Mutex::new(App::new(catalogue, start, 0.0)),
             started: Instant::now(),
             quit: Notify::new(),
         });
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
-        let linked = Arc::clone(&shared);
+        let (linked, verdict) = (Arc::clone(&shared), Arc::clone(&rooms.verdict));
         let thread = std::thread::Builder::new()
             .name("link".to_owned())
             .spawn(move || {
-                runtime.block_on(keep_link(&linked, &catalogue, &route));
+                runtime.block_on(keep_link(&linked, rooms, &route));
                 // A name that is still being looked up is not worth waiting for.
                 runtime.shutdown_background();
             })?;
         Ok(Self {
             shared,
             thread: Some(thread),
+            verdict,
         })
     }
 
@@ -82,7 +89,7 @@ impl Drop for Player {
 
 type Opening<'a> = Pin<Box<dyn Future<Output = Result<Link, DialError>> + 'a>>;
 
-async fn keep_link(shared: &Shared, catalogue: &Catalogue, route: &Route) {
+async fn keep_link(shared: &Shared, mut rooms: Rooms, route: &Route) {
     let (mut link, mut opening): (Option<Link>, Option<Opening<'_>>) = (None, None);
     let mut closing = JoinSet::new();
     let mut timer = tokio::time::interval(PUMP);
@@ -127,10 +134,7 @@ async fn keep_link(shared: &Shared, catalogue: &Catalogue, route: &Route) {
                     continue;
                 }
                 Request::Dial => Some(Box::pin(dial(&route.address, route.only, &route.known))),
-                Request::OpenLocal => {
-                    let seed = route.seed.unwrap_or_else(any_seed);
-                    Some(Box::pin(async move { Ok(local(catalogue.clone(), seed)) }))
-                }
+                Request::OpenLocal => Some(Box::pin(std::future::ready(Ok(rooms.open())))),
                 Request::HangUp => None,
             };
             if let Some(old) = link.take() {
@@ -139,10 +143,4 @@ async fn keep_link(shared: &Shared, catalogue: &Catalogue, route: &Route) {
         }
     }
     let _ = tokio::time::timeout(GOODBYE, closing.join_all()).await;
-}
-
-fn any_seed() -> u64 {
-    SystemTime::UNIX_EPOCH
-        .elapsed()
-        .map_or(0, |since| since.as_nanos() as u64)
 }

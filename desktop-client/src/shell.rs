@@ -153,7 +153,8 @@ impl Shell<'_> {
             output::update_report(file, &self.diagnostics())?;
         }
         let (trouble, now) = self.player.with(|app, now| (app.trouble(), now));
-        if let Some(trouble) = trouble.filter(|_| self.flags.frames.is_some())
+        if let Some(trouble) =
+            trouble.filter(|_| self.flags.frames.is_some() && self.player.verdict.get().is_none())
             && (trouble.is_final
                 || (now > SCRIPT_PATIENCE_SECONDS && self.player.with(|app, _| app.frames() == 0)))
         {
@@ -249,6 +250,7 @@ impl Shell<'_> {
 
 fn is_last(flags: &Flags, player: &Player, closing: bool) -> bool {
     closing
+        || player.verdict.get().is_some()
         || flags
             .frames
             .is_some_and(|frames| player.with(|app, _| app.frames()) >= frames)

@@ -67,7 +67,7 @@ async fn a_jobs_megabyte_reaches_every_transport_and_a_local_room() {
         .origin
         .open_room(json!({"game": "trial"}))
         .await;
-    let local = parlor_link::local(catalogue(), 1);
+    let local = parlor_link::local(parlor_play::Solo::new(catalogue(), 1), |_| {});
     let mut players = vec![Player::over(local, Destination::Public(Some("trial".into()))).await];
     for transport in TRANSPORTS {
         players.push(Player::join(&link, transport).await);

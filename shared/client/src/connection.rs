@@ -84,12 +84,17 @@ pub(crate) struct Connection {
 
 impl Connection {
     pub(crate) fn new(catalogue: Catalogue, start: Start, now: f64) -> Self {
+        let seat = Seat::new(
+            catalogue.clone(),
+            start.destination.clone(),
+            start.name.clone(),
+        );
         let mut connection = Self {
-            seat: Seat::new(
-                catalogue.clone(),
-                start.destination.clone(),
-                start.name.clone(),
-            ),
+            seat: if start.spectate {
+                seat.as_spectator()
+            } else {
+                seat
+            },
             catalogue,
             state: State::Ended,
             request: None,

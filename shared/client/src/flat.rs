@@ -49,10 +49,11 @@ impl FlatPilot {
         matches!(self.shown, Some((CameraWish::FirstPerson { .. }, _)))
     }
 
-    pub(crate) fn viewer(&mut self, size: Vec2, watching: bool) -> Viewer {
+    /// A player who is `nowhere` has no eyes to see through.
+    pub(crate) fn viewer(&mut self, size: Vec2, nowhere: bool) -> Viewer {
         self.screen = size.max(Vec2::ONE);
         Viewer {
-            viewpoint: if self.first_person && !watching {
+            viewpoint: if self.first_person && !nowhere {
                 Viewpoint::FirstPerson
             } else {
                 Viewpoint::Overview

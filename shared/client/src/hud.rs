@@ -47,6 +47,8 @@ pub(crate) struct Showing<'a> {
     pub(crate) camera: &'a Camera,
     /// Whether the game is played by pointing at its floor.
     pub(crate) pointing: bool,
+    /// Whether the player has a free camera, and no body.
+    pub(crate) watching: bool,
     pub(crate) devices: &'a Devices,
     pub(crate) link: Badge,
     pub(crate) trouble: Option<Trouble>,

@@ -3,26 +3,29 @@
 use crate::outbox::Outbox;
 use crate::{Inbox, Link};
 use futures_util::StreamExt;
-use parlor_play::{Catalogue, Solo};
+use parlor_play::Solo;
 use parlor_protocol::{Lane, Transport};
 use std::time::{Duration, Instant};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 /// Opens a room for one player, as a task of the present runtime. It ends with the link.
-pub fn local(catalogue: Catalogue, seed: u64) -> Link {
+/// `attend` is lent the room after each thing that it does.
+pub fn local(mut solo: Solo, mut attend: impl FnMut(&mut Solo) + Send + 'static) -> Link {
     let (outbox, backlog) = Outbox::new(None);
     let (sender, mut receiver) = mpsc::channel(256);
     let room = async move {
-        let (mut solo, started) = (Solo::new(catalogue, seed), Instant::now());
+        let started = Instant::now();
         let mut jobs = JoinSet::new();
         loop {
             let wait = Duration::from_secs_f64(solo.advance(started.elapsed().as_secs_f64()));
+            attend(&mut solo);
             while let Some(job) = solo.poll_job() {
                 jobs.spawn_blocking(|| job.run());
             }
             while let Some(packet) = solo.poll_packet() {
-                sender.send(Ok(packet)).await.ok()?;
+                // A client that has stopped listening may still have its goodbye to say.
+                let _ = sender.send(Ok(packet)).await;
             }
             tokio::select! {
                 packet = backlog.next(&[Lane::Ordered, Lane::Latest]) => solo.handle_packet(&packet?),

@@ -279,6 +279,13 @@ impl Seat {
         self.visit.as_ref()?.shown_rig()
     }
 
+    /// Whether the player has a free camera, and no body.
+    pub fn is_watching(&self) -> bool {
+        self.visit
+            .as_ref()
+            .is_some_and(|visit| visit.roaming.is_some())
+    }
+
     /// Every player's rig in the newest snapshot.
     pub fn rigs(&self) -> Vec<(SeatId, Rig)> {
         let rigs = |visit: &Visit| visit.local.rigs(visit.replica.newest());

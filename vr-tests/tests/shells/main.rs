@@ -9,5 +9,6 @@ mod geometry;
 mod harness;
 mod page;
 mod together;
+mod watching;
 mod webxr;
 mod window;

@@ -46,6 +46,7 @@ impl Wishes {
                     (_, true) => Mode::Offline,
                     _ => Mode::Online,
                 },
+                spectate: query.has("spectate"),
                 touch: coarse && !standalone,
             },
             transport: parse(&query, "transport")?,

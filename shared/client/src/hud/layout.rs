@@ -253,6 +253,7 @@ impl<'a> Page<'a> {
         let action = hud.primary_action;
         let text = match (self.showing.device(), self.showing.camera.is_orthographic()) {
             (device, _) if self.showing.pointing => pointing::hint(device, hud),
+            (device, _) if self.showing.watching => watcher_hint(device).to_owned(),
             (None, _) => {
                 format!("Left stick: move  ·  Right stick: turn  ·  Right trigger: {action}")
             }
@@ -330,5 +331,15 @@ impl<'a> Page<'a> {
         lines.extend((!trouble.detail.is_empty()).then_some((trouble.detail.as_str(), 1.0, MUTED)));
         lines.extend(trouble.offers_local.then_some((offer, 1.15, WARNING)));
         self.card(&lines, self.size / 2.0, MIDDLE);
+    }
+}
+
+/// With no device, it is for a headset.
+fn watcher_hint(device: Option<Device>) -> &'static str {
+    match device {
+        None => "Watching  ·  Left stick: fly  ·  Trigger: up  ·  Grip: down",
+        Some(Device::Desk) => "Watching  ·  WASD: fly  ·  Space: up  ·  E: down  ·  V: view",
+        Some(Device::Pad) => "Watching  ·  Left stick: fly  ·  RT: up  ·  LT: down  ·  Y: view",
+        Some(Device::Touch) => "Watching  ·  Left thumb: fly  ·  Right thumb: look",
     }
 }

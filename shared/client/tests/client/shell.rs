@@ -199,6 +199,7 @@ impl Evening {
             name: Name::default(),
             mode,
             touch: false,
+            spectate: false,
         };
         self.players.push(Player {
             app: App::new(self.catalogue.clone(), start, self.now()),

@@ -46,7 +46,7 @@ pub(super) struct Visit {
     error: Vec3,
     placings: Option<u8>,
     /// While the player has no body.
-    roaming: Option<Roaming>,
+    pub(super) roaming: Option<Roaming>,
 }
 
 impl Visit {
