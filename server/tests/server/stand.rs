@@ -66,8 +66,8 @@ pub(crate) fn assert_says(text: &str, part: &str) {
 
 /// The arena, and the games that exist only here.
 pub(crate) fn catalogue() -> Catalogue {
-    let shipped = parlor_catalogue::catalogue();
-    Catalogue::new(&[shipped.entries(), &[Entry::of::<games::Trial<false>>()]].concat())
+    let arena = *parlor_catalogue::catalogue().find(Some("arena")).unwrap();
+    Catalogue::new(&[arena, Entry::of::<games::Trial<false>>()])
 }
 
 /// The same, with a game that panics as soon as a room of it is opened.
