@@ -115,6 +115,10 @@ async fn main() -> ExitCode {
         .finish()
         .with(wanted)
         .init();
+    // Each WebSocket is an open file, and many systems allow only 1,024 unless asked for more.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!("cannot raise the limit on open files: {error}");
+    }
     let outcome = match arguments.command {
         Some(Command::Bots(bots)) => bots.run().await,
         None => serve(arguments.serve).await.map(|()| ExitCode::SUCCESS),

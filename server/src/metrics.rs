@@ -14,6 +14,8 @@ pub(crate) struct Metrics {
     pub(crate) bytes_sent: Counter,
     pub(crate) bytes_received: Counter,
     pub(crate) tick_seconds: Histogram,
+    pub(crate) ticks: Counter,
+    pub(crate) late_ticks: Counter,
     connections: Family<[(&'static str, &'static str); 1], Gauge>,
     registry: Registry,
 }
@@ -45,6 +47,18 @@ impl Metrics {
                 Counter::default(),
             ),
             tick_seconds: add(all, "tick_seconds", "Time that a room's tick takes", ticks),
+            ticks: add(
+                all,
+                "ticks",
+                "Rooms' ticks that fell due",
+                Counter::default(),
+            ),
+            late_ticks: add(
+                all,
+                "late_ticks",
+                "Ticks that ended after the next was due, or were left out",
+                Counter::default(),
+            ),
             connections: add(
                 all,
                 "connections",

@@ -103,10 +103,15 @@ impl RoomTask {
                     biased;
                     due = ticks.tick() => {
                         // A short delay is made up for. A stall is not, or the game would race.
-                        if due.elapsed() > ticks.period() * 4 {
+                        let behind = due.elapsed().div_duration_f32(ticks.period()) as u64;
+                        if behind >= 4 {
                             ticks.reset();
+                            self.metrics.ticks.inc_by(behind);
+                            self.metrics.late_ticks.inc_by(behind);
                         }
                         self.tick();
+                        self.metrics.ticks.inc();
+                        self.metrics.late_ticks.inc_by((due.elapsed() > ticks.period()).into());
                     }
                     Some(Ok(reply)) = self.jobs.join_next() => self.room.handle_reply(reply),
                     Some(mail) = self.mail.recv() => self.read(mail),

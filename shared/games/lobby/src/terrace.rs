@@ -23,7 +23,9 @@ pub(crate) fn ground() -> Ground {
         }
     };
     Ground {
-        solids: [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(hedge).into(),
+        solids: [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z]
+            .map(hedge)
+            .into(),
         ..Ground::default()
     }
 }

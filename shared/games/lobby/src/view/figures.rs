@@ -27,7 +27,13 @@ pub(super) struct Figures {
 impl Figures {
     pub(super) fn new(scene: &mut Scene) -> Self {
         // A metre tall, to be stretched up to the head.
-        let outline = [(0.0, 0.0), (0.7, 0.02), (1.0, 0.25), (0.75, 0.9), (0.0, 1.0)];
+        let outline = [
+            (0.0, 0.0),
+            (0.7, 0.02),
+            (1.0, 0.25),
+            (0.75, 0.9),
+            (0.0, 1.0),
+        ];
         let outline = outline.map(|(width, height)| Vec2::new(width * GAIT.radius, height));
         let mut head = sphere(0.15, 14);
         let visor = block(Vec3::new(0.12, 0.05, 0.06), 0.04).painted(Colour::hex(0x20_2030));
@@ -35,7 +41,9 @@ impl Figures {
         Self {
             body: scene.meshes.insert(lathe(&outline, 14)),
             head: scene.meshes.insert(head),
-            hand: scene.meshes.insert(block(Vec3::new(0.025, 0.045, 0.06), 0.025)),
+            hand: scene
+                .meshes
+                .insert(block(Vec3::new(0.025, 0.045, 0.06), 0.025)),
         }
     }
 

@@ -16,10 +16,19 @@ const NUMBERS: [&str; 7] = ["x", "y", "z", "qx", "qy", "qz", "qw"];
 
 /// Poses of the head, left and right hand, by seconds from the first.
 #[derive(Debug, PartialEq)]
-pub(super) struct Motion(Vec<(f64, [Pose; 3])>);
+pub struct Motion(Vec<(f64, [Pose; 3])>);
 
 impl Motion {
-    pub(super) fn read(file: &Path) -> Result<Self> {
+    /// Poses that are `rate` to the second, of which there must be two or more.
+    pub fn sampled(rate: f64, poses: impl Iterator<Item = [Pose; 3]>) -> Self {
+        let times = (0..).map(|index| f64::from(index) / rate);
+        let samples: Vec<_> = times.zip(poses).collect();
+        assert!(samples.len() >= 2, "motion needs two samples");
+        Self(samples)
+    }
+
+    /// Reads a CSV file, or says what is wrong with it.
+    pub fn read(file: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
         std::fs::File::open(file)?
             .take(MAX_BYTES + 1)
@@ -92,7 +101,7 @@ impl Motion {
     }
 
     /// The poses at any time, playing there and back for ever.
-    fn at(&self, seconds: f64) -> [Pose; 3] {
+    pub fn at(&self, seconds: f64) -> [Pose; 3] {
         let length = self.length();
         let time = length - (seconds.rem_euclid(2.0 * length) - length).abs();
         let next = self
@@ -110,7 +119,8 @@ impl Motion {
         })
     }
 
-    fn length(&self) -> f64 {
+    /// Seconds from the first pose to the last.
+    pub fn length(&self) -> f64 {
         self.0[self.0.len() - 1].0
     }
 }
@@ -184,7 +194,7 @@ fn sample(
 }
 
 /// One bot's way through a recording.
-pub(super) struct Replay {
+pub struct Replay {
     motion: Arc<Motion>,
     offset: f64,
     heading: f32,
@@ -192,17 +202,23 @@ pub(super) struct Replay {
 }
 
 impl Replay {
-    /// Golden-ratio steps spread any number of bots evenly over the recording and the compass.
-    pub(super) fn new(motion: Arc<Motion>, number: u16) -> Self {
+    /// Any number of bots are spread evenly over the recording and the compass.
+    pub fn new(motion: Arc<Motion>, number: u16) -> Self {
         Self {
-            offset: (f64::from(number) * 0.618_034).fract() * 2.0 * motion.length(),
+            offset: crate::spread(number) * 2.0 * motion.length(),
             heading: f32::from(number) * 2.399_963,
             head: None,
             motion,
         }
     }
 
-    pub(super) fn pose(&mut self, seat: &mut Seat, now: f64) {
+    /// The head and hands at a time, turned to this bot's heading.
+    pub fn at(&self, now: f64) -> [Pose; 3] {
+        let turn = Pose::new(Vec3::ZERO, Quat::from_rotation_y(self.heading));
+        self.motion.at(self.offset + now).map(|pose| turn * pose)
+    }
+
+    pub(crate) fn pose(&mut self, seat: &mut Seat, now: f64) {
         let poses = self.motion.at(self.offset + now);
         let beneath_head = poses[0].position.with_y(0.0);
         let [head, left, right] =

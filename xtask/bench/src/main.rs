@@ -1,0 +1,50 @@
+//! The program behind `cargo xtask bench`, which builds it and says where its tools are.
+
+mod net;
+mod process;
+mod report;
+
+use anyhow::{Result, ensure};
+use clap::{Parser, Subcommand};
+use report::Report;
+use std::process::ExitCode;
+
+/// Measures Parlor against its targets, and beside its peer where it has one.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Arguments {
+    #[command(subcommand)]
+    benchmark: Benchmark,
+    /// End with a line of JSON that holds every figure and target
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Benchmark {
+    /// Bytes, server CPU and capacity, beside Colyseus
+    Net(net::Flags),
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<()> {
+    ensure!(
+        cfg!(target_os = "linux"),
+        "the benchmarks need Linux, to read a program's CPU time and memory"
+    );
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    let mut report = Report::default();
+    match arguments.benchmark {
+        Benchmark::Net(flags) => net::run(flags, &mut report)?,
+    }
+    report.finish(arguments.json)
+}
