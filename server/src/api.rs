@@ -72,13 +72,19 @@ impl IntoResponse for Refusal {
     }
 }
 
-async fn websocket(State(host): Shared, mut request: Request) -> Result<Response, Refusal> {
+async fn websocket(
+    State(host): Shared,
+    Extension(arrival): Extension<Arrival>,
+    mut request: Request,
+) -> Result<Response, Refusal> {
     let response =
         create_response_with_body(&request, Body::empty).map_err(Refusal::bad_request)?;
     let upgrade = hyper::upgrade::on(&mut request);
+    let caller = session::Caller::new(arrival.mover);
     tokio::spawn(async move {
         if let Ok(upgraded) = upgrade.await {
-            session::start(&host, Link::over_socket(TokioIo::new(upgraded)).await);
+            let link = Link::over_socket(TokioIo::new(upgraded), &caller.mover).await;
+            session::start(&host, caller, link);
         }
     });
     Ok(response)

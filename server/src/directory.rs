@@ -7,6 +7,7 @@ use parlor_protocol::{Destination, RoomCode, Setup};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 
 /// A vacant room costs a few kilobytes, and with this many a guessed code hits one in ninety.
@@ -21,6 +22,8 @@ pub(crate) struct Listing {
     pub(crate) listed: bool,
     pub(crate) summary: watch::Receiver<Summary>,
     pub(crate) mailbox: mpsc::Sender<Mail>,
+    /// Where it runs.
+    pub(crate) core: Handle,
 }
 
 /// What is asked of a new room.
@@ -138,7 +141,9 @@ impl Directory {
         }))
         .map_err(|_| CreateError::Crashed(game))?
         .map_err(CreateError::Invalid)?;
-        let (mailbox, summary) = room_task::spawn(code, room, &self.surroundings);
+        let berth = self.surroundings.cores.berth();
+        let core = berth.runtime.clone();
+        let (mailbox, summary) = room_task::spawn(code, room, berth, &self.surroundings);
         let (name, listed) = (wish.name.unwrap_or_else(|| title.to_owned()), wish.listed);
         Ok(Listing {
             code,
@@ -146,6 +151,7 @@ impl Directory {
             listed,
             summary,
             mailbox,
+            core,
         })
     }
 

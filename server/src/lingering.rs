@@ -4,7 +4,8 @@
 //! says why it was refused.
 
 use crate::PATIENCE;
-use std::io::{IoSlice, Result};
+use parlor_link::Mover;
+use std::io::{ErrorKind, IoSlice, Result};
 use std::pin::Pin;
 use std::task::{Context, Poll};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf};
@@ -12,23 +13,37 @@ use tokio::net::TcpStream;
 use tokio::runtime::Handle;
 use tokio::sync::OwnedSemaphorePermit;
 
-/// A stream, and its place under the limit on connections.
-pub(crate) struct Lingering(Option<(TcpStream, OwnedSemaphorePermit)>);
+pub(crate) struct Lingering {
+    /// The stream, and its place under the limit on connections.
+    held: Option<(TcpStream, OwnedSemaphorePermit)>,
+    /// Until the stream has followed its tasks to their core.
+    mover: Option<Mover>,
+}
 
 impl Lingering {
-    pub(crate) fn new(stream: TcpStream, slot: OwnedSemaphorePermit) -> Self {
-        Self(Some((stream, slot)))
+    pub(crate) fn new(stream: TcpStream, slot: OwnedSemaphorePermit, mover: Mover) -> Self {
+        let (held, mover) = (Some((stream, slot)), Some(mover));
+        Self { held, mover }
     }
 
-    fn stream(self: Pin<&mut Self>) -> Pin<&mut TcpStream> {
-        let held = self.get_mut().0.as_mut();
-        Pin::new(&mut held.expect("only dropping takes the stream").0)
+    fn stream(self: Pin<&mut Self>) -> Result<Pin<&mut TcpStream>> {
+        let this = self.get_mut();
+        // This forgets who waits for the stream, but each of them is polled again as it moves.
+        if let Some(core) = this.mover.as_ref().and_then(Mover::destination)
+            && let Some((stream, slot)) = this.held.take()
+        {
+            let _on_core = core.enter();
+            this.held = Some((TcpStream::from_std(stream.into_std()?)?, slot));
+            this.mover = None;
+        }
+        let (stream, _) = this.held.as_mut().ok_or(ErrorKind::NotConnected)?;
+        Ok(Pin::new(stream))
     }
 }
 
 impl Drop for Lingering {
     fn drop(&mut self) {
-        if let (Some((mut stream, slot)), Ok(runtime)) = (self.0.take(), Handle::try_current()) {
+        if let (Some((mut stream, slot)), Ok(runtime)) = (self.held.take(), Handle::try_current()) {
             runtime.spawn(tokio::time::timeout(PATIENCE, async move {
                 let _ = stream.shutdown().await;
                 let _ = tokio::io::copy(&mut stream, &mut tokio::io::sink()).await;
@@ -44,7 +59,7 @@ impl AsyncRead for Lingering {
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<Result<()>> {
-        self.stream().poll_read(context, buffer)
+        self.stream()?.poll_read(context, buffer)
     }
 }
 
@@ -54,7 +69,7 @@ impl AsyncWrite for Lingering {
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<Result<usize>> {
-        self.stream().poll_write(context, bytes)
+        self.stream()?.poll_write(context, bytes)
     }
 
     fn poll_write_vectored(
@@ -62,7 +77,7 @@ impl AsyncWrite for Lingering {
         context: &mut Context<'_>,
         slices: &[IoSlice<'_>],
     ) -> Poll<Result<usize>> {
-        self.stream().poll_write_vectored(context, slices)
+        self.stream()?.poll_write_vectored(context, slices)
     }
 
     fn is_write_vectored(&self) -> bool {
@@ -70,10 +85,10 @@ impl AsyncWrite for Lingering {
     }
 
     fn poll_flush(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<()>> {
-        self.stream().poll_flush(context)
+        self.stream()?.poll_flush(context)
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<()>> {
-        self.stream().poll_shutdown(context)
+        self.stream()?.poll_shutdown(context)
     }
 }

@@ -1,18 +1,20 @@
 //! The task that runs one room: it ticks at 30 Hz while anyone holds a seat, and runs its errands.
 
+use crate::cores::{Berth, Cores, TICK};
 use crate::metrics::Metrics;
 use crate::session::{dismiss, shutdown};
 use futures_util::FutureExt;
 use parlor_link::Outbox;
 use parlor_play::{ConnectionId, Errand, Output, Reply, Room, Saves, Summary};
-use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane, Packet, RoomCode, TICK_RATE, Token};
+use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane, Packet, RoomCode, Token};
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, MissedTickBehavior};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -20,6 +22,8 @@ use tokio_util::task::TaskTracker;
 const VACANT_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
 /// Messages that wait for the room. A connection that finds it full waits its turn.
 const MAILBOX: usize = 512;
+/// Ticks that are made up for after a delay. After a longer stall the game would race.
+const MAX_CATCH_UP: u64 = 3;
 
 pub(crate) enum Mail {
     Hello(ConnectionId, Hello, Outbox),
@@ -29,8 +33,8 @@ pub(crate) enum Mail {
 }
 
 /// What a room's task needs of its server.
-#[derive(Clone)]
 pub(crate) struct Surroundings {
+    pub(crate) cores: Cores,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) stopping: CancellationToken,
     pub(crate) tasks: TaskTracker,
@@ -39,6 +43,7 @@ pub(crate) struct Surroundings {
 struct RoomTask {
     code: RoomCode,
     room: Room,
+    berth: Berth,
     mail: mpsc::Receiver<Mail>,
     summary: watch::Sender<Summary>,
     outboxes: BTreeMap<ConnectionId, Outbox>,
@@ -51,11 +56,14 @@ struct RoomTask {
 pub(crate) fn spawn(
     code: RoomCode,
     room: Room,
+    berth: Berth,
     surroundings: &Surroundings,
 ) -> (mpsc::Sender<Mail>, watch::Receiver<Summary>) {
     let (mailbox, mail) = mpsc::channel(MAILBOX);
     let (summary, summaries) = watch::channel(room.summary());
+    let core = berth.runtime.clone();
     let mut task = RoomTask {
+        berth,
         code,
         room,
         mail,
@@ -66,7 +74,7 @@ pub(crate) fn spawn(
         metrics: Arc::clone(&surroundings.metrics),
     };
     let stopping = surroundings.stopping.clone();
-    surroundings.tasks.spawn(async move {
+    core.spawn(surroundings.tasks.track_future(async move {
         task.metrics.rooms.inc();
         // After a panic the room is only dropped, so its half-changed state is never seen.
         let outcome = AssertUnwindSafe(stopping.run_until_cancelled(task.run()))
@@ -83,51 +91,64 @@ pub(crate) fn spawn(
                 )
             }
         });
-    });
+    }));
     (mailbox, summaries)
 }
 
 impl RoomTask {
     async fn run(&mut self) {
-        let mut ticks = tokio::time::interval(Duration::from_secs(1) / TICK_RATE);
-        ticks.set_missed_tick_behavior(MissedTickBehavior::Burst);
+        let mut timer = pin!(tokio::time::sleep_until(self.berth.next_tick()));
         loop {
-            if self.room.summary().players == 0 {
+            if self.summary.borrow().players == 0 {
                 match tokio::time::timeout(VACANT_LIFE, self.mail.recv()).await {
                     Ok(Some(mail)) => self.read(mail),
                     _ => return,
                 }
-                ticks.reset_immediately();
+                timer.as_mut().reset(self.berth.next_tick());
             } else {
                 tokio::select! {
                     biased;
-                    due = ticks.tick() => {
-                        // A short delay is made up for. A stall is not, or the game would race.
-                        let behind = due.elapsed().div_duration_f32(ticks.period()) as u64;
-                        if behind >= 4 {
-                            ticks.reset();
-                            self.metrics.ticks.inc_by(behind);
-                            self.metrics.late_ticks.inc_by(behind);
-                        }
+                    () = &mut timer => {
+                        // The connections that woke with this beat go first, with their inputs.
+                        tokio::task::yield_now().await;
                         self.tick();
-                        self.metrics.ticks.inc();
-                        self.metrics.late_ticks.inc_by((due.elapsed() > ticks.period()).into());
+                        let next = self.account_for(timer.deadline());
+                        timer.as_mut().reset(next);
                     }
                     Some(Ok(reply)) = self.jobs.join_next() => self.room.handle_reply(reply),
-                    Some(mail) = self.mail.recv() => self.read(mail),
+                    Some(mail) = self.mail.recv() => {
+                        self.read(mail);
+                        self.read_waiting();
+                    }
                 }
             }
             self.deliver();
         }
     }
 
-    fn tick(&mut self) {
-        // Mail first, or a room that is behind with its ticks would never hear its players.
+    /// Counts the tick that was `due` and has just ended, and says when the next one is due.
+    fn account_for(&self, due: Instant) -> Instant {
+        let overdue = due.elapsed().div_duration_f32(TICK) as u64;
+        let (left_out, next) = match overdue > MAX_CATCH_UP {
+            true => (overdue, self.berth.next_tick()),
+            false => (0, due + TICK),
+        };
+        self.metrics.ticks.inc_by(1 + left_out);
+        self.metrics.late_ticks.inc_by(overdue.min(1) + left_out);
+        next
+    }
+
+    fn read_waiting(&mut self) {
         for _ in 0..self.mail.len() {
             if let Ok(mail) = self.mail.try_recv() {
                 self.read(mail);
             }
         }
+    }
+
+    fn tick(&mut self) {
+        // Mail first, or a room that is behind with its ticks would never hear its players.
+        self.read_waiting();
         self.outboxes.values().for_each(Outbox::drop_stale);
         let started = Instant::now();
         self.room.tick();

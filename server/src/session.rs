@@ -1,8 +1,9 @@
 //! One player's connection, on any transport: the greeting, then its packets to the room.
 
+use crate::directory::Listing;
 use crate::room_task::Mail;
 use crate::{Host, PATIENCE};
-use parlor_link::{Allowance, Closed, Inbox, Link, Outbox};
+use parlor_link::{Allowance, Closed, Inbox, Link, Mover, Outbox};
 use parlor_play::ConnectionId;
 use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane};
 use std::sync::Arc;
@@ -12,12 +13,26 @@ use tokio::time::timeout;
 
 pub(crate) const LATE: Fault = Fault::OutOfOrder("no greeting came within 10 s");
 
-static CONNECTIONS: AtomicU64 = AtomicU64::new(0);
+/// A connection that is about to open.
+pub(crate) struct Caller {
+    /// Given before the client hears that it is open, so one that it dials later has a higher one.
+    connection: ConnectionId,
+    pub(crate) mover: Mover,
+}
+
+impl Caller {
+    pub(crate) fn new(mover: Mover) -> Self {
+        static CONNECTIONS: AtomicU64 = AtomicU64::new(0);
+        let connection = ConnectionId(CONNECTIONS.fetch_add(1, Ordering::Relaxed));
+        Self { connection, mover }
+    }
+}
 
 /// Serves a link in a task of its own.
-pub(crate) fn start(host: &Arc<Host>, link: Link) {
-    let shared = Arc::clone(host);
-    host.tasks.spawn(async move { serve(&shared, link).await });
+pub(crate) fn start(host: &Arc<Host>, caller: Caller, link: Link) {
+    let (shared, mover) = (Arc::clone(host), caller.mover.clone());
+    let task = async move { serve(&shared, caller, link).await };
+    mover.spawn(host.tasks.track_future(task));
 }
 
 /// Sends a last message and closes.
@@ -29,7 +44,7 @@ pub(crate) fn shutdown() -> Farewell {
     Farewell::new(Cause::Shutdown, "the server is shutting down")
 }
 
-async fn serve(host: &Host, link: Link) {
+async fn serve(host: &Host, caller: Caller, link: Link) {
     let Link {
         transport,
         outbox,
@@ -42,8 +57,9 @@ async fn serve(host: &Host, link: Link) {
         .run_until_cancelled(greet(host, &mut inbox))
         .await;
     match greeted.unwrap_or_else(|| Err(Some(shutdown()))) {
-        Ok((hello, room)) => {
-            let connection = ConnectionId(CONNECTIONS.fetch_add(1, Ordering::Relaxed));
+        Ok((hello, listing)) => {
+            let (connection, room) = (caller.connection, listing.mailbox);
+            caller.mover.move_to(listing.core);
             match room.reserve().await {
                 Ok(permit) => {
                     permit.send(Mail::Hello(connection, hello, outbox));
@@ -71,7 +87,7 @@ async fn serve(host: &Host, link: Link) {
 }
 
 /// Fails with no farewell when the client has gone, as the loser of its transports' race does.
-async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Sender<Mail>), Option<Farewell>> {
+async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Listing), Option<Farewell>> {
     let hello = match timeout(PATIENCE, inbox.next()).await {
         Ok(Ok(packet)) if packet.lane == Lane::Ordered => Hello::decode(&packet.bytes),
         Ok(Ok(_)) => Err(Fault::OutOfOrder("the greeting must come first")),
@@ -83,8 +99,7 @@ async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Sender<Mail>), 
     let room = host.rooms.find(&hello.destination);
     Ok((
         hello,
-        room.map_err(|reason| Farewell::new(Cause::Unknown, reason))?
-            .mailbox,
+        room.map_err(|reason| Farewell::new(Cause::Unknown, reason))?,
     ))
 }
 

@@ -7,6 +7,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, UdpSocket};
 
 /// Free TCP ports to try for one whose UDP twin is free too.
 const ATTEMPTS: usize = 20;
+/// All QUIC players share one socket. The usual size holds only 10 ms of a thousand's inputs.
+const UDP_BUFFER_BYTES: usize = 4 * 1024 * 1024;
 
 pub(crate) fn bind(address: Option<IpAddr>, port: u16) -> Result<(TcpListener, UdpSocket)> {
     let has_ipv6 = || UdpSocket::bind((Ipv6Addr::UNSPECIFIED, 0)).is_ok();
@@ -41,6 +43,10 @@ fn open(address: SocketAddr, kind: Type) -> io::Result<Socket> {
     socket.bind(&address.into())?;
     if kind == Type::STREAM {
         socket.listen(1024)?;
+    } else {
+        // The system may grant less.
+        let _ = socket.set_recv_buffer_size(UDP_BUFFER_BYTES);
+        let _ = socket.set_send_buffer_size(UDP_BUFFER_BYTES);
     }
     Ok(socket)
 }

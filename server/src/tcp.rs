@@ -6,6 +6,7 @@ use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use parlor_link::Mover;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -21,6 +22,8 @@ const TLS_HANDSHAKE: u8 = 22;
 #[derive(Clone)]
 pub(crate) struct Arrival {
     pub(crate) scheme: &'static str,
+    /// That of its connection, which may become a player's.
+    pub(crate) mover: Mover,
 }
 
 pub(crate) fn serve(host: &Arc<Host>, listener: std::net::TcpListener) -> anyhow::Result<()> {
@@ -67,12 +70,29 @@ async fn sniff(
         .await
         .ok()?
         .ok()?;
-    let stream = Lingering::new(stream, slot);
+    let mover = Mover::default();
+    let stream = Lingering::new(stream, slot, mover.clone());
     if first == [TLS_HANDSHAKE] {
         let stream = timeout(PATIENCE, tls.accept(stream)).await.ok()?.ok()?;
-        speak_http(stream, Arrival { scheme: "https" }, routes).await
+        speak_http(
+            stream,
+            Arrival {
+                scheme: "https",
+                mover,
+            },
+            routes,
+        )
+        .await
     } else {
-        speak_http(stream, Arrival { scheme: "http" }, routes).await
+        speak_http(
+            stream,
+            Arrival {
+                scheme: "http",
+                mover,
+            },
+            routes,
+        )
+        .await
     }
 }
 

@@ -1,27 +1,38 @@
 //! The UDP port: raw QUIC and WebTransport from one endpoint.
 
+mod runtime;
+
+use crate::session::Caller;
 use crate::{Host, MAX_CONNECTIONS, PATIENCE, session};
 use anyhow::{Context, Result};
-use parlor_link::{Link, Side, transport_config};
+use parlor_link::{Link, Mover, Side, transport_config};
 use parlor_protocol::framing::QUIC_ALPN;
 use quinn::crypto::rustls::{HandshakeData, QuicServerConfig};
-use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig, TokioRuntime};
+use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig};
 use std::sync::Arc;
+use tokio::runtime::Handle;
 use tokio::time::timeout;
 use web_transport_quinn::{Request, Session};
 
-pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<Endpoint> {
+/// The socket is read on `core`. Handshakes stay on the present runtime, where they delay no tick.
+pub(crate) fn serve(
+    host: &Arc<Host>,
+    socket: std::net::UdpSocket,
+    core: &Handle,
+) -> Result<Endpoint> {
     let tls = host
         .identity
         .tls(&[QUIC_ALPN, web_transport_quinn::ALPN.as_bytes()])?;
     let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     config.transport_config(transport_config());
+    let on_core = core.enter();
     let endpoint = Endpoint::new(
         EndpointConfig::default(),
         Some(config),
         socket,
-        Arc::new(TokioRuntime),
+        Arc::new(runtime::Moving),
     )?;
+    drop(on_core);
     let (host, accepting) = (Arc::clone(host), endpoint.clone());
     tokio::spawn(async move {
         while let Some(incoming) = accepting.accept().await {
@@ -29,10 +40,10 @@ pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<End
                 incoming.refuse();
                 continue;
             }
-            let host = Arc::clone(&host);
+            let (host, caller) = (Arc::clone(&host), Caller::new(Mover::default()));
             tokio::spawn(async move {
-                match open(incoming).await {
-                    Ok(link) => session::start(&host, link),
+                match open(incoming, &caller.mover).await {
+                    Ok(link) => session::start(&host, caller, link),
                     Err(error) => tracing::debug!("a QUIC handshake failed: {error:#}"),
                 }
             });
@@ -41,14 +52,14 @@ pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<End
     Ok(endpoint)
 }
 
-async fn open(incoming: Incoming) -> Result<Link> {
-    let connection = timeout(PATIENCE, incoming).await??;
-    let link = timeout(PATIENCE, accept_stream(connection.clone())).await;
+async fn open(incoming: Incoming, mover: &Mover) -> Result<Link> {
+    let connection = timeout(PATIENCE, runtime::accept(incoming, mover)?).await??;
+    let link = timeout(PATIENCE, accept_stream(connection.clone(), mover)).await;
     // With no ordered stream to carry a farewell, the cause goes in QUIC's own.
     link.inspect_err(|_| connection.close(0u8.into(), session::LATE.to_string().as_bytes()))?
 }
 
-async fn accept_stream(connection: quinn::Connection) -> Result<Link> {
+async fn accept_stream(connection: quinn::Connection, mover: &Mover) -> Result<Link> {
     let handshake = connection
         .handshake_data()
         .and_then(|data| data.downcast::<HandshakeData>().ok());
@@ -59,5 +70,5 @@ async fn accept_stream(connection: quinn::Connection) -> Result<Link> {
         protocol if protocol == QUIC_ALPN => Session::raw(connection),
         _ => Request::accept(connection).await?.ok().await?,
     };
-    Ok(Link::over_quic(session, Side::Server).await?)
+    Ok(Link::over_quic(session, Side::Server, mover).await?)
 }

@@ -100,7 +100,9 @@ async fn however_long_a_server_runs_a_page_can_pin_its_certificate_and_nobody_is
         let days = (0..40).map(|day| today - 20 * DAY + day * DAY);
         assert!(days.filter(|day| is_valid(&certificate, *day)).count() <= 14);
 
-        let link = Link::over_quic(session, Side::Client).await.unwrap();
+        let link = Link::over_quic(session, Side::Client, &Default::default())
+            .await
+            .unwrap();
         players.push(Player::over(link, Destination::Public(None)).await);
     }
     for player in &mut players {

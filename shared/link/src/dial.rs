@@ -1,7 +1,7 @@
 //! Reaching a server: QUIC raced against WebSocket, or the one transport that was asked for.
 
 use crate::trust::Witness;
-use crate::{Address, KnownServers, Link, Side, socket, transport_config};
+use crate::{Address, KnownServers, Link, Mover, Side, socket, transport_config};
 use futures_util::future::select_ok;
 use parlor_protocol::Transport;
 use parlor_protocol::framing::{HEAD_START_MILLISECONDS, QUIC_ALPN};
@@ -116,7 +116,7 @@ async fn dial_over(
         }
         _ => Session::raw(connection),
     };
-    Link::over_quic(session, Side::Client)
+    Link::over_quic(session, Side::Client, &Mover::default())
         .await
         .map_err(unreachable)
 }
@@ -170,5 +170,5 @@ async fn upgrade(
 ) -> Result<Link, DialError> {
     let upgrade = tokio_tungstenite::client_async_with_config(url, stream, Some(socket::config()));
     let (socket, _) = upgrade.await.map_err(unreachable)?;
-    Ok(socket::carry(socket, Side::Client))
+    Ok(socket::carry(socket, Side::Client, &Mover::default()))
 }

@@ -1,7 +1,7 @@
 //! The lanes on QUIC and WebTransport: datagrams, one ordered stream, and a stream a bulk message.
 
 use crate::outbox::{Backlog, Outbox};
-use crate::{Closed, IDLE_TIMEOUT, Inbox, KEEP_ALIVE, Link, Side};
+use crate::{Closed, IDLE_TIMEOUT, Inbox, KEEP_ALIVE, Link, Mover, Side};
 use futures_util::StreamExt;
 use futures_util::stream::{self, FuturesUnordered};
 use parlor_protocol::framing::{StreamReader, stream_frame};
@@ -29,7 +29,7 @@ pub fn transport_config() -> Arc<quinn::TransportConfig> {
 
 impl Link {
     /// Opens or accepts the ordered stream of a session, and starts writing to it.
-    pub async fn over_quic(session: Session, side: Side) -> Result<Self, Closed> {
+    pub async fn over_quic(session: Session, side: Side, mover: &Mover) -> Result<Self, Closed> {
         let transport = match session.request() {
             Some(_) => Transport::WebTransport,
             None => Transport::Quic,
@@ -41,7 +41,7 @@ impl Link {
         let (send, receive) = streams.map_err(Closed::gone)?;
         let (outbox, backlog) = Outbox::new(Some(session.clone()));
         let packets = read(session.clone(), receive, side).boxed();
-        let writer = Some(tokio::spawn(write(session, send, backlog, side)));
+        let writer = Some(mover.spawn(write(session, send, backlog, side)));
         let inbox = Inbox { packets, writer };
         Ok(Self {
             transport,

@@ -1,7 +1,7 @@
 //! The lanes on a WebSocket: small messages first, and bulk in pieces behind them.
 
 use crate::outbox::{Backlog, Outbox};
-use crate::{Allowance, Closed, IDLE_TIMEOUT, Inbox, KEEP_ALIVE, Link, Side};
+use crate::{Allowance, Closed, IDLE_TIMEOUT, Inbox, KEEP_ALIVE, Link, Mover, Side};
 use bytes::Bytes;
 use futures_util::{Sink, SinkExt, Stream, StreamExt, stream};
 use parlor_protocol::framing::{SocketReader, socket_frames};
@@ -35,13 +35,14 @@ impl Link {
     /// Takes over a connection that a server has just upgraded to a WebSocket.
     pub async fn over_socket(
         upgraded: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+        mover: &Mover,
     ) -> Self {
         let socket = WebSocketStream::from_raw_socket(upgraded, Role::Server, Some(config()));
-        carry(socket.await, Side::Server)
+        carry(socket.await, Side::Server, mover)
     }
 }
 
-pub(crate) fn carry<S>(socket: WebSocketStream<S>, side: Side) -> Link
+pub(crate) fn carry<S>(socket: WebSocketStream<S>, side: Side, mover: &Mover) -> Link
 where
     S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
 {
@@ -55,7 +56,7 @@ where
     let packets = stream::unfold(reader, async |mut reader| {
         Some((reader.read().await, reader))
     });
-    let writer = tokio::spawn(async move {
+    let writer = mover.spawn(async move {
         tokio::select! {
             _ = write(sink, Arc::clone(&backlog)) => {}
             () = backlog.abandoned() => {}
