@@ -118,7 +118,8 @@ impl StreamReader {
     }
 }
 
-const LATEST: u8 = 0;
+/// The first byte of a WebSocket message on the latest lane.
+pub const LATEST: u8 = 0;
 const ORDERED: u8 = 1;
 const BULK_END: u8 = 2;
 const BULK_PIECE: u8 = 3;
