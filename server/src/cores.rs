@@ -1,104 +1,95 @@
 //! A single-threaded runtime for each core, on which rooms run together with their connections.
-//!
-//! Waking a thread costs more than handling the input that woke it. So a core works in beats: once
-//! it has run out of work it sleeps until the next one, and then takes all that has come at once.
 
-use parlor_protocol::TICK_RATE;
+mod rhythm;
+
+pub(crate) use rhythm::{Rhythm, TICK};
+
+use rhythm::BEATS;
+use std::io;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use tokio::runtime::{Builder, Handle};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-/// An input never waits beyond its tick for a beat. A ping waits 2 ms on average.
-const BEATS_IN_A_TICK: u32 = 8;
-const BEAT: Duration = Duration::from_nanos(1_000_000_000 / (TICK_RATE * BEATS_IN_A_TICK) as u64);
-pub(crate) const TICK: Duration = BEAT.saturating_mul(BEATS_IN_A_TICK);
-/// A tick falls due this long before its beat, since timers round up to a millisecond, twice.
-const LEAD: Duration = Duration::from_millis(2);
-/// The first core reads the UDP socket. The others beat this much later, to take what it has read.
-const HANDOVER: Duration = Duration::from_micros(400);
+/// The first core reads the UDP socket. The others wake this much later, to take what it has read.
+const HANDOVER: Duration = Duration::from_millis(1);
+/// Polls of tasks before a core looks at its sockets again. A room that yields before its tick must
+/// come after every connection that woke with it.
+const POLLS_AT_ONCE: u32 = 4096;
 
-/// The first of `start`, `start + period` and so on that is still to come.
-fn next_after(start: Instant, period: Duration) -> Instant {
-    let into = start.elapsed().as_nanos() % period.as_nanos();
-    Instant::now() + period - Duration::from_nanos(into as u64)
-}
-
-/// A room's place: a core, and the one of its beats on which the room ticks.
-#[derive(Clone)]
+/// A room's place: a core, and the beat on which the room ticks.
 pub(crate) struct Berth {
     pub(crate) runtime: Handle,
-    first_tick: Instant,
+    pub(crate) rhythm: Arc<Rhythm>,
+    beat: usize,
 }
 
 impl Berth {
     /// When the room's next tick is due.
     pub(crate) fn next_tick(&self) -> Instant {
-        next_after(self.first_tick, TICK)
+        self.rhythm.next_tick(self.beat)
+    }
+
+    /// Notes that the number of the room's players has changed.
+    pub(crate) fn recount(&self, before: usize, now: usize) {
+        self.rhythm.recount(self.beat, before, now);
     }
 }
 
 pub(crate) struct Cores {
-    /// Each one's runtime, and its first beat.
-    cores: Vec<(Handle, Instant)>,
+    pub(crate) rhythm: Arc<Rhythm>,
+    runtimes: Vec<Handle>,
     berths_given: AtomicUsize,
 }
 
 impl Cores {
     /// Starts the threads, which run until `ended` or the end of the present runtime.
-    pub(crate) fn start(ended: &CancellationToken) -> std::io::Result<Self> {
+    pub(crate) fn start(ended: &CancellationToken) -> io::Result<Self> {
         let guard = ended.clone().drop_guard();
         tokio::spawn(ended.clone().run_until_cancelled_owned(async move {
             let _guard = guard;
             std::future::pending::<()>().await;
         }));
+        let rhythm = Arc::new(Rhythm::new());
         let count = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let started = Instant::now() - 2 * TICK;
-        let cores = (0..count).map(|number| {
-            let first_beat = started + HANDOVER * u32::from(number > 0);
-            Ok((start_core(number, first_beat, ended.clone())?, first_beat))
-        });
+        let start = |number| start_core(number, Arc::clone(&rhythm), ended.clone());
         Ok(Self {
-            cores: cores.collect::<std::io::Result<_>>()?,
+            runtimes: (0..count).map(start).collect::<io::Result<_>>()?,
+            rhythm,
             berths_given: AtomicUsize::new(0),
         })
     }
 
     pub(crate) fn first(&self) -> &Handle {
-        &self.cores[0].0
+        &self.runtimes[0]
     }
 
     /// Rooms are dealt round the cores, and then round the beats, so that few tick at once.
     pub(crate) fn berth(&self) -> Berth {
         let number = self.berths_given.fetch_add(1, Ordering::Relaxed);
-        let (runtime, first_beat) = &self.cores[number % self.cores.len()];
-        let beat = (number / self.cores.len()) as u32 % BEATS_IN_A_TICK;
         Berth {
-            runtime: runtime.clone(),
-            first_tick: *first_beat + BEAT * beat - LEAD,
+            runtime: self.runtimes[number % self.runtimes.len()].clone(),
+            rhythm: Arc::clone(&self.rhythm),
+            beat: number / self.runtimes.len() % BEATS,
         }
     }
 }
 
-fn start_core(
-    number: usize,
-    first_beat: Instant,
-    ended: CancellationToken,
-) -> std::io::Result<Handle> {
-    let next_beat = Mutex::new(first_beat);
-    // Work that has run into the next beat is followed by no sleep.
+fn start_core(number: usize, rhythm: Arc<Rhythm>, ended: CancellationToken) -> io::Result<Handle> {
+    let woke = Mutex::new(Instant::now());
     let rest = move || {
-        let mut next_beat = next_beat.lock().unwrap_or_else(PoisonError::into_inner);
-        std::thread::sleep(next_beat.saturating_duration_since(Instant::now()));
-        *next_beat = next_after(first_beat, BEAT);
+        let mut woke = woke.lock().unwrap_or_else(PoisonError::into_inner);
+        rhythm.rest(*woke, HANDOVER * u32::from(number > 0));
+        *woke = Instant::now();
     };
     let (tell, told) = std::sync::mpsc::channel();
     let run = move || {
         let mut builder = Builder::new_current_thread();
-        match builder.enable_all().on_thread_park(rest).build() {
+        builder.enable_all().event_interval(POLLS_AT_ONCE);
+        match builder.on_thread_park(rest).build() {
             Ok(runtime) => {
                 let _ = tell.send(Ok(runtime.handle().clone()));
                 runtime.block_on(ended.cancelled());
@@ -108,5 +99,5 @@ fn start_core(
     };
     let name = format!("core {number}");
     std::thread::Builder::new().name(name).spawn(run)?;
-    told.recv().map_err(std::io::Error::other)?
+    told.recv().map_err(io::Error::other)?
 }

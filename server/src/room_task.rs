@@ -4,7 +4,7 @@ use crate::cores::{Berth, Cores, TICK};
 use crate::metrics::Metrics;
 use crate::session::{dismiss, shutdown};
 use futures_util::FutureExt;
-use parlor_link::Outbox;
+use parlor_link::{Outbox, Scratch};
 use parlor_play::{ConnectionId, Errand, Output, Reply, Room, Saves, Summary};
 use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane, Packet, RoomCode, Token};
 use std::collections::BTreeMap;
@@ -22,6 +22,8 @@ use tokio_util::task::TaskTracker;
 const VACANT_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
 /// Messages that wait for the room. A connection that finds it full waits its turn.
 const MAILBOX: usize = 512;
+/// A large message goes in many turns. Its core stays awake for as long as 2 Mbit/s would take.
+const TRANSFER_PER_BYTE: Duration = Duration::from_micros(4);
 /// Ticks that are made up for after a delay. After a longer stall the game would race.
 const MAX_CATCH_UP: u64 = 3;
 
@@ -40,13 +42,20 @@ pub(crate) struct Surroundings {
     pub(crate) tasks: TaskTracker,
 }
 
+struct Client {
+    outbox: Outbox,
+    /// The token of the seat that it asked to have back.
+    claim: Option<Token>,
+}
+
 struct RoomTask {
     code: RoomCode,
     room: Room,
     berth: Berth,
     mail: mpsc::Receiver<Mail>,
     summary: watch::Sender<Summary>,
-    outboxes: BTreeMap<ConnectionId, Outbox>,
+    clients: BTreeMap<ConnectionId, Client>,
+    scratch: Scratch,
     saves: Saves,
     jobs: JoinSet<Reply>,
     metrics: Arc<Metrics>,
@@ -68,7 +77,8 @@ pub(crate) fn spawn(
         room,
         mail,
         summary,
-        outboxes: BTreeMap::new(),
+        clients: BTreeMap::new(),
+        scratch: Scratch::default(),
         saves: Saves::default(),
         jobs: JoinSet::new(),
         metrics: Arc::clone(&surroundings.metrics),
@@ -149,16 +159,19 @@ impl RoomTask {
     fn tick(&mut self) {
         // Mail first, or a room that is behind with its ticks would never hear its players.
         self.read_waiting();
-        self.outboxes.values().for_each(Outbox::drop_stale);
+        let clients = self.clients.values();
+        clients.for_each(|client| client.outbox.drop_stale());
         let started = Instant::now();
         self.room.tick();
         self.deliver();
+        let mut sent = 0;
         self.room.write_snapshots(|connection, bytes| {
-            if let Some(outbox) = self.outboxes.get(&connection) {
-                self.metrics.bytes_sent.inc_by(bytes.len() as u64);
-                outbox.send(Packet::new(Lane::Latest, bytes.to_vec()));
+            if let Some(client) = self.clients.get(&connection) {
+                sent += bytes.len() as u64;
+                client.outbox.send_latest(bytes, &mut self.scratch);
             }
         });
+        self.metrics.bytes_sent.inc_by(sent);
         self.metrics
             .tick_seconds
             .observe(started.elapsed().as_secs_f64());
@@ -166,37 +179,48 @@ impl RoomTask {
 
     fn read(&mut self, mail: Mail) {
         match mail {
-            Mail::Hello(connection, hello, outbox) => {
-                tracing::info!(room = %self.code, name = ?hello.name.as_str(), "a player connected");
-                self.outboxes.insert(connection, outbox);
-                self.room
-                    .handle_hello(connection, &hello, Token(crate::random()));
-            }
+            Mail::Hello(connection, hello, outbox) => self.greet(connection, &hello, outbox),
             Mail::Packet(connection, packet) => self.room.handle_packet(connection, &packet),
             Mail::Ended(connection, Some(fault)) => self.room.handle_fault(connection, fault),
             Mail::Ended(connection, None) => {
                 self.room.handle_disconnect(connection);
-                self.outboxes.remove(&connection);
+                self.clients.remove(&connection);
             }
         }
+    }
+
+    fn greet(&mut self, connection: ConnectionId, hello: &Hello, outbox: Outbox) {
+        // A greeting can be held up for so long that its sender has dialled again and is playing.
+        let (claim, mut newer) = (hello.resume, self.clients.range(connection..));
+        if claim.is_some() && newer.any(|(_, client)| client.claim == claim) {
+            let text = "this seat was taken up on a newer connection";
+            return dismiss(outbox, Farewell::new(Cause::Replaced, text));
+        }
+        tracing::info!(room = %self.code, name = ?hello.name.as_str(), "a player connected");
+        self.clients.insert(connection, Client { outbox, claim });
+        self.room
+            .handle_hello(connection, hello, Token(crate::random()));
     }
 
     fn deliver(&mut self) {
         while let Some(output) = self.room.poll_output() {
             match output {
                 Output::Send(connection, packet) => {
-                    if let Some(outbox) = self.outboxes.get(&connection) {
-                        self.metrics.bytes_sent.inc_by(packet.bytes.len() as u64);
-                        outbox.send(packet);
+                    if let Some(client) = self.clients.get(&connection) {
+                        let size = packet.bytes.len();
+                        if size > Lane::Ordered.limit() {
+                            self.berth.rhythm.hurry(TRANSFER_PER_BYTE * size as u32);
+                        }
+                        self.metrics.bytes_sent.inc_by(size as u64);
+                        client.outbox.send(packet);
                     }
                 }
                 Output::Close(connection, farewell) => {
-                    if let Some((outbox, farewell)) =
-                        self.outboxes.remove(&connection).zip(farewell)
+                    if let Some((client, farewell)) = self.clients.remove(&connection).zip(farewell)
                     {
                         tracing::info!(room = %self.code, "turned a client away: {}", farewell.text);
                         self.metrics.refusals.inc();
-                        dismiss(outbox, farewell);
+                        dismiss(client.outbox, farewell);
                     }
                 }
                 Output::Errand(Errand::Storage(errand)) => {
@@ -208,6 +232,7 @@ impl RoomTask {
         let now = self.room.summary();
         if now != *self.summary.borrow() {
             let before = self.summary.send_replace(now);
+            self.berth.recount(before.players, now.players);
             self.metrics
                 .players
                 .inc_by(now.players as i64 - before.players as i64);
@@ -217,16 +242,16 @@ impl RoomTask {
     fn close(mut self, farewell: Farewell) {
         self.mail.close();
         while let Ok(mail) = self.mail.try_recv() {
-            if let Mail::Hello(connection, _, outbox) = mail {
-                self.outboxes.insert(connection, outbox);
+            if let Mail::Hello(_, _, outbox) = mail {
+                dismiss(outbox, farewell.clone());
             }
         }
-        for outbox in self.outboxes.into_values() {
-            dismiss(outbox, farewell.clone());
+        for client in self.clients.into_values() {
+            dismiss(client.outbox, farewell.clone());
         }
-        self.metrics
-            .players
-            .dec_by(self.summary.borrow().players as i64);
+        let players = self.summary.borrow().players;
+        self.berth.recount(players, 0);
+        self.metrics.players.dec_by(players as i64);
         self.metrics.rooms.dec();
     }
 }

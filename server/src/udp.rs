@@ -10,9 +10,13 @@ use parlor_protocol::framing::QUIC_ALPN;
 use quinn::crypto::rustls::{HandshakeData, QuicServerConfig};
 use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig};
 use std::sync::Arc;
+use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::time::timeout;
 use web_transport_quinn::{Request, Session};
+
+/// Enough for a handshake and a greeting from across the world.
+const HANDSHAKE: Duration = Duration::from_secs(1);
 
 /// The socket is read on `core`. Handshakes stay on the present runtime, where they delay no tick.
 pub(crate) fn serve(
@@ -40,6 +44,7 @@ pub(crate) fn serve(
                 incoming.refuse();
                 continue;
             }
+            host.rhythm.hurry(HANDSHAKE);
             let (host, caller) = (Arc::clone(&host), Caller::new(Mover::default()));
             tokio::spawn(async move {
                 match open(incoming, &caller.mover).await {

@@ -168,7 +168,11 @@ async fn upgrade(
     stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
     url: String,
 ) -> Result<Link, DialError> {
-    let upgrade = tokio_tungstenite::client_async_with_config(url, stream, Some(socket::config()));
+    let upgrade = tokio_tungstenite::client_async_with_config(
+        url,
+        stream,
+        Some(socket::config(Side::Client)),
+    );
     let (socket, _) = upgrade.await.map_err(unreachable)?;
     Ok(socket::carry(socket, Side::Client, &Mover::default()))
 }

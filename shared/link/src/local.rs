@@ -28,7 +28,7 @@ pub fn local(mut solo: Solo, mut attend: impl FnMut(&mut Solo) + Send + 'static)
                 let _ = sender.send(Ok(packet)).await;
             }
             tokio::select! {
-                packet = backlog.next(&[Lane::Ordered, Lane::Latest]) => solo.handle_packet(&packet?),
+                packet = backlog.next(&[Lane::Ordered, Lane::Latest]) => solo.handle_packet(&packet?.into()),
                 Some(Ok(reply)) = jobs.join_next() => solo.handle_reply(reply),
                 () = tokio::time::sleep(wait) => {}
             }

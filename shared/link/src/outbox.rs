@@ -1,6 +1,7 @@
 //! What waits to be sent on one connection, in bounded queues by lane.
 
-use parlor_protocol::{Lane, Packet};
+use bytes::{Buf, BufMut, Bytes, BytesMut};
+use parlor_protocol::{Lane, Packet, framing};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::Notify;
@@ -12,9 +13,27 @@ const MAX_LATEST: usize = 32;
 const MAX_ORDERED_BYTES: usize = 1024 * 1024;
 const MAX_BULK_BYTES: usize = 4 * Lane::Bulk.limit();
 
+/// Something to write.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Waiting {
+    /// A datagram, led by its tag as a WebSocket message is.
+    Latest(Bytes),
+    /// A packet of another lane.
+    Reliable(Packet),
+}
+
+impl From<Waiting> for Packet {
+    fn from(waiting: Waiting) -> Self {
+        match waiting {
+            Waiting::Latest(message) => Self::new(Lane::Latest, message[1..].to_vec()),
+            Waiting::Reliable(packet) => packet,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 struct Queues {
-    latest: VecDeque<Packet>,
+    latest: VecDeque<Bytes>,
     ordered: VecDeque<Packet>,
     bulk: VecDeque<Packet>,
     ordered_bytes: usize,
@@ -28,6 +47,8 @@ struct Queues {
 pub(crate) struct Backlog {
     queues: Mutex<Queues>,
     changed: Notify,
+    /// Apart from `changed`, so that it is not woken by every packet.
+    ending: Notify,
 }
 
 impl Backlog {
@@ -36,22 +57,22 @@ impl Backlog {
     }
 
     /// The first waiting packet of the first of `lanes` that has one.
-    pub(crate) fn take(&self, lanes: &[Lane]) -> Option<Packet> {
+    pub(crate) fn take(&self, lanes: &[Lane]) -> Option<Waiting> {
         let queues = &mut *self.queues();
         lanes.iter().find_map(|lane| {
             let (queue, bytes) = match lane {
-                Lane::Latest => return queues.latest.pop_front(),
+                Lane::Latest => return queues.latest.pop_front().map(Waiting::Latest),
                 Lane::Ordered => (&mut queues.ordered, &mut queues.ordered_bytes),
                 Lane::Bulk => (&mut queues.bulk, &mut queues.bulk_bytes),
             };
-            queue
-                .pop_front()
-                .inspect(|packet| *bytes -= packet.bytes.len())
+            let packet = queue.pop_front()?;
+            *bytes -= packet.bytes.len();
+            Some(Waiting::Reliable(packet))
         })
     }
 
     /// The same, waiting for one. Gives nothing once the outbox is closed and they are empty.
-    pub(crate) async fn next(&self, lanes: &[Lane]) -> Option<Packet> {
+    pub(crate) async fn next(&self, lanes: &[Lane]) -> Option<Waiting> {
         loop {
             let changed = self.changed.notified();
             let closed = self.queues().closed;
@@ -65,7 +86,7 @@ impl Backlog {
     /// Ends when writing should be given up: the peer has stopped reading, or closing is overdue.
     pub(crate) async fn abandoned(&self) {
         loop {
-            let changed = self.changed.notified();
+            let ending = self.ending.notified();
             let (closed, overflowed) = {
                 let queues = self.queues();
                 (queues.closed, queues.overflowed)
@@ -73,9 +94,33 @@ impl Backlog {
             match (closed, overflowed) {
                 (_, true) => return,
                 (true, _) => return tokio::time::sleep(crate::LINGER).await,
-                _ => changed.await,
+                _ => ending.await,
             }
         }
+    }
+}
+
+/// Memory that datagrams are copied to on their way out. It is used again once they have all gone.
+#[derive(Debug, Default)]
+pub struct Scratch {
+    block: BytesMut,
+    block_size: usize,
+}
+
+impl Scratch {
+    /// A slow peer's waiting datagrams keep their blocks, so a block is small: a tick of a big room.
+    const MAX_BLOCK: usize = 64 * 1024;
+
+    fn tagged(&mut self, datagram: &[u8]) -> Bytes {
+        let size = 1 + datagram.len();
+        // Going back to the start as soon as it can keeps the bytes in the cache.
+        if !self.block.try_reclaim(self.block_size.max(size)) && self.block.capacity() < size {
+            self.block_size = (2 * self.block_size).min(Self::MAX_BLOCK).max(size);
+            self.block = BytesMut::with_capacity(self.block_size);
+        }
+        self.block.put_u8(framing::LATEST);
+        self.block.put_slice(datagram);
+        self.block.split().freeze()
     }
 }
 
@@ -97,31 +142,42 @@ impl Outbox {
 
     /// Sends a packet, or queues it.
     pub fn send(&self, packet: Packet) {
-        if let (Lane::Latest, Some(session)) = (packet.lane, &self.datagrams) {
+        if packet.lane == Lane::Latest {
+            return self.send_latest(&packet.bytes, &mut Scratch::default());
+        }
+        let queues = &mut *self.backlog.queues();
+        let (queue, bytes, limit) = match packet.lane {
+            _ if queues.overflowed => return,
+            Lane::Bulk => (&mut queues.bulk, &mut queues.bulk_bytes, MAX_BULK_BYTES),
+            _ => (
+                &mut queues.ordered,
+                &mut queues.ordered_bytes,
+                MAX_ORDERED_BYTES,
+            ),
+        };
+        *bytes += packet.bytes.len();
+        queue.push_back(packet);
+        if *bytes > limit {
+            queues.overflowed = true;
+            self.backlog.ending.notify_waiters();
+        }
+        self.backlog.changed.notify_waiters();
+    }
+
+    /// Sends a datagram on the latest lane. With a kept `scratch`, it allocates nothing.
+    pub fn send_latest(&self, datagram: &[u8], scratch: &mut Scratch) {
+        let mut message = scratch.tagged(datagram);
+        if let Some(session) = &self.datagrams {
+            message.advance(1);
             // The lane may lose packets, and the inbox reports a closed connection.
-            let _ = session.send_datagram(packet.bytes.into());
+            let _ = session.send_datagram(message);
             return;
         }
         let mut queues = self.backlog.queues();
-        match packet.lane {
-            _ if queues.overflowed => {}
-            Lane::Latest => {
-                if queues.latest.len() == MAX_LATEST {
-                    queues.latest.pop_front();
-                }
-                queues.latest.push_back(packet);
-            }
-            Lane::Ordered => {
-                queues.ordered_bytes += packet.bytes.len();
-                queues.ordered.push_back(packet);
-            }
-            Lane::Bulk => {
-                queues.bulk_bytes += packet.bytes.len();
-                queues.bulk.push_back(packet);
-            }
+        if queues.latest.len() == MAX_LATEST {
+            queues.latest.pop_front();
         }
-        queues.overflowed |=
-            queues.ordered_bytes > MAX_ORDERED_BYTES || queues.bulk_bytes > MAX_BULK_BYTES;
+        queues.latest.push_back(message);
         drop(queues);
         self.backlog.changed.notify_waiters();
     }
@@ -129,7 +185,9 @@ impl Outbox {
     /// Drops what still waits on the latest lane. The server calls it before each tick, so that a
     /// slow peer misses whole ticks and is never behind.
     pub fn drop_stale(&self) {
-        self.backlog.queues().latest.clear();
+        if self.datagrams.is_none() {
+            self.backlog.queues().latest.clear();
+        }
     }
 }
 
@@ -137,6 +195,7 @@ impl Drop for Outbox {
     fn drop(&mut self) {
         self.backlog.queues().closed = true;
         self.backlog.changed.notify_waiters();
+        self.backlog.ending.notify_waiters();
     }
 }
 
@@ -156,6 +215,20 @@ mod tests {
         backlog.abandoned().await;
     }
 
+    #[test]
+    fn a_steady_tick_comes_to_use_the_same_memory_as_the_one_before() {
+        let mut scratch = Scratch::default();
+        let mut tick = || [1, 2, 3].map(|byte| scratch.tagged(&[byte; 500]));
+        (0..3).for_each(|_| drop(tick()));
+        let places = tick().map(|message| message.as_ptr());
+        let messages = tick();
+        assert_eq!(messages.each_ref().map(|message| message.as_ptr()), places);
+        assert_eq!(
+            messages.map(|message| [message[0], message[500]]),
+            [[0, 1], [0, 2], [0, 3]]
+        );
+    }
+
     #[tokio::test]
     async fn stale_ticks_are_dropped_and_ordered_messages_outlive_the_close() {
         let (outbox, backlog) = Outbox::new(None);
@@ -167,7 +240,7 @@ mod tests {
         drop(outbox);
         assert_eq!(
             backlog.next(&lanes).await,
-            Some(Packet::new(Lane::Ordered, vec![1]))
+            Some(Waiting::Reliable(Packet::new(Lane::Ordered, vec![1])))
         );
         assert_eq!(backlog.next(&lanes).await, None);
     }

@@ -120,7 +120,7 @@ async fn read_bulk(mut stream: RecvStream, limit: usize) -> Option<Result<Packet
 async fn write(session: Session, mut ordered: SendStream, backlog: Arc<Backlog>, side: Side) {
     let _ = ordered.set_priority(1);
     let write_ordered = async {
-        while let Some(packet) = backlog.next(&[Lane::Ordered]).await {
+        while let Some(packet) = backlog.next(&[Lane::Ordered]).await.map(Packet::from) {
             ordered.write_all(&stream_frame(&packet.bytes)).await.ok()?;
         }
         ordered.finish().ok()?;
@@ -150,7 +150,7 @@ async fn write_bulk(session: &Session, backlog: &Backlog) {
     loop {
         tokio::select! {
             Some(packet) = backlog.next(&[Lane::Bulk]), if sending.len() < BULK_STREAMS => {
-                sending.push(send(packet));
+                sending.push(send(packet.into()));
             }
             Some(_) = sending.next() => {}
             else => std::future::pending().await,

@@ -1,15 +1,16 @@
 //! The lanes on a WebSocket: small messages first, and bulk in pieces behind them.
 
-use crate::outbox::{Backlog, Outbox};
+use crate::outbox::{Backlog, Outbox, Waiting};
 use crate::{Allowance, Closed, IDLE_TIMEOUT, Inbox, KEEP_ALIVE, Link, Mover, Side};
 use bytes::Bytes;
 use futures_util::{Sink, SinkExt, Stream, StreamExt, stream};
 use parlor_protocol::framing::{SocketReader, socket_frames};
 use parlor_protocol::{Fault, Lane, Packet, Transport};
 use std::collections::VecDeque;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::{Instant, Sleep, sleep};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::error::{CapacityError, ProtocolError};
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
@@ -21,10 +22,10 @@ const MAX_FRAME_BYTES: usize = Lane::Ordered.limit() + 1;
 const TEXT: Fault = Fault::Malformed("it is text, not binary");
 const CLOSED: &str = "the other end closed the connection";
 
-pub(crate) fn config() -> WebSocketConfig {
+pub(crate) fn config(side: Side) -> WebSocketConfig {
     WebSocketConfig::default()
-        // The default of 128 KiB is cleared on every read.
-        .read_buffer_size(4096)
+        // It is cleared on every read, and the default is 128 KiB. Inputs are under 200 bytes.
+        .read_buffer_size(if side == Side::Server { 512 } else { 4096 })
         // Pongs pile up here when a peer pings and never reads.
         .max_write_buffer_size(256 * 1024)
         .max_frame_size(Some(MAX_FRAME_BYTES))
@@ -37,7 +38,8 @@ impl Link {
         upgraded: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
         mover: &Mover,
     ) -> Self {
-        let socket = WebSocketStream::from_raw_socket(upgraded, Role::Server, Some(config()));
+        let socket =
+            WebSocketStream::from_raw_socket(upgraded, Role::Server, Some(config(Side::Server)));
         carry(socket.await, Side::Server, mover)
     }
 }
@@ -52,6 +54,8 @@ where
         messages,
         frames: SocketReader::new(side.bulk_limit()),
         allowance: (side == Side::Server).then(Allowance::default),
+        heard: Instant::now(),
+        watchdog: Box::pin(sleep(IDLE_TIMEOUT)),
     };
     let packets = stream::unfold(reader, async |mut reader| {
         Some((reader.read().await, reader))
@@ -77,13 +81,26 @@ struct Reader<Messages> {
     frames: SocketReader,
     /// For a client's pings, pongs and pieces, which make no packet and so are counted nowhere else.
     allowance: Option<Allowance>,
+    heard: Instant,
+    /// Set again only when it rings, which costs less than a timer for each message.
+    watchdog: Pin<Box<Sleep>>,
 }
 
 impl<Messages: Stream<Item = Result<Message, Error>> + Unpin> Reader<Messages> {
     async fn read(&mut self) -> Result<Packet, Closed> {
         loop {
-            let message = timeout(IDLE_TIMEOUT, self.messages.next()).await;
-            let message = message.map_err(|_| Closed::gone("the other end fell silent"))?;
+            let message = tokio::select! {
+                biased;
+                message = self.messages.next() => message,
+                () = &mut self.watchdog => {
+                    if self.heard.elapsed() >= IDLE_TIMEOUT {
+                        return Err(Closed::gone("the other end fell silent"));
+                    }
+                    self.watchdog.as_mut().reset(self.heard + IDLE_TIMEOUT);
+                    continue;
+                }
+            };
+            self.heard = Instant::now();
             match message.transpose().map_err(explain)? {
                 Some(Message::Binary(frame)) => {
                     if let Some(packet) = self.frames.read(&frame)? {
@@ -121,38 +138,42 @@ async fn write(
     backlog: Arc<Backlog>,
 ) -> Result<(), Error> {
     const SMALL: [Lane; 2] = [Lane::Ordered, Lane::Latest];
+    const ALL: [Lane; 3] = [Lane::Ordered, Lane::Latest, Lane::Bulk];
     let mut pieces = VecDeque::new();
-    let mut next_ping = Instant::now() + KEEP_ALIVE;
+    let mut ping = pin!(sleep(KEEP_ALIVE));
     loop {
         // Pings go out however busy the link is, since a peer that only listens answers them.
-        if Instant::now() >= next_ping {
-            next_ping = Instant::now() + KEEP_ALIVE;
+        if ping.is_elapsed() {
+            ping.as_mut().reset(Instant::now() + KEEP_ALIVE);
             sink.feed(Message::Ping(Bytes::new())).await?;
         }
-        let packet = match backlog.take(&SMALL) {
-            Some(packet) => packet,
+        let waiting = match backlog.take(&SMALL) {
+            Some(waiting) => waiting,
             None => {
                 if let Some(piece) = pieces.pop_front() {
                     sink.send(Message::binary(piece)).await?;
                     continue;
                 }
                 sink.flush().await?;
-                match timeout_at(
-                    next_ping,
-                    backlog.next(&[Lane::Ordered, Lane::Latest, Lane::Bulk]),
-                )
-                .await
-                {
-                    Ok(Some(packet)) => packet,
-                    Ok(None) => return sink.close().await,
-                    Err(_) => continue,
+                tokio::select! {
+                    biased;
+                    waiting = backlog.next(&ALL) => match waiting {
+                        Some(waiting) => waiting,
+                        None => return sink.close().await,
+                    },
+                    () = &mut ping => continue,
                 }
             }
         };
-        for frame in socket_frames(&packet) {
-            match packet.lane {
-                Lane::Bulk => pieces.push_back(frame),
-                _ => sink.feed(Message::binary(frame)).await?,
+        match waiting {
+            Waiting::Latest(message) => sink.feed(Message::Binary(message)).await?,
+            Waiting::Reliable(packet) => {
+                for frame in socket_frames(&packet) {
+                    match packet.lane {
+                        Lane::Bulk => pieces.push_back(frame),
+                        _ => sink.feed(Message::binary(frame)).await?,
+                    }
+                }
             }
         }
     }
