@@ -8,6 +8,12 @@ use parlor_protocol::{Cause, Destination, Farewell, Packet, Transport};
 const OFFER_SECONDS: f64 = 1.5;
 /// Seconds without a packet after which a link is dead. Snapshots come thirty times a second.
 const SILENCE_SECONDS: f64 = 5.0;
+/// The same for a seat over UDP, which a network can block while TCP still works. With the race of
+/// the transports and a greeting, the player is then on WebSocket within 3 s.
+const UDP_SILENCE_SECONDS: f64 = 1.5;
+/// The most that one pause between pumps counts as silence. In a slow frame or a hidden tab it is
+/// this program that is not listening.
+const MAX_COUNTED_PAUSE: f64 = 0.25;
 /// The first and the longest wait before dialling again.
 const RETRY_SECONDS: [f64; 2] = [0.25, 3.0];
 
@@ -178,10 +184,7 @@ impl Connection {
         if self.start.mode == Mode::Offline {
             return self.end(format!("the local room stopped: {cause}"));
         }
-        if cause != self.cause {
-            log::warn!("{cause}");
-        }
-        self.cause = cause;
+        self.note(cause);
         self.enter(
             State::Waiting {
                 until: self.now + self.retry,
@@ -191,6 +194,22 @@ impl Connection {
         self.retry = (self.retry * 2.0).min(RETRY_SECONDS[1]);
     }
 
+    fn note(&mut self, cause: String) {
+        if cause != self.cause {
+            log::warn!("{cause}");
+        }
+        self.cause = cause;
+    }
+
+    fn patience(&self, transport: Transport) -> f64 {
+        match transport {
+            Transport::Quic | Transport::WebTransport if self.seat.is_seated() => {
+                UDP_SILENCE_SECONDS
+            }
+            _ => SILENCE_SECONDS,
+        }
+    }
+
     fn end(&mut self, cause: String) {
         log::warn!("{cause}");
         self.cause = cause;
@@ -198,13 +217,14 @@ impl Connection {
     }
 
     pub(crate) fn advance(&mut self, now: f64, present: bool) {
-        // Time in which this program was itself stalled is not the server's silence.
-        self.silence += (now - std::mem::replace(&mut self.now, now)).min(0.5);
+        self.silence += (now - std::mem::replace(&mut self.now, now)).min(MAX_COUNTED_PAUSE);
         match self.state {
             State::Waiting { until } if now >= until => self.enter(State::Dialling, Request::Dial),
             State::Open(Transport::Local) => {}
-            State::Open(_) if self.silence > SILENCE_SECONDS => {
-                self.lose("the server fell silent".to_owned())
+            State::Open(transport) if self.silence > self.patience(transport) => {
+                // The silence has been the wait, so dialling at once cannot become a storm.
+                self.note("the server fell silent".to_owned());
+                self.enter(State::Dialling, Request::Dial);
             }
             _ => {}
         }

@@ -3,6 +3,7 @@
 use crate::shell::{Evening, LEFT, RIGHT, point};
 use glam::{Vec2, Vec3};
 use parlor_client::{LinkEvent, Mode, Pad};
+use parlor_protocol::framing::HEAD_START_MILLISECONDS;
 use parlor_protocol::{Cause, Farewell};
 
 fn offers_local(evening: &mut Evening) -> bool {
@@ -161,6 +162,79 @@ fn a_tab_hidden_for_six_minutes_is_away_and_is_current_a_second_after_it_shows()
         .place
         .minus(parlor_space::Place::ORIGIN);
     assert!(label.with_y(0.0).distance(position) < 0.01);
+}
+
+/// Seconds to a seat over WebSocket at a round trip of 150 ms: TCP, TLS, the upgrade, the wait for
+/// UDP's head start, and the greeting.
+const FALLBACK_SECONDS: f64 = 4.0 * 0.15 + HEAD_START_MILLISECONDS as f64 / 1000.0;
+
+/// Holds that player 0 is in the seat that they had, and that the other player sees them once.
+fn assert_is_back(evening: &mut Evening, before: &serde_json::Value, link: &str) {
+    let after = evening.me().state();
+    assert_eq!(
+        (&after["link"], &after["seat"]),
+        (&link.into(), &before["seat"])
+    );
+    assert!(evening.me().position().distance(point(&before["position"])) < 0.01);
+    let others = evening.players[1].state()["others"].take();
+    assert_eq!(others.as_array().unwrap().len(), 1);
+    assert_eq!(others[0]["away"], false);
+}
+
+#[test]
+fn udp_that_is_blocked_in_mid_game_means_websocket_within_three_seconds_in_the_same_seat() {
+    let mut evening = Evening::with_headset();
+    let before = evening.me().state();
+    (evening.me().udp, evening.me().dial_seconds) = (false, FALLBACK_SECONDS);
+    evening.run(2.75);
+    assert_is_back(&mut evening, &before, "websocket");
+    assert_eq!(evening.me().dials, 2);
+}
+
+#[test]
+fn after_a_cut_of_two_minutes_the_player_is_back_by_themselves_on_whichever_transport_works() {
+    let mut evening = Evening::with_headset();
+    let before = evening.me().state();
+    (evening.me().reachable, evening.me().dial_seconds) = (false, FALLBACK_SECONDS);
+    evening.cut(0);
+    // A hidden tab is pumped too, and costs this test less.
+    evening.me().drawing = false;
+    evening.run(120.0);
+    assert_eq!(evening.players[1].other()["away"], true);
+    assert!(evening.me().dials < 40, "{}", evening.me().dials);
+
+    let me = evening.me();
+    (me.reachable, me.udp, me.drawing) = (true, false, true);
+    evening.run(4.5);
+    assert_is_back(&mut evening, &before, "websocket");
+}
+
+#[test]
+fn a_server_that_stalls_for_three_seconds_costs_one_dial_and_no_seat() {
+    let mut evening = Evening::with_headset();
+    let before = evening.me().state();
+    evening.stalled = true;
+    evening.run(3.0);
+    evening.stalled = false;
+    evening.run(0.2);
+    assert_is_back(&mut evening, &before, "quic");
+    evening.run(3.0);
+    assert_eq!(evening.me().dials, 2);
+}
+
+#[test]
+fn slow_frames_with_no_packet_between_them_are_not_taken_for_a_dead_link() {
+    let mut evening = Evening::flat();
+    for _ in 0..5 {
+        evening.me().awake = false;
+        evening.run(2.0);
+        let now = evening.now();
+        evening.me().frame(now);
+    }
+    evening.me().awake = true;
+    evening.run(1.0);
+    assert_eq!(evening.me().state()["link"], "quic");
+    assert_eq!(evening.me().dials, 1);
 }
 
 #[test]

@@ -18,7 +18,14 @@ pub(crate) const RIGHT: usize = 1;
 
 enum Link {
     None,
-    Server { id: ConnectionId, greeted: bool },
+    Dialling {
+        since: f64,
+    },
+    Server {
+        id: ConnectionId,
+        greeted: bool,
+        over_udp: bool,
+    },
     Local(Box<Solo>),
 }
 
@@ -80,12 +87,23 @@ pub(crate) struct Player {
     pub(crate) awake: bool,
     /// Whether packets get to and from the server.
     pub(crate) reachable: bool,
+    /// Whether UDP does too.
+    pub(crate) udp: bool,
+    /// Seconds that a dial takes, whatever comes of it.
+    pub(crate) dial_seconds: f64,
+    /// How often it has dialled.
+    pub(crate) dials: u32,
     /// Whether each packet from the server arrives twice.
     pub(crate) echoing: bool,
     link: Link,
 }
 
 impl Player {
+    fn is_linked(&self) -> bool {
+        self.reachable
+            && matches!(self.link, Link::Server { over_udp, .. } if self.udp || !over_udp)
+    }
+
     pub(crate) fn state(&self) -> Value {
         serde_json::from_str(&self.app.diagnostics(Drawn::default())).unwrap()
     }
@@ -142,6 +160,8 @@ pub(crate) struct Evening {
     pub(crate) room: Room,
     pub(crate) players: Vec<Player>,
     catalogue: Catalogue,
+    /// Whether the server has stopped for now: it neither ticks nor answers a dial.
+    pub(crate) stalled: bool,
     frames: u32,
     connections: u64,
 }
@@ -166,6 +186,7 @@ impl Evening {
             room: Room::new(catalogue.clone(), setup).unwrap(),
             catalogue,
             players: Vec::new(),
+            stalled: false,
             frames: 0,
             connections: 0,
         }
@@ -211,6 +232,9 @@ impl Evening {
             drawing: true,
             awake: true,
             reachable: true,
+            udp: true,
+            dial_seconds: 0.0,
+            dials: 0,
             echoing: false,
             link: Link::None,
         });
@@ -244,6 +268,9 @@ impl Evening {
             }
             self.serve_app(index);
         }
+        if self.stalled {
+            return;
+        }
         if ticks {
             self.room.tick();
         }
@@ -254,10 +281,11 @@ impl Evening {
         let now = self.now();
         let player = &mut self.players[index];
         while let Some(request) = player.app.poll_request() {
+            let linked = player.is_linked();
             if let Request::Send(packet) = request {
                 match &mut player.link {
                     Link::Local(solo) => solo.handle_packet(&packet),
-                    Link::Server { id, greeted } if player.reachable => {
+                    Link::Server { id, greeted, .. } if linked => {
                         if std::mem::replace(greeted, true) {
                             self.room.handle_packet(*id, &packet);
                         } else {
@@ -269,24 +297,42 @@ impl Evening {
                 }
                 continue;
             }
-            if let Link::Server { id, .. } = std::mem::replace(&mut player.link, Link::None) {
+            if let Link::Server { id, .. } = std::mem::replace(&mut player.link, Link::None)
+                && linked
+            {
                 self.room.handle_disconnect(id);
             }
-            let event = match request {
-                Request::Dial if player.reachable => {
-                    self.connections += 1;
-                    let (id, greeted) = (ConnectionId(self.connections), false);
-                    player.link = Link::Server { id, greeted };
-                    LinkEvent::Opened(Transport::Quic)
+            match request {
+                Request::Dial => {
+                    player.dials += 1;
+                    player.link = Link::Dialling { since: now };
                 }
-                Request::Dial => LinkEvent::Lost("no route".to_owned()),
                 Request::OpenLocal => {
                     player.link = Link::Local(Box::new(Solo::new(catalogue(), 1)));
-                    LinkEvent::Opened(Transport::Local)
+                    player
+                        .app
+                        .handle_link(now, LinkEvent::Opened(Transport::Local));
                 }
-                _ => continue,
+                _ => {}
+            }
+        }
+        if matches!(player.link, Link::Dialling { since } if now >= since + player.dial_seconds)
+            && !self.stalled
+        {
+            self.connections += 1;
+            let (id, greeted, over_udp) = (ConnectionId(self.connections), false, player.udp);
+            player.link = Link::Server {
+                id,
+                greeted,
+                over_udp,
+            };
+            let event = match (player.reachable, over_udp) {
+                (true, true) => LinkEvent::Opened(Transport::Quic),
+                (true, false) => LinkEvent::Opened(Transport::WebSocket),
+                (false, _) => LinkEvent::Lost("no route".to_owned()),
             };
             player.app.handle_link(now, event);
+            return self.serve_app(index);
         }
         if let Link::Local(solo) = &mut player.link {
             solo.advance(now);
@@ -312,7 +358,7 @@ impl Evening {
             };
             for player in &mut self.players {
                 let linked = matches!(player.link, Link::Server { id, .. } if id == to);
-                if linked && player.reachable && player.awake {
+                if linked && player.is_linked() && player.awake {
                     for _ in 0..=u8::from(player.echoing) {
                         let event = LinkEvent::Packet(packet.clone());
                         player.app.handle_link(now, event);
