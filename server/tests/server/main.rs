@@ -7,5 +7,6 @@ mod connections;
 mod pages;
 mod program;
 mod rooms;
+mod seats;
 mod stand;
 mod trust;

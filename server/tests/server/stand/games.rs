@@ -14,6 +14,8 @@ pub(crate) enum Order {
     Panic,
     /// Has a job make this many bytes of [`pattern`], and puts them in the shared region.
     Share(u32),
+    /// From now on, announces this many bytes in every tick.
+    Shout(usize),
 }
 
 pub(crate) fn pattern(length: u32) -> Vec<u8> {
@@ -38,7 +40,9 @@ impl Body for Figure {
     }
 }
 
-pub(crate) struct Trial<const BROKEN: bool>;
+pub(crate) struct Trial<const BROKEN: bool> {
+    shout: usize,
+}
 
 impl<const BROKEN: bool> Game for Trial<BROKEN> {
     const INFO: Info = Info {
@@ -53,7 +57,7 @@ impl<const BROKEN: bool> Game for Trial<BROKEN> {
     type Body = Figure;
     type Deed = ();
     type Command = Order;
-    type Event = ();
+    type Event = String;
     type View = Idle;
     type Bot = Idle;
 
@@ -71,7 +75,7 @@ impl<const BROKEN: bool> Game for Trial<BROKEN> {
     }
 
     fn open(_: &mut Table<Self>) -> Self {
-        Self
+        Self { shout: 0 }
     }
 
     fn enter(&mut self, table: &mut Table<Self>, seat: SeatId) -> Figure {
@@ -82,8 +86,9 @@ impl<const BROKEN: bool> Game for Trial<BROKEN> {
     fn obey(&mut self, table: &mut Table<Self>, _: SeatId, order: Order) -> Result<(), String> {
         match order {
             Order::Panic => panic!("this game was told to panic"),
-            Order::Share(length) => table.run_job(length.to_le_bytes().into()),
-        };
+            Order::Share(length) => _ = table.run_job(length.to_le_bytes().into()),
+            Order::Shout(length) => self.shout = length,
+        }
         Ok(())
     }
 
@@ -93,7 +98,10 @@ impl<const BROKEN: bool> Game for Trial<BROKEN> {
         }
     }
 
-    fn tick(&mut self, _: &mut Table<Self>) {}
+    fn tick(&mut self, table: &mut Table<Self>) {
+        const PIECE: usize = 10_000;
+        (0..self.shout / PIECE).for_each(|_| table.announce(&"!".repeat(PIECE)));
+    }
 
     fn publish(&self, _: &Table<Self>, _: &mut World) {}
 }

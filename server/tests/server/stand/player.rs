@@ -5,7 +5,7 @@ use parlor_link::{Address, KnownServers, Link, dial};
 use parlor_play::{Ending, Seat};
 use parlor_protocol::{
     Destination, Epoch, Farewell, Hello, Lane, Name, Packet, ServerMessage, Setup, TICK_RATE,
-    Transport, decode,
+    Token, Transport, decode,
 };
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -41,6 +41,16 @@ impl Wire {
 
     pub(crate) fn greet(&self) {
         self.send(Lane::Ordered, greeting(self.destination.clone()));
+    }
+
+    /// Asks for a seat back.
+    pub(crate) fn claim(&self, token: Token) {
+        let hello = Hello {
+            destination: self.destination.clone(),
+            name: Name::new("Wire"),
+            resume: Some(token),
+        };
+        self.send(Lane::Ordered, hello.encode());
     }
 
     /// Greets, and waits for a stage.
