@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["vr-tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["vr-tests/**", "xtask/**"], languageOptions: { globals: globals.node } },
 ];

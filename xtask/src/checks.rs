@@ -3,9 +3,8 @@
 use crate::build::{self, Profile};
 use crate::command::{Run, announce, root};
 use crate::toolchain::{Toolchain, WASM};
-use crate::{monado, packages};
+use crate::{monado, npm, packages};
 use anyhow::{Result, ensure};
-use std::fs;
 use std::process::Command;
 
 pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
@@ -15,7 +14,8 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
     );
     packages::install(&[packages::SERVER, packages::NATIVE_CLIENT, packages::TESTS])?;
     toolchain.add_linters()?;
-    install_node_packages()?;
+    let what = "the browser driver, the headset emulator and the script linters";
+    npm::install(Command::new("npm"), &root(), what)?;
     let monado = monado::provide()?;
 
     let web = build::web(toolchain, Profile::Dev)?;
@@ -50,23 +50,6 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
         .env("PARLOR_MONADO", monado)
         .envs(full.then_some(("PARLOR_FULL", "1")))
         .run()
-}
-
-fn install_node_packages() -> Result<()> {
-    let (lock, installed) = (
-        root().join("package-lock.json"),
-        root().join("node_modules/.parlor-lock.json"),
-    );
-    if fs::read(&installed).ok() != Some(fs::read(&lock)?) {
-        announce(
-            "Installing the browser driver, the headset emulator and the script linters from npm",
-        );
-        tool("npm")
-            .args(["ci", "--no-audit", "--no-fund", "--ignore-scripts"])
-            .run()?;
-        fs::copy(lock, installed)?;
-    }
-    Ok(())
 }
 
 fn lint_scripts() -> Result<()> {

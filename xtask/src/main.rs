@@ -1,9 +1,12 @@
-//! `cargo xtask`: sets up what is missing, then builds, hosts or tests Parlor.
+//! `cargo xtask`: sets up what is missing, then builds, hosts, tests or measures Parlor.
 
+mod bench;
 mod build;
 mod checks;
 mod command;
+mod conda;
 mod monado;
+mod npm;
 mod packages;
 mod toolchain;
 
@@ -14,6 +17,7 @@ use toolchain::Toolchain;
 const USAGE: &str = "\
 cargo xtask host [FLAGS]   build the server and start it, with parlor-server's flags
 cargo xtask test [--full]  lint and test everything; --full adds the slow tests
+cargo xtask bench NAME     measure against the targets; `bench --help` lists names and flags
 cargo xtask dist           build both programs into target/dist
 cargo xtask web            build the web client for development, and print its folder";
 
@@ -33,6 +37,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["host", flags @ ..] => build::host(&Toolchain::find()?, flags),
         ["test"] => checks::run(&Toolchain::find()?, false),
         ["test", "--full"] => checks::run(&Toolchain::find()?, true),
+        ["bench", arguments @ ..] => bench::run(&Toolchain::find()?, arguments),
         ["dist"] => build::dist(&Toolchain::find()?),
         ["web"] => {
             println!(

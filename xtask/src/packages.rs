@@ -41,6 +41,7 @@ pub(crate) const TESTS: &[Need] = &[
     need("xvfb", "command -v Xvfb"),
     need("xdotool", "command -v xdotool"),
     need("iproute2", "command -v ip || ls /sbin/ip"),
+    need("nftables", "command -v nft || ls /sbin/nft"),
     need("umockdev", "command -v umockdev-wrapper"),
     need("python3-gi", "/usr/bin/python3 -c 'import gi'"),
     need(

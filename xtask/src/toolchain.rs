@@ -1,7 +1,8 @@
 //! Finds or installs one Rust toolchain that builds for both this machine and the web.
 
-use crate::command::{Run, announce, cache, is_on_path, root};
-use anyhow::{Context, Result};
+use crate::command::{Run, announce, cache, root};
+use crate::conda;
+use anyhow::Result;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -33,32 +34,15 @@ impl Toolchain {
         if rustup.args(["target", "add", WASM]).read().is_some() && own.has_wasm() {
             return Ok(own);
         }
-        let conda = ["micromamba", "mamba", "conda"]
-            .into_iter()
-            .find(|name| is_on_path(name));
-        let conda = conda.with_context(|| {
-            format!("`rustup target add {WASM}` failed. Make it work, or install micromamba, and try again")
-        })?;
-        announce(&format!(
-            "rustup cannot add it. Installing Rust {CONDA_RUST} from conda-forge into {}",
-            folder.display()
-        ));
-        Command::new(conda)
-            .args([
-                "create",
-                "--yes",
-                "--quiet",
-                "--override-channels",
-                "--channel",
-                "conda-forge",
-                "--prefix",
-            ])
-            .arg(folder)
-            .args([
-                format!("rust={CONDA_RUST}"),
-                format!("rust-std-{WASM}={CONDA_RUST}"),
-            ])
-            .run()?;
+        let packages = [
+            format!("rust={CONDA_RUST}"),
+            format!("rust-std-{WASM}={CONDA_RUST}"),
+        ];
+        conda::install(
+            &format!("`rustup target add {WASM}` failed"),
+            &packages,
+            &folder,
+        )?;
         Ok(cached)
     }
 

@@ -1,0 +1,62 @@
+//! Builds the benchmarks, installs the peers that they measure against, and runs one.
+
+use crate::command::{Run, announce, cache, executable, root, target};
+use crate::toolchain::Toolchain;
+use crate::{conda, npm, packages};
+use anyhow::Result;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The oldest that Colyseus runs on.
+const NODE: u32 = 22;
+
+pub(crate) fn run(toolchain: &Toolchain, arguments: &[&str]) -> Result<()> {
+    packages::install(&[packages::SERVER])?;
+    let (node, colyseus) = (find_node()?, root().join("xtask/bench/colyseus"));
+    // npm is a script for whichever Node comes first on the path.
+    let beside = node.parent().map(Path::to_owned);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let mut npm = Command::new("npm");
+    npm.env(
+        "PATH",
+        env::join_paths(beside.into_iter().chain(env::split_paths(&path)))?,
+    );
+    npm::install(npm, &colyseus, "Colyseus")?;
+
+    announce("Building the server and the benchmarks");
+    toolchain
+        .cargo()
+        .args(["build", "--locked", "--release"])
+        .args(["--package", "parlor-server", "--package", "parlor-bench"])
+        .run()?;
+    let built = |name: &str| target().join("release").join(executable(name));
+    announce("Measuring. Other work on this machine makes the figures worse");
+    Command::new(built("parlor-bench"))
+        .args(arguments)
+        .env("PARLOR_SERVER", built("parlor-server"))
+        .env("PARLOR_NODE", node)
+        .env("PARLOR_COLYSEUS", colyseus)
+        .run()
+}
+
+fn find_node() -> Result<PathBuf> {
+    let folder = cache().join(format!("node-{NODE}"));
+    let cached = folder.join("bin/node");
+    let serves = |node: &Path| {
+        let answer = Command::new(node)
+            .args([
+                "--print",
+                "parseInt(process.versions.node) + ' ' + process.execPath",
+            ])
+            .read()?;
+        let (version, path) = answer.split_once(' ')?;
+        (version.parse::<u32>().ok()? >= NODE).then(|| path.into())
+    };
+    if let Some(node) = serves(Path::new("node")).or_else(|| serves(&cached)) {
+        return Ok(node);
+    }
+    let need = format!("Colyseus needs Node {NODE} or later, and this system has none");
+    conda::install(&need, &[format!("nodejs={NODE}")], &folder)?;
+    Ok(cached)
+}
