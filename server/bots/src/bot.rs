@@ -93,7 +93,7 @@ impl Bot {
         self.seat.advance(now, true);
         self.record.open().ticks += 1;
         if let Some(witness) = &self.plan.witness {
-            witness(&self.seat);
+            witness(&mut self.seat);
         }
     }
 

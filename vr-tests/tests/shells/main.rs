@@ -7,6 +7,7 @@ mod gallery;
 mod gamepad;
 mod geometry;
 mod harness;
+mod networks;
 mod page;
 mod together;
 mod watching;
