@@ -48,6 +48,7 @@ impl Bots {
             address: self.link,
             transport: self.transport,
             motion: motion.transpose()?.map(Arc::new),
+            skims: false,
             stay: self.seconds,
             witness: None,
         };

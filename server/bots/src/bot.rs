@@ -1,8 +1,9 @@
 //! One bot: its seat, pumped by its link and its own ticks.
 
+use crate::skimmer::Skimmer;
 use crate::{Plan, Record, Replay, spread};
 use parlor_link::Link;
-use parlor_play::Seat;
+use parlor_play::{Controls, Ending, Seat};
 use parlor_protocol::{Lane, Name, Packet, TICK_RATE, Transport};
 use std::time::Duration;
 use tokio::time::{Instant, MissedTickBehavior};
@@ -17,6 +18,8 @@ pub(crate) struct Bot {
     record: Record,
     seat: Seat,
     replay: Option<Replay>,
+    /// If there is one, it has the latest lane, and the seat has only the others.
+    skimmer: Option<Skimmer>,
 }
 
 impl Bot {
@@ -30,6 +33,7 @@ impl Bot {
         };
         Self {
             number,
+            skimmer: plan.skims.then(Skimmer::default),
             plan,
             record,
             seat,
@@ -43,7 +47,7 @@ impl Bot {
         let trouble = self.stay(&mut link, started).await.err();
         self.record.open().trouble = trouble;
         self.seat.leave();
-        self.send(&link);
+        self.flush(&link);
         drop(link.outbox);
         link.inbox.finish().await;
     }
@@ -57,12 +61,12 @@ impl Bot {
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let (mut seated, mut waited) = (None::<Instant>, 0);
         while seated.is_none_or(|at| at.elapsed() < self.plan.stay) {
-            self.send(link);
+            self.flush(link);
             tokio::select! {
                 // The time at which it was due, so that a timer's error is not taken for motion.
                 due = ticks.tick() => {
                     next = due + period;
-                    self.tick((due - started).as_secs_f64());
+                    self.tick((due - started).as_secs_f64(), link);
                     waited += 1;
                     if waited > PATIENCE_TICKS {
                         return Err("the server fell silent".to_owned());
@@ -72,13 +76,16 @@ impl Bot {
                     let packet = packet.map_err(|closed| closed.to_string())?;
                     let now = Instant::now();
                     let seconds = (now.min(next) - started).as_secs_f64();
-                    let handled = self.seat.handle_packet(seconds, &packet);
+                    let handled = self.read(seconds, &packet);
                     handled.map_err(|ending| ending.to_string())?;
                     let mut outcome = self.record.open();
                     outcome.bytes_down += framed_size(&packet, link.transport);
                     if self.seat.is_seated() {
                         outcome.seconds = (now - *seated.get_or_insert(now)).as_secs_f64();
                         (outcome.joined, outcome.tally, waited) = (true, self.seat.tally(), 0);
+                        if let Some(skimmer) = &self.skimmer {
+                            outcome.tally.snapshots = skimmer.snapshots;
+                        }
                     }
                 }
             }
@@ -86,23 +93,42 @@ impl Bot {
         Ok(())
     }
 
-    fn tick(&mut self, now: f64) {
-        if let Some(replay) = &mut self.replay {
-            replay.pose(&mut self.seat, now);
+    fn read(&mut self, now: f64, packet: &Packet) -> Result<(), Ending> {
+        match &mut self.skimmer {
+            Some(skimmer) if packet.lane == Lane::Latest => Ok(skimmer.read(&packet.bytes)?),
+            _ => self.seat.handle_packet(now, packet),
+        }
+    }
+
+    fn tick(&mut self, now: f64, link: &Link) {
+        self.record.open().ticks += 1;
+        if let Some(stance) = self.replay.as_mut().map(|replay| replay.advance(now)) {
+            if let Some(skimmer) = &mut self.skimmer {
+                return skimmer.tick(stance, |packet| send(packet, link, &self.record));
+            }
+            self.seat.face(stance.heading);
+            self.seat.shift_head(stance.shift);
+            self.seat.hold(Controls {
+                tracking: stance.tracking,
+                ..Controls::default()
+            });
         }
         self.seat.advance(now, true);
-        self.record.open().ticks += 1;
         if let Some(witness) = &self.plan.witness {
             witness(&mut self.seat);
         }
     }
 
-    fn send(&mut self, link: &Link) {
+    fn flush(&mut self, link: &Link) {
         while let Some(packet) = self.seat.poll_packet() {
-            self.record.open().bytes_up += framed_size(&packet, link.transport);
-            link.outbox.send(packet);
+            send(packet, link, &self.record);
         }
     }
+}
+
+fn send(packet: Packet, link: &Link, record: &Record) {
+    record.open().bytes_up += framed_size(&packet, link.transport);
+    link.outbox.send(packet);
 }
 
 /// A packet's bytes, with the tag or the length that Parlor puts before it.

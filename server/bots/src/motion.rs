@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use parlor_play::{Controls, Seat};
 use parlor_protocol::Tracking;
-use parlor_space::Pose;
+use parlor_space::{Pose, wrap_angle};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -206,7 +205,7 @@ impl Replay {
     pub fn new(motion: Arc<Motion>, number: u16) -> Self {
         Self {
             offset: crate::spread(number) * 2.0 * motion.length(),
-            heading: f32::from(number) * 2.399_963,
+            heading: wrap_angle(f32::from(number) * 2.399_963),
             head: None,
             motion,
         }
@@ -218,20 +217,27 @@ impl Replay {
         self.motion.at(self.offset + now).map(|pose| turn * pose)
     }
 
-    pub(crate) fn pose(&mut self, seat: &mut Seat, now: f64) {
+    /// Moves on to a time.
+    pub(crate) fn advance(&mut self, now: f64) -> Stance {
         let poses = self.motion.at(self.offset + now);
         let beneath_head = poses[0].position.with_y(0.0);
         let [head, left, right] =
             poses.map(|pose| Some(Pose::new(pose.position - beneath_head, pose.rotation)));
-        seat.face(self.heading);
-        if let Some(before) = self.head.replace(beneath_head.xz()) {
-            seat.shift_head(beneath_head.xz() - before);
-        }
-        seat.hold(Controls {
+        let before = self.head.replace(beneath_head.xz());
+        Stance {
+            heading: self.heading,
+            shift: before.map_or(Vec2::ZERO, |before| beneath_head.xz() - before),
             tracking: Tracking { head, left, right },
-            ..Controls::default()
-        });
+        }
     }
+}
+
+/// One moment of a replay.
+pub(crate) struct Stance {
+    pub(crate) heading: f32,
+    /// How far the head has moved over the floor since the last one, in the rig's axes.
+    pub(crate) shift: Vec2,
+    pub(crate) tracking: Tracking,
 }
 
 #[cfg(test)]

@@ -49,6 +49,7 @@ impl Wire {
             destination: self.destination.clone(),
             name: Name::new("Wire"),
             resume: Some(token),
+            spectate: false,
         };
         self.send(Lane::Ordered, hello.encode());
     }

@@ -21,6 +21,7 @@ pub(super) fn measure(bench: &Bench, report: &mut Report) -> Result<()> {
         for players in STEPS.map(|percent| target * percent / 100) {
             let trial = Trial {
                 room_size: ROOM_SIZE,
+                whole_one_in: 64,
                 core: Some(core.number),
                 ..Trial::room(transport, players)
             };

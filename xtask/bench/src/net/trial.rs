@@ -10,7 +10,10 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::process::Command;
 use std::sync::Arc;
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+/// The longest that rooms are filled one after another. An overloaded machine would take minutes.
+const GATHERING: Duration = Duration::from_secs(20);
 
 /// What to measure.
 pub(super) struct Trial {
@@ -18,6 +21,8 @@ pub(super) struct Trial {
     pub(super) players: usize,
     pub(super) room_size: usize,
     pub(super) round_trip: Duration,
+    /// One bot in this many is a whole client, and the others only skim their snapshots.
+    pub(super) whole_one_in: usize,
     /// The one core that the server may use.
     pub(super) core: Option<u32>,
     /// Each is shown the seat of one bot. They are spread evenly over the bots.
@@ -42,7 +47,10 @@ impl Measured {
 
     /// The first reason for which a bot did not play throughout.
     pub(super) fn trouble(&self) -> Option<&str> {
-        self.bots.iter().find_map(|bot| bot.trouble.as_deref())
+        self.bots.iter().find_map(|bot| {
+            let unseated = (!bot.joined).then_some("it got no seat in time");
+            bot.trouble.as_deref().or(unseated)
+        })
     }
 
     pub(super) fn untroubled(self) -> Result<Self> {
@@ -61,6 +69,7 @@ impl Trial {
             players,
             room_size: players,
             round_trip: Duration::ZERO,
+            whole_one_in: 1,
             core: None,
             witnesses: Vec::new(),
         }
@@ -98,7 +107,7 @@ impl Trial {
 
     /// Fills the rooms one after another.
     fn gather(&self, bench: &Bench, server: &Server, door: SocketAddr) -> Result<Crowd> {
-        let mut crowd = Crowd::default();
+        let (mut crowd, deadline) = (Crowd::default(), Instant::now() + GATHERING);
         let mut witnesses = self.witnesses.iter().cloned();
         let spacing = self.players / self.witnesses.len().max(1);
         for first in (0..self.players).step_by(self.room_size) {
@@ -108,13 +117,13 @@ impl Trial {
                     address: link.parse().map_err(|reason: String| anyhow!(reason))?,
                     transport: Some(self.transport),
                     motion: Some(Arc::clone(&bench.motion)),
+                    skims: number % self.whole_one_in != 0,
                     stay: Duration::MAX,
                     witness: (number % spacing == 0).then(|| witnesses.next()).flatten(),
                 });
             }
-            // A bot that gets no seat gives up by itself.
             let is_settled = |bot: &Outcome| bot.joined || bot.trouble.is_some();
-            while !crowd.outcomes().iter().all(is_settled) {
+            while !crowd.outcomes().iter().all(is_settled) && Instant::now() < deadline {
                 sleep(Duration::from_millis(20));
             }
         }
