@@ -24,6 +24,8 @@ const VACANT_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
 const MAILBOX: usize = 512;
 /// A large message goes in many turns. Its core stays awake for as long as 2 Mbit/s would take.
 const TRANSFER_PER_BYTE: Duration = Duration::from_micros(4);
+/// quinn reads as few as 32 datagrams in a turn, and a full room has sent 256 since the last tick.
+const MAX_GATHERING_TURNS: usize = 12;
 /// Ticks that are made up for after a delay. After a longer stall the game would race.
 const MAX_CATCH_UP: u64 = 3;
 
@@ -119,8 +121,7 @@ impl RoomTask {
                 tokio::select! {
                     biased;
                     () = &mut timer => {
-                        // The connections that woke with this beat go first, with their inputs.
-                        tokio::task::yield_now().await;
+                        self.gather_inputs().await;
                         self.tick();
                         let next = self.account_for(timer.deadline());
                         timer.as_mut().reset(next);
@@ -148,6 +149,17 @@ impl RoomTask {
         next
     }
 
+    /// Lets the connections that woke with this beat go first, for as long as they bring mail.
+    async fn gather_inputs(&mut self) {
+        for _ in 0..MAX_GATHERING_TURNS {
+            tokio::task::yield_now().await;
+            if self.mail.is_empty() {
+                return;
+            }
+            self.read_waiting();
+        }
+    }
+
     fn read_waiting(&mut self) {
         for _ in 0..self.mail.len() {
             if let Ok(mail) = self.mail.try_recv() {
@@ -157,8 +169,6 @@ impl RoomTask {
     }
 
     fn tick(&mut self) {
-        // Mail first, or a room that is behind with its ticks would never hear its players.
-        self.read_waiting();
         let clients = self.clients.values();
         clients.for_each(|client| client.outbox.drop_stale());
         let started = Instant::now();
