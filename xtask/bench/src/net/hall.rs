@@ -64,6 +64,7 @@ pub(super) fn measure(bench: &Bench, report: &mut Report) -> Result<()> {
             Arc::new(move |seat| _ = open(&watcher).look(seat))
         };
         let trial = Trial {
+            whole_one_in: players / WATCHERS,
             witnesses: watchers.clone().map(witness).into(),
             ..Trial::room(Transport::Quic, players)
         };
