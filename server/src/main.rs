@@ -50,6 +50,9 @@ struct Serve {
     /// The address at which players reach this server, for the links that it gives out
     #[arg(long, value_name = "URL", value_parser = parse_public_url)]
     public_url: Option<Url>,
+    /// Record every room into this folder, for `parlor --replay`
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
 }
 
 fn parse_port(text: &str) -> Result<u16, &'static str> {
@@ -149,6 +152,7 @@ async fn serve(flags: Serve) -> Result<()> {
             .context("this user has no data folder; name one with --data")?,
         seed: flag_or_variable(flags.seed, "SEED", parse_seed)?,
         public_url: flags.public_url.clone(),
+        record: flags.record,
         web: WEB_FILES,
     };
     let stop = stop_signal()?;

@@ -1,5 +1,6 @@
 //! The task that runs one room: it ticks at 30 Hz while anyone holds a seat, and runs its errands.
 
+use crate::archive::Archive;
 use crate::cores::{Berth, Cores, TICK};
 use crate::metrics::Metrics;
 use crate::session::{dismiss, shutdown};
@@ -9,6 +10,7 @@ use parlor_play::{ConnectionId, Errand, Output, Reply, Room, Saves, Summary};
 use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane, Packet, RoomCode, Token};
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
+use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -39,6 +41,7 @@ pub(crate) enum Mail {
 /// What a room's task needs of its server.
 pub(crate) struct Surroundings {
     pub(crate) cores: Cores,
+    pub(crate) record: Option<PathBuf>,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) stopping: CancellationToken,
     pub(crate) tasks: TaskTracker,
@@ -59,6 +62,7 @@ struct RoomTask {
     clients: BTreeMap<ConnectionId, Client>,
     scratch: Scratch,
     saves: Saves,
+    archive: Option<Archive>,
     jobs: JoinSet<Reply>,
     metrics: Arc<Metrics>,
 }
@@ -66,12 +70,19 @@ struct RoomTask {
 /// Starts a room's task. Its mailbox is closed once it has ended.
 pub(crate) fn spawn(
     code: RoomCode,
-    room: Room,
+    mut room: Room,
     berth: Berth,
     surroundings: &Surroundings,
 ) -> (mpsc::Sender<Mail>, watch::Receiver<Summary>) {
     let (mailbox, mail) = mpsc::channel(MAILBOX);
     let (summary, summaries) = watch::channel(room.summary());
+    let archive = surroundings
+        .record
+        .clone()
+        .map(|folder| Archive::new(folder, code));
+    if archive.is_some() {
+        room.record();
+    }
     let core = berth.runtime.clone();
     let mut task = RoomTask {
         berth,
@@ -82,13 +93,14 @@ pub(crate) fn spawn(
         clients: BTreeMap::new(),
         scratch: Scratch::default(),
         saves: Saves::default(),
+        archive,
         jobs: JoinSet::new(),
         metrics: Arc::clone(&surroundings.metrics),
     };
     let stopping = surroundings.stopping.clone();
     core.spawn(surroundings.tasks.track_future(async move {
         task.metrics.rooms.inc();
-        // After a panic the room is only dropped, so its half-changed state is never seen.
+        // After a panic the room never plays again, so its half-changed state is never seen.
         let outcome = AssertUnwindSafe(stopping.run_until_cancelled(task.run()))
             .catch_unwind()
             .await;
@@ -239,6 +251,7 @@ impl RoomTask {
                 Output::Errand(Errand::Job(job)) => drop(self.jobs.spawn_blocking(|| job.run())),
             }
         }
+        self.file_footage();
         let now = self.room.summary();
         if now != *self.summary.borrow() {
             let before = self.summary.send_replace(now);
@@ -249,7 +262,16 @@ impl RoomTask {
         }
     }
 
+    fn file_footage(&mut self) {
+        while let Some((archive, footage)) = self.archive.as_mut().zip(self.room.poll_footage()) {
+            archive.add(footage);
+        }
+    }
+
     fn close(mut self, farewell: Farewell) {
+        // After a crash too, since that recording shows how it came about.
+        self.room.end_recording();
+        self.file_footage();
         self.mail.close();
         while let Ok(mail) = self.mail.try_recv() {
             if let Mail::Hello(_, _, outbox) = mail {

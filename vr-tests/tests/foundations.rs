@@ -180,6 +180,7 @@ async fn prove_over(transport: Transport) {
         data: data.path().to_owned(),
         seed: Some(1),
         public_url: None,
+        record: None,
         web: &[],
     };
     let server = Server::start(settings, catalogue.clone()).unwrap();

@@ -6,6 +6,7 @@ mod bots;
 mod connections;
 mod pages;
 mod program;
+mod recordings;
 mod rooms;
 mod seats;
 mod stand;

@@ -95,6 +95,7 @@ impl Stand {
             data: data.path().to_owned(),
             seed: None,
             public_url: None,
+            record: None,
             web: &[],
         };
         let server = start(settings).unwrap();
