@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use serde_json::json;
 
 #[test]
-fn the_released_programs_show_the_arena_on_every_kind_of_display() {
+fn the_released_programs_show_the_games_on_every_kind_of_display() {
     if !is_full_run() {
         return;
     }
@@ -49,7 +49,31 @@ fn the_released_programs_show_the_arena_on_every_kind_of_display() {
         assert_eq!(page.complaints(), "");
         drop(page);
 
-        let screen = Screen::start();
+        let blobs = server.room(&json!({"game": "blobs", "seed": 3, "options": {"mass": 300}}));
+        let page = Page::open(
+            &format!("{blobs}?name=Headset"),
+            json!({"headset": true, "width": 1280, "height": 720}),
+        );
+        page.pass_frames(8);
+        page.screenshot().keep("blobs").assert_shows_a_scene();
+        page.enter_vr();
+        page.evaluate(&format!(
+            "headset.device.quaternion.set(...{}); 0",
+            json!(Quat::from_rotation_x(-0.5))
+        ));
+        page.place_hand(
+            "right",
+            Vec3::new(0.2, 1.3, -0.3),
+            Quat::from_rotation_x(-0.6),
+        );
+        page.pass_frames(6);
+        page.headset_picture()
+            .keep("blobs-webxr")
+            .assert_shows_a_scene();
+        assert_eq!(page.complaints(), "");
+        drop(page);
+
+        let (screen, link) = (Screen::start(), server.arena(3, 9));
         let arguments = format!("{link} --name Window --frames 30 --size 1280x720");
         Native::start(screen.command(programs.join("parlor")), &arguments)
             .last_frame()

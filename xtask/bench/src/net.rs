@@ -1,5 +1,6 @@
 //! `bench net`: its flags and its parts.
 
+mod allocations;
 mod capacity;
 mod colyseus;
 mod delay;
@@ -7,6 +8,7 @@ mod hall;
 mod motion;
 mod room;
 mod trial;
+mod wifi;
 
 use crate::report::Report;
 use anyhow::{Context, Result};
@@ -25,6 +27,8 @@ const PARTS: &[(&str, &str, Part)] = &[
     ("distance", "64 players at a 100 ms round trip", room::at_a_distance),
     ("capacity", "Rooms of 16 on one core", capacity::measure),
     ("hall", "One room of 256", hall::measure),
+    ("allocations", "Allocations", allocations::measure),
+    ("wifi", "150 ms round trip, 30 ms jitter and 5% loss, in memory", wifi::measure),
 ];
 
 #[derive(clap::Args)]
