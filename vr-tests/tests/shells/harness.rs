@@ -179,9 +179,8 @@ pub(crate) fn script(name: &str) -> PathBuf {
 
 /// One of the programs that were built with these tests.
 pub(crate) fn program(name: &str) -> PathBuf {
-    let built = Path::new(env!("CARGO_TARGET_TMPDIR"))
-        .with_file_name("debug")
-        .join(name);
+    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    let built = repository().join(target).join("debug").join(name);
     assert!(
         built.exists(),
         "{name} is not built; run `cargo xtask test`"
