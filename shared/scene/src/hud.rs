@@ -1,6 +1,6 @@
 //! What a game tells its player besides the picture: the HUD's data, and haptics.
 
-use crate::Colour;
+use crate::{Caption, Colour};
 use parlor_space::Hand;
 use serde::Serialize;
 
@@ -77,6 +77,8 @@ pub struct Hud {
     pub banner: Option<Banner>,
     /// Recent news, oldest first.
     pub feed: Vec<FeedLine>,
+    /// Important sounds of the last moments, oldest first, if the player wants them in words.
+    pub captions: Vec<Caption>,
     /// Shown beneath the banner.
     pub board: Option<Board>,
     /// What the primary action does, for the controls hint and a touch button.
