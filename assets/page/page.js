@@ -1,7 +1,8 @@
 // What both pages need: their elements, and what this browser remembers of the player.
 
 const KEY = "parlor.settings";
-const VERSION = 1;
+/** The stored settings are TOML, with a setting on each line. Its strings are JSON's. */
+const NAME_LINE = /^name = (".*")$/m;
 
 /**
  * @template {HTMLElement} T
@@ -24,20 +25,14 @@ export function describe(error) {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** @returns {Record<string, unknown>} */
-function load() {
-  try {
-    return { ...JSON.parse(localStorage.getItem(KEY) ?? "{}") };
-  } catch {
-    // Storage can be forbidden, and play goes on without it.
-    return {};
-  }
-}
-
 /** @returns {string} */
 export function savedName() {
-  const { name } = load();
-  return typeof name === "string" ? name : "";
+  try {
+    return JSON.parse(localStorage.getItem(KEY)?.match(NAME_LINE)?.[1] ?? '""');
+  } catch {
+    // Storage can be forbidden, and play goes on without it.
+    return "";
+  }
 }
 
 /**
@@ -46,7 +41,8 @@ export function savedName() {
  */
 export function saveName(name) {
   try {
-    localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...load(), name }));
+    const [text, line] = [localStorage.getItem(KEY) ?? "version = 1\n", `name = ${JSON.stringify(name)}`];
+    localStorage.setItem(KEY, NAME_LINE.test(text) ? text.replace(NAME_LINE, () => line) : `${text}${line}\n`);
   } catch (error) {
     console.warn(`the name is not remembered: ${describe(error)}`);
   }

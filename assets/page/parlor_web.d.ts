@@ -1,4 +1,4 @@
 // What the pages use of the bindings that wasm-bindgen writes for xr-client/web.
 
 export default function init(): Promise<unknown>;
-export function play(name: string, worker: string): Promise<object>;
+export function play(worker: string): Promise<object>;

@@ -1,6 +1,6 @@
 // Loads the game into a room's page, or says why it cannot.
 
-import { describe, find, savedName } from "./page.js";
+import { describe, find } from "./page.js";
 import init, { play } from "./parlor_web.js";
 
 /**
@@ -22,7 +22,7 @@ addEventListener("click", ({ target, detail }) => {
 
 try {
   const [worker] = await Promise.all([workerAddress(), init()]);
-  Object.assign(globalThis, { parlor: await play(savedName(), worker) });
+  Object.assign(globalThis, { parlor: await play(worker) });
 } catch (error) {
   find("#headline", HTMLElement).textContent = "Parlor cannot start";
   find("#detail", HTMLElement).textContent = describe(error);

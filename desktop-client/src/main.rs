@@ -4,6 +4,7 @@ mod desk;
 mod output;
 mod pads;
 mod player;
+mod settings;
 mod shell;
 
 mod solo;
@@ -44,7 +45,10 @@ struct Flags {
     /// Watch a recording with a free camera, and check that it plays to the same state hash
     #[arg(long, value_name = "FILE", conflicts_with_all = ["link", "offline", "game", "seed", "test_card"])]
     replay: Option<PathBuf>,
-    /// Your name, of up to 16 characters
+    /// The settings' file [default: settings.toml in the user's folder for settings]
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    /// Your name for this once, of up to 16 characters
     #[arg(long, default_value = "", hide_default_value = true)]
     name: String,
     /// quic, webtransport or websocket [default: QUIC, or WebSocket if UDP is blocked]
@@ -155,8 +159,14 @@ fn run(flags: Flags) -> Result<()> {
         .record
         .iter()
         .try_for_each(|file| rooms.record(file))?;
-    let player = player::Player::start(catalogue, start, route, rooms)
-        .context("cannot start the network thread")?;
+    let player = player::Player::start(
+        catalogue,
+        start,
+        route,
+        rooms,
+        settings::SettingsFile::new(flags.settings.clone()),
+    )
+    .context("cannot start the network thread")?;
     shell::run(&flags, &player)?;
     if let Some(verdict) = player.verdict.get() {
         println!(

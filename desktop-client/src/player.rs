@@ -1,5 +1,6 @@
 //! The app, shared between the window and a thread that keeps its link going when frames stop.
 
+use crate::settings::SettingsFile;
 use crate::solo::{Rooms, Verdict};
 use parlor_client::{App, LinkEvent, Request, Start};
 use parlor_link::{Address, DialError, KnownServers, Link, dial};
@@ -50,9 +51,14 @@ impl Player {
         start: Start,
         route: Route,
         rooms: Rooms,
+        mut settings: Option<SettingsFile>,
     ) -> std::io::Result<Self> {
+        let mut app = App::new(catalogue, start, 0.0);
+        settings
+            .iter_mut()
+            .for_each(|file| file.tend(&mut app, 0.0, true));
         let shared = Arc::new(Shared {
-            app: Mutex::new(App::new(catalogue, start, 0.0)),
+            app: Mutex::new(app),
             started: Instant::now(),
             quit: Notify::new(),
         });
@@ -63,7 +69,7 @@ impl Player {
         let thread = std::thread::Builder::new()
             .name("link".to_owned())
             .spawn(move || {
-                runtime.block_on(keep_link(&linked, rooms, &route));
+                runtime.block_on(keep_link(&linked, rooms, &route, settings));
                 // A name that is still being looked up is not worth waiting for.
                 runtime.shutdown_background();
             })?;
@@ -89,7 +95,12 @@ impl Drop for Player {
 
 type Opening<'a> = Pin<Box<dyn Future<Output = Result<Link, DialError>> + 'a>>;
 
-async fn keep_link(shared: &Shared, mut rooms: Rooms, route: &Route) {
+async fn keep_link(
+    shared: &Shared,
+    mut rooms: Rooms,
+    route: &Route,
+    mut settings: Option<SettingsFile>,
+) {
     let (mut link, mut opening): (Option<Link>, Option<Opening<'_>>) = (None, None);
     let mut closing = JoinSet::new();
     let mut timer = tokio::time::interval(PUMP);
@@ -119,6 +130,9 @@ async fn keep_link(shared: &Shared, mut rooms: Rooms, route: &Route) {
             event
                 .into_iter()
                 .for_each(|event| app.handle_link(now, event));
+            settings
+                .iter_mut()
+                .for_each(|file| file.tend(app, now, quitting));
             if quitting {
                 app.leave()
             } else {

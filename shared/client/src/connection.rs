@@ -2,7 +2,7 @@
 
 use crate::{Mode, Start};
 use parlor_play::{Catalogue, Ending, Seat};
-use parlor_protocol::{Cause, Destination, Farewell, Packet, Transport};
+use parlor_protocol::{Cause, Destination, Farewell, Name, Packet, Transport};
 
 /// Seconds without a server after which a local room is offered.
 const OFFER_SECONDS: f64 = 1.5;
@@ -16,6 +16,9 @@ const UDP_SILENCE_SECONDS: f64 = 1.5;
 const MAX_COUNTED_PAUSE: f64 = 0.25;
 /// The first and the longest wait before dialling again.
 const RETRY_SECONDS: [f64; 2] = [0.25, 3.0];
+
+/// The least seconds from one change of name to the next, which is news for the whole room.
+const RENAME_SECONDS: f64 = 1.0;
 
 /// What the shell should do about the link. All but `Send` first close the link that there is,
 /// once its packets have gone, and nothing more may be reported of it.
@@ -86,6 +89,8 @@ pub(crate) struct Connection {
     last_seated: f64,
     silence: f64,
     retry: f64,
+    /// The name in the settings when it was last followed, and the time of that.
+    followed_name: Option<(String, f64)>,
 }
 
 impl Connection {
@@ -109,6 +114,7 @@ impl Connection {
             last_seated: now,
             silence: 0.0,
             retry: RETRY_SECONDS[0],
+            followed_name: None,
             start,
         };
         match connection.start.mode {
@@ -135,6 +141,22 @@ impl Connection {
         self.start.mode = Mode::Offline;
         self.cause.clear();
         self.enter(State::Dialling, Request::OpenLocal);
+    }
+
+    /// Takes the name in the settings when it changes, and at first unless another was asked for.
+    pub(crate) fn follow_name(&mut self, name: &str) {
+        let wanted = match &self.followed_name {
+            Some((followed, _)) if followed == name => return,
+            Some((_, since)) if self.seat.is_seated() && self.now - since < RENAME_SECONDS => {
+                return;
+            }
+            followed => followed.is_some() || self.start.name.as_str().is_empty(),
+        };
+        self.followed_name = Some((name.to_owned(), self.now));
+        if wanted {
+            self.start.name = Name::new(name);
+            self.seat.rename(self.start.name.clone());
+        }
     }
 
     pub(crate) fn leave(&mut self) {

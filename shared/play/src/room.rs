@@ -244,6 +244,13 @@ impl Room {
                     self.roster.spend_move(seat, self.tick)?;
                     self.travel_by_name(seat, &game);
                 }
+                (ClientMessage::Rename(name), stage) => {
+                    self.roster.spend_move(seat, self.tick)?;
+                    self.roster.rename(seat, &name);
+                    stage
+                        .into_iter()
+                        .for_each(|stage| stage.rename(seat, &self.roster));
+                }
                 (ClientMessage::Call(game), _) => {
                     self.roster.spend_move(seat, self.tick)?;
                     self.call(seat, &game);

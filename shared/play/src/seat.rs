@@ -46,6 +46,8 @@ pub enum Ending {
 pub struct Seat {
     catalogue: Catalogue,
     hello: Hello,
+    /// The name that the room has been told.
+    known_as: Name,
     held: Option<(RoomCode, SeatId)>,
     /// Whether this connection has been welcomed.
     seated: bool,
@@ -65,6 +67,7 @@ impl Seat {
         let resume = None;
         Self {
             catalogue,
+            known_as: name.clone(),
             hello: Hello {
                 destination,
                 name,
@@ -100,6 +103,9 @@ impl Seat {
     pub fn handle_connect(&mut self) {
         self.handle_disconnect();
         self.regions = Subscriptions::default();
+        if self.hello.resume.is_none() {
+            self.known_as = self.hello.name.clone();
+        }
         self.outgoing
             .push_back(Packet::new(Lane::Ordered, self.hello.encode()));
     }
@@ -183,6 +189,10 @@ impl Seat {
     /// Lets time pass under the controls that were last held, and sends each tick's intent. A
     /// player who is not `present` sends none, and so shows as away.
     pub fn advance(&mut self, now: f64, present: bool) {
+        if self.seated && self.known_as != self.hello.name {
+            self.known_as = self.hello.name.clone();
+            self.send(&ClientMessage::Rename(self.hello.name.clone()));
+        }
         let Some(visit) = self.visit.as_mut().filter(|_| self.seated) else {
             return;
         };
@@ -243,6 +253,11 @@ impl Seat {
     /// Asks, as the room's owner, for everyone to move to a game's stage.
     pub fn call_everyone(&mut self, game: &str) {
         self.send(&ClientMessage::Call(game.to_owned()));
+    }
+
+    /// Goes by another name from now on.
+    pub fn rename(&mut self, name: Name) {
+        self.hello.name = name;
     }
 
     /// Gives up the seat.

@@ -82,6 +82,8 @@ pub enum ClientMessage {
         /// The game's `Command`, encoded.
         body: Vec<u8>,
     },
+    /// Changes this player's name.
+    Rename(Name),
 }
 
 impl ClientMessage {

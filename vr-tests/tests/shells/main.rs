@@ -9,6 +9,7 @@ mod geometry;
 mod harness;
 mod networks;
 mod page;
+mod settings;
 mod together;
 mod watching;
 mod webxr;

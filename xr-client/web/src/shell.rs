@@ -5,7 +5,7 @@ use crate::canvas::{Canvas, Need};
 use crate::link::Links;
 use crate::overlay::Overlay;
 use crate::wishes::Wishes;
-use crate::{desk, pads, xr};
+use crate::{desk, pads, settings, xr};
 use js_sys::Promise;
 use parlor_client::{App, Display, Drawn};
 use parlor_render::Tier;
@@ -39,8 +39,8 @@ pub(crate) struct Game {
 pub(crate) struct Shell(Rc<RefCell<Game>>);
 
 impl Shell {
-    pub(crate) async fn start(saved_name: &str, worker: String) -> Result<Self> {
-        let wishes = Wishes::read(saved_name)?;
+    pub(crate) async fn start(worker: String) -> Result<Self> {
+        let wishes = Wishes::read()?;
         let headset_present = xr::is_present().await;
         let need = match (headset_present, wishes.webgl) {
             (true, _) => Need::Headset,
@@ -51,6 +51,7 @@ impl Shell {
         let canvas = Canvas::open(need, wishes.tier).await?;
         let mut app = App::new(parlor_catalogue::catalogue(), wishes.start, now());
         app.hide_trouble_when_flat();
+        settings::load(&mut app);
         let shell = Self(Rc::new(RefCell::new(Game {
             app,
             scene: Scene::default(),
@@ -67,6 +68,7 @@ impl Shell {
             pads: pads::Pads::default(),
         })));
         desk::connect(&shell);
+        settings::follow_other_tabs(&shell);
         Overlay::connect(&shell);
         xr::watch_presence(&shell);
         shell.on(&window(), "pagehide", |game, event: PageTransitionEvent| {
@@ -106,6 +108,7 @@ impl Shell {
     async fn keep_time(self) {
         loop {
             self.with(|game, _| {
+                settings::save(&mut game.app);
                 let can_enter_vr = game.headset_present && game.session.is_none();
                 game.overlay.show(game.app.trouble(), can_enter_vr);
                 if !game.app.devices.rumbles() {

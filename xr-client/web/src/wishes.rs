@@ -19,7 +19,7 @@ pub(crate) struct Wishes {
 }
 
 impl Wishes {
-    pub(crate) fn read(saved_name: &str) -> Result<Self> {
+    pub(crate) fn read() -> Result<Self> {
         let location = window().location();
         let query = UrlSearchParams::new_with_str(&location.search()?)?;
         let path = location.pathname()?;
@@ -40,7 +40,7 @@ impl Wishes {
             start: Start {
                 destination: Destination::Room(code),
                 game: query.get("game"),
-                name: Name::new(query.get("name").as_deref().unwrap_or(saved_name)),
+                name: Name::new(&query.get("name").unwrap_or_default()),
                 mode: match (query.has("test-card"), query.has("offline")) {
                     (true, _) => Mode::TestCard,
                     (_, true) => Mode::Offline,

@@ -30,6 +30,14 @@ const BOT_NAMES: [&str; 8] = [
     "Bolt", "Pixel", "Sprocket", "Fizz", "Widget", "Nimbus", "Gizmo", "Ember",
 ];
 
+fn or_default(name: &Name, seat: SeatId) -> Name {
+    match name.as_str() {
+        "" if is_spectator(seat) => Name::new("Spectator"),
+        "" => Name::new(&format!("Player {}", seat.0 + 1)),
+        _ => name.clone(),
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Occupant {
     name: Name,
@@ -119,11 +127,7 @@ impl Roster {
     }
 
     pub(super) fn add_person(&mut self, hello: &Hello, token: Token, now: Tick) -> SeatId {
-        let named = |seat: SeatId| match hello.name.as_str() {
-            "" if hello.spectate => Name::new("Spectator"),
-            "" => Name::new(&format!("Player {}", seat.0 + 1)),
-            _ => hello.name.clone(),
-        };
+        let named = |seat: SeatId| or_default(&hello.name, seat);
         let first = if hello.spectate { FIRST_SPECTATOR } else { 0 };
         let seat = self.add(first, named, Some(token), now);
         if self.owned && !hello.spectate {
@@ -180,14 +184,19 @@ impl Roster {
         }
     }
 
-    /// Counts a request to change stage, unless there have been too many.
+    /// Counts a request to change stage or name, unless there have been too many.
     pub(super) fn spend_move(&mut self, seat: SeatId, now: Tick) -> Result<(), Fault> {
         let earned = &mut self.occupant(seat).moves_earned;
         *earned = now.max(*earned).after(MOVE_TICKS);
         match earned.since(now) > MOVE_BURST * MOVE_TICKS {
-            true => Err(Fault::Flood("over two changes of game a second")),
+            true => Err(Fault::Flood("over two changes of game or name a second")),
             false => Ok(()),
         }
+    }
+
+    pub(super) fn rename(&mut self, seat: SeatId, name: &Name) {
+        self.occupant(seat).name = or_default(name, seat);
+        self.announce(seat);
     }
 
     pub(super) fn move_to(&mut self, seat: SeatId, game: &'static str) {

@@ -12,6 +12,7 @@ pub(crate) trait Rules: Send {
     fn bots_wanted(&self, people: usize) -> usize;
     fn enter(&mut self, seat: SeatId, guest: Guest);
     fn leave(&mut self, seat: SeatId);
+    fn rename(&mut self, seat: SeatId, guest: Guest);
     fn set_away(&mut self, seat: SeatId, away: bool);
     fn begin_tick(&mut self, tick: Tick, answers: Vec<(Ticket, Answer)>);
     /// Applies the intent of a player who saw the others `lag` ticks behind this one.
@@ -72,6 +73,13 @@ impl<G: Game> Rules for Refereed<G> {
             self.game.leave(&mut self.table, seat, player.body);
         }
         self.table.guests.remove(&seat);
+    }
+
+    fn rename(&mut self, seat: SeatId, guest: Guest) {
+        self.table
+            .guests
+            .entry(seat)
+            .and_modify(|known| *known = guest);
     }
 
     fn set_away(&mut self, seat: SeatId, away: bool) {

@@ -107,6 +107,10 @@ impl Stage {
         self.send_errands(roster);
     }
 
+    pub(super) fn rename(&mut self, seat: SeatId, roster: &Roster) {
+        self.rules.rename(seat, roster.guest(seat));
+    }
+
     /// Gives bodies to watchers while there is room, and makes up the numbers with bots.
     fn fill(&mut self, roster: &mut Roster) {
         let capacity = usize::from(self.entry.info.capacity);

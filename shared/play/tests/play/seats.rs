@@ -112,3 +112,15 @@ fn an_unknown_game_is_refused_by_name() {
     assert!(reason.contains("chess") && reason.contains("yard, shed"));
     assert_eq!(game(&mut rehearsal, 0), "yard");
 }
+
+#[test]
+fn a_new_name_reaches_everyone_also_if_it_was_taken_during_a_cut() {
+    let mut rehearsal = party(2);
+    rehearsal.disconnect(0);
+    for (name, seen) in [("Later", "Later"), ("", "Player 1")] {
+        rehearsal.seat(0).rename(parlor_protocol::Name::new(name));
+        rehearsal.reconnect(0);
+        rehearsal.run(5);
+        assert_eq!(rehearsal.seat(1).members()[&SeatId(0)].name.as_str(), seen);
+    }
+}

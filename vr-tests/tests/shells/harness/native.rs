@@ -68,6 +68,11 @@ impl Native {
         command
             .arg("--screenshot")
             .arg(folder.path().join("last.png"));
+        if !arguments.contains("--settings") {
+            command
+                .arg("--settings")
+                .arg(folder.path().join("settings.toml"));
+        }
         if !arguments.contains("--size") {
             command.args(["--size", "320x180"]);
         }
