@@ -42,7 +42,7 @@ fn light_pixel(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let unprojected = view.lenses[window].world_from_clip * clip;
     let position = unprojected.xyz / unprojected.w;
     if is_sky {
-        return vec4f(sky(-normalize(towards_eye(eye, position))), 1.0);
+        return vec4f(sky(-normalize(towards_eye(eye, position))), 1.0) * frame.sky_opacity;
     }
     let surface = unpack_surface(textureLoad(gbuffer_colour, vec2i(pixel.xy), 0), shape);
     return vec4f(shade(surface, position, eye), 1.0);

@@ -46,6 +46,18 @@ fn smoothed(uv: vec2f) -> vec4f {
     return (centre + shown_at(uv + step) + shown_at(uv - step)) / 3.0;
 }
 
+// By the angle from straight ahead, since the middle of an eye's picture is not where it looks.
+fn unvignetted(uv: vec2f) -> f32 {
+    if frame.vignette <= 0.0 {
+        return 1.0;
+    }
+    let point = lens.world_from_clip * vec4f((uv - 0.5) * vec2f(2.0, -2.0), 0.99, 1.0);
+    let ahead = transpose(lens.clip_from_world)[3].xyz;
+    let cosine = dot(normalize(point.xyz / point.w - lens.eye.xyz), normalize(ahead));
+    let dark_from = mix(0.2, 0.78, frame.vignette);
+    return mix(1.0, smoothstep(dark_from, dark_from + 0.14, cosine), saturate(frame.vignette * 4.0));
+}
+
 struct Covered {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
@@ -61,7 +73,7 @@ fn cover(@builtin(vertex_index) index: u32) -> Covered {
 fn present(covered: Covered) -> @location(0) vec4f {
     let shown = smoothed(covered.uv);
     let off_centre = covered.uv * 2.0 - 1.0;
-    let light = saturate(shown.rgb * (1.0 - frame.fade) + frame.flash.rgb * dot(off_centre, off_centre));
+    let light = saturate(shown.rgb * (1.0 - frame.fade) * unvignetted(covered.uv) + frame.flash.rgb * dot(off_centre, off_centre));
     return vec4f(select(light, encode_srgb(light), view.encode > 0.5), shown.a);
 }
 

@@ -30,6 +30,9 @@ struct Flags {
     /// Play in a headset; the window mirrors it
     #[arg(long)]
     vr: bool,
+    /// The same, with a tabletop game in your own room if the headset can show it
+    #[arg(long)]
+    ar: bool,
     /// The game of a local room, or of the server's public room if the link has no code
     #[arg(long, value_name = "G")]
     game: Option<String>,

@@ -17,6 +17,7 @@ use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::KeyCode;
 use winit::window::{Window, WindowId};
 
 /// Between looks at a headset or a window that wants no frames.
@@ -50,6 +51,8 @@ struct Shell<'a> {
     scene: Scene,
     drawn: Drawn,
     closing: bool,
+    /// Whether to go from the window to the headset, or back, before the next frame.
+    switching: bool,
     next_report: Instant,
     outcome: Result<()>,
 }
@@ -69,6 +72,7 @@ pub(crate) fn run(flags: &Flags, player: &Player) -> Result<()> {
             ..Drawn::default()
         },
         closing: false,
+        switching: false,
         next_report: Instant::now(),
         outcome: Ok(()),
     };
@@ -88,10 +92,13 @@ impl Shell<'_> {
     fn open_graphics(&mut self, window: &Arc<Window>, vr: bool) -> Result<(), GpuError> {
         // A window has one surface at a time.
         self.graphics = None;
-        let session = vr.then(Session::open).transpose().unwrap_or_else(|error| {
-            self.announce_flat(&error);
-            None
-        });
+        let session = vr
+            .then(|| Session::open(self.flags.ar))
+            .transpose()
+            .unwrap_or_else(|error| {
+                self.announce_flat(&error);
+                None
+            });
         let (gpu, output) = match session {
             Some(session) => {
                 let (instance, gpu) = session.graphics();
@@ -119,8 +126,8 @@ impl Shell<'_> {
     }
 
     fn announce_flat(&self, error: &XrError) {
-        self.player
-            .with(|app, _| app.notify(format!("No VR: {error}. Playing flat instead.")));
+        let text = format!("No VR: {error}. Playing flat instead. F10 tries again.");
+        self.player.with(|app, _| app.notify(text));
     }
 
     /// Draws a frame if one is wanted, and says what the loop should do next, unless it should end.
@@ -129,6 +136,10 @@ impl Shell<'_> {
             self.pads.poll(|pads| app.devices.set_pads(pads));
             self.desk.follow_view(window, app);
         });
+        if std::mem::take(&mut self.switching) {
+            let output = self.graphics.as_ref().map(|graphics| &graphics.output);
+            self.open_graphics(window, matches!(output, Some(Output::Flat(_))))?;
+        }
         let screenshot = Cell::new(None);
         let draws = self.draw(window, &screenshot)?;
         self.drawn.draws = draws.unwrap_or(self.drawn.draws);
@@ -211,7 +222,7 @@ impl Shell<'_> {
             }
         };
         let drawn = session.poll().and_then(|phase| {
-            self.closing |= phase == Phase::Exiting;
+            self.switching |= phase == Phase::Exiting;
             let Phase::Running { recentred } = phase else {
                 return Ok(None);
             };
@@ -262,7 +273,7 @@ impl ApplicationHandler for Shell<'_> {
             return;
         }
         let opened = window::open(event_loop, self.flags.size).and_then(|window| {
-            self.open_graphics(&window, self.flags.vr)?;
+            self.open_graphics(&window, self.flags.vr || self.flags.ar)?;
             Ok(window)
         });
         match opened {
@@ -273,6 +284,8 @@ impl ApplicationHandler for Shell<'_> {
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         self.closing |= matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed);
+        self.switching |= matches!(&event, WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+            if event.physical_key == KeyCode::F10 && event.state.is_pressed() && !event.repeat);
         if let Some(window) = &self.window {
             self.player.with(|app, now| {
                 self.desk.handle(&event, window, app);

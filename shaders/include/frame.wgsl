@@ -20,8 +20,10 @@ struct Frame {
     zenith: vec3f,
     fade: f32,
     horizon: vec4f,
-    ground: vec4f,
-    flash: vec4f,
+    ground: vec3f,
+    sky_opacity: f32,
+    flash: vec3f,
+    vignette: f32,
     lights: array<PointLight, MAX_LIGHTS>,
 }
 

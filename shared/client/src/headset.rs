@@ -1,5 +1,13 @@
 //! Playing in a headset: tracked poses and controllers become controls, and eyes become cameras.
 
+mod controller;
+mod pacer;
+mod sources;
+
+pub use controller::{Controller, Joints, Source};
+pub use pacer::Pacer;
+pub use sources::Sources;
+
 use crate::devices::live_zone;
 use crate::hud::Surface;
 use crate::tabletop::{Furniture, Tabletop};
@@ -33,21 +41,6 @@ pub struct Eye {
     pub projection: Mat4,
 }
 
-/// A controller, or a tracked hand.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Controller {
-    /// Its pointing pose, unless tracking has lost it.
-    pub aim: Option<Pose>,
-    /// Up is +1.
-    pub stick: Vec2,
-    /// The trigger, or a pinch.
-    pub trigger: bool,
-    /// The grip.
-    pub squeeze: bool,
-    /// A or X.
-    pub confirm: bool,
-}
-
 /// A headset in one frame. Poses are in its own tracking space, whose y = 0 is the floor.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Headset {
@@ -57,11 +50,18 @@ pub struct Headset {
     pub eyes: Vec<Eye>,
     /// Left and right, where they are present.
     pub hands: [Option<Controller>; 2],
+    /// Whether the wearer's own room shows where the picture is transparent.
+    pub see_through: bool,
 }
 
 pub(crate) struct News {
     pub(crate) bad_pose: bool,
     pub(crate) confirmed: bool,
+}
+
+/// A head's yaw. Its sideways axis keeps that steady when it looks straight up or down.
+fn facing(head: Pose) -> f32 {
+    yaw_of(head.forward() + Vec3::Y.cross(head.rotation * Vec3::X))
 }
 
 /// Poses here are relative to the floor beneath the head.
@@ -75,6 +75,7 @@ pub(crate) struct HeadsetPilot {
     /// The last good pose of each hand that is present.
     poses: [Option<Pose>; 2],
     snapped: bool,
+    see_through: bool,
     /// Whether a reset has been announced since the last frame.
     recentred: bool,
     panel_yaw: Option<f32>,
@@ -97,6 +98,7 @@ impl HeadsetPilot {
 
     pub(crate) fn track(&mut self, headset: &Headset, seat: &mut Seat, now: f64) -> News {
         let seconds = (now - std::mem::replace(&mut self.now, now)) as f32;
+        self.see_through = headset.see_through;
         let mut bad_pose = false;
         let mut checked = |pose: Pose| {
             bad_pose |= pose.checked().is_none();
@@ -141,10 +143,8 @@ impl HeadsetPilot {
         };
         let confirmed = confirming(&headset.hands) && !confirming(&self.hands);
         self.hands = headset.hands.map(|hand| {
-            hand.map(|hand| Controller {
-                aim: hand.aim.and_then(&mut checked).map(relative),
-                ..hand
-            })
+            hand?.aim.and_then(&mut checked);
+            Some(hand?.seen_from(beneath))
         });
         for (pose, hand) in self.poses.iter_mut().zip(self.hands) {
             *pose = hand.and_then(|hand| hand.aim.or(*pose));
@@ -164,11 +164,8 @@ impl HeadsetPilot {
         }
     }
 
-    /// The head's yaw. Its sideways axis keeps that steady when it looks straight up or down.
     fn facing(&self) -> f32 {
-        self.head.map_or(0.0, |head| {
-            yaw_of(head.forward() + Vec3::Y.cross(head.rotation * Vec3::X))
-        })
+        self.head.map_or(0.0, facing)
     }
 
     fn table_ahead(&self, radius: f32) -> Tabletop {
@@ -185,6 +182,7 @@ impl HeadsetPilot {
         table.radius = radius;
         self.tabletop = Some(table);
         table.shrink(centre, scene);
+        scene.see_through = self.see_through;
 
         let stand = table.stand(self.beneath_head.unwrap_or_default());
         let hands = self.poses.map(|pose| pose.map(|pose| stand * pose));

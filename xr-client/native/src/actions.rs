@@ -1,70 +1,31 @@
-//! The controllers: what Parlor asks of them, and where each kind of controller has it.
+//! The controllers' actions, and the tracked hands that stand in where no controller is held.
 
 use crate::pose;
+use crate::profiles::{PROFILES, Profile, Surface};
 use glam::Vec2;
 use openxr as xr;
-use parlor_client::Controller;
+use parlor_client::{Controller, Source, Sources};
 use parlor_scene::Haptic;
-
-/// A controller's name for each input, where it has one.
-struct Profile {
-    path: &'static str,
-    trigger: &'static str,
-    squeeze: Option<&'static str>,
-    stick: Option<&'static str>,
-    /// On the left and the right hand.
-    confirm: [&'static str; 2],
-}
-
-const PROFILES: [Profile; 5] = [
-    Profile {
-        path: "oculus/touch_controller",
-        trigger: "trigger/value",
-        squeeze: Some("squeeze/value"),
-        stick: Some("thumbstick"),
-        confirm: ["x/click", "a/click"],
-    },
-    Profile {
-        path: "valve/index_controller",
-        trigger: "trigger/value",
-        squeeze: Some("squeeze/value"),
-        stick: Some("thumbstick"),
-        confirm: ["a/click"; 2],
-    },
-    Profile {
-        path: "htc/vive_controller",
-        trigger: "trigger/value",
-        squeeze: Some("squeeze/click"),
-        stick: Some("trackpad"),
-        confirm: ["menu/click"; 2],
-    },
-    Profile {
-        path: "microsoft/motion_controller",
-        trigger: "trigger/value",
-        squeeze: Some("squeeze/click"),
-        stick: Some("thumbstick"),
-        confirm: ["menu/click"; 2],
-    },
-    Profile {
-        path: "khr/simple_controller",
-        trigger: "select/click",
-        squeeze: None,
-        stick: None,
-        confirm: ["menu/click"; 2],
-    },
-];
+use parlor_space::{Hand, Pose};
 
 const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 /// How far a trigger or a grip is pulled before it counts.
 const PULLED: f32 = 0.5;
 
 pub(crate) struct Actions {
+    sources: Sources,
+    trackers: [Option<xr::HandTracker>; 2],
     aim_spaces: [xr::Space; 2],
+    grip_spaces: [xr::Space; 2],
     aim: xr::Action<xr::Posef>,
+    grip: xr::Action<xr::Posef>,
     trigger: xr::Action<f32>,
     squeeze: xr::Action<f32>,
     stick: xr::Action<xr::Vector2f>,
+    touchpad: xr::Action<xr::Vector2f>,
+    touchpad_press: xr::Action<bool>,
     confirm: xr::Action<bool>,
+    menu: xr::Action<bool>,
     haptic: xr::Action<xr::Haptic>,
     hands: [xr::Path; 2],
     set: xr::ActionSet,
@@ -73,6 +34,7 @@ pub(crate) struct Actions {
 impl Actions {
     pub(crate) fn new(
         instance: &xr::Instance,
+        system: xr::SystemId,
         session: &xr::Session<xr::Vulkan>,
     ) -> xr::Result<Self> {
         let hands = [
@@ -81,20 +43,34 @@ impl Actions {
         ];
         let set = instance.create_action_set("play", "Play", 0)?;
         let aim = set.create_action::<xr::Posef>("aim", "Aim", &hands)?;
-        let space = |hand: xr::Path| aim.create_space(session, hand, xr::Posef::IDENTITY);
+        let grip = set.create_action::<xr::Posef>("grip", "Hold", &hands)?;
+        let spaces = |action: &xr::Action<xr::Posef>| -> xr::Result<_> {
+            let space = |hand| action.create_space(session, hand, xr::Posef::IDENTITY);
+            Ok([space(hands[0])?, space(hands[1])?])
+        };
+        let tracks_hands = instance.supports_hand_tracking(system) == Ok(true);
+        let tracker = |hand| tracks_hands.then(|| session.create_hand_tracker(hand).ok())?;
         let actions = Self {
-            aim_spaces: [space(hands[0])?, space(hands[1])?],
-            trigger: set.create_action("trigger", "Fire", &hands)?,
+            sources: Sources::default(),
+            trackers: [xr::Hand::LEFT, xr::Hand::RIGHT].map(tracker),
+            aim_spaces: spaces(&aim)?,
+            grip_spaces: spaces(&grip)?,
+            trigger: set.create_action("trigger", "Act", &hands)?,
             squeeze: set.create_action("squeeze", "Second action", &hands)?,
             stick: set.create_action("stick", "Move and turn", &hands)?,
+            touchpad: set.create_action("touchpad", "Touchpad", &hands)?,
+            touchpad_press: set.create_action("touchpad_press", "Press the touchpad", &hands)?,
             confirm: set.create_action("confirm", "Confirm", &hands)?,
+            menu: set.create_action("menu", "Menu", &hands)?,
             haptic: set.create_action("haptic", "Vibration", &hands)?,
             aim,
+            grip,
             hands,
             set,
         };
         // One path that a runtime does not know fails a whole profile, so each goes by itself.
-        for profile in &PROFILES {
+        let knows_pico = instance.exts().bd_controller_interaction.is_some();
+        for profile in PROFILES.iter().filter(|kind| knows_pico || !kind.is_pico) {
             if let Err(error) = actions.suggest(instance, profile) {
                 log::warn!(
                     "the OpenXR runtime refused the bindings for {}: {error}",
@@ -108,65 +84,105 @@ impl Actions {
 
     fn suggest(&self, instance: &xr::Instance, profile: &Profile) -> xr::Result<()> {
         let mut bindings = Vec::new();
-        for (hand, confirm) in HANDS.into_iter().zip(profile.confirm) {
+        for (side, hand) in HANDS.into_iter().enumerate() {
             let input = |name: &str| instance.string_to_path(&format!("{hand}/input/{name}"));
+            let motor = instance.string_to_path(&format!("{hand}/output/haptic"))?;
             bindings.extend([
                 xr::Binding::new(&self.aim, input("aim/pose")?),
+                xr::Binding::new(&self.grip, input("grip/pose")?),
                 xr::Binding::new(&self.trigger, input(profile.trigger)?),
-                xr::Binding::new(&self.confirm, input(confirm)?),
-                xr::Binding::new(
-                    &self.haptic,
-                    instance.string_to_path(&format!("{hand}/output/haptic"))?,
-                ),
+                xr::Binding::new(&self.haptic, motor),
             ]);
-            bindings.extend(
-                profile
-                    .squeeze
-                    .map(input)
-                    .transpose()?
-                    .map(|path| xr::Binding::new(&self.squeeze, path)),
-            );
-            bindings.extend(
-                profile
-                    .stick
-                    .map(input)
-                    .transpose()?
-                    .map(|path| xr::Binding::new(&self.stick, path)),
-            );
+            if let Some(squeeze) = profile.squeeze {
+                bindings.push(xr::Binding::new(&self.squeeze, input(squeeze)?));
+            }
+            if let Some(confirm) = profile.confirm {
+                bindings.push(xr::Binding::new(&self.confirm, input(confirm[side])?));
+            }
+            for menu in profile.menu[side] {
+                bindings.push(xr::Binding::new(&self.menu, input(menu)?));
+            }
+            match profile.surface {
+                Surface::Nothing => {}
+                Surface::Stick => {
+                    bindings.push(xr::Binding::new(&self.stick, input("thumbstick")?))
+                }
+                Surface::Touchpad => bindings.extend([
+                    xr::Binding::new(&self.touchpad, input("trackpad")?),
+                    xr::Binding::new(&self.touchpad_press, input("trackpad/click")?),
+                ]),
+            }
         }
-        let path = instance.string_to_path(&format!("/interaction_profiles/{}", profile.path))?;
+        let path = instance.string_to_path(profile.path)?;
         instance.suggest_interaction_profile_bindings(path, &bindings)
     }
 
     /// Both hands. While the system's menu has the focus they are absent, so nothing stays held.
     pub(crate) fn read(
-        &self,
+        &mut self,
         session: &xr::Session<xr::Vulkan>,
-        floor: &xr::Space,
-        time: xr::Time,
+        (floor, time): (&xr::Space, xr::Time),
+        head: Pose,
+        focused: bool,
     ) -> xr::Result<[Option<Controller>; 2]> {
         session.sync_actions(&[(&self.set).into()])?;
-        let read = |index: usize| -> xr::Result<Option<Controller>> {
-            let hand = self.hands[index];
-            if !self.aim.is_active(session, hand)? {
-                return Ok(None);
-            }
-            let located = self.aim_spaces[index].locate(floor, time)?;
-            let valid =
-                xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID;
-            let stick = self.stick.state(session, hand)?.current_state;
-            Ok(Some(Controller {
-                aim: located
-                    .location_flags
-                    .contains(valid)
-                    .then(|| pose(located.pose)),
-                stick: Vec2::new(stick.x, stick.y),
-                trigger: self.trigger.state(session, hand)?.current_state > PULLED,
-                squeeze: self.squeeze.state(session, hand)?.current_state > PULLED,
-                confirm: self.confirm.state(session, hand)?.current_state,
-            }))
+        let mut listed = Vec::new();
+        for hand in [Hand::Left, Hand::Right].into_iter().filter(|_| focused) {
+            let held = self.controller(session, hand as usize, floor, time)?;
+            let source = held.or_else(|| self.bare_hand(hand as usize, floor, time));
+            listed.extend(source.map(|source| (Some(hand), source)));
+        }
+        Ok(self.sources.pair(head, &listed))
+    }
+
+    fn controller(
+        &self,
+        session: &xr::Session<xr::Vulkan>,
+        side: usize,
+        floor: &xr::Space,
+        time: xr::Time,
+    ) -> xr::Result<Option<Controller>> {
+        let hand = self.hands[side];
+        if !self.aim.is_active(session, hand)? {
+            return Ok(None);
+        }
+        let locate = |space: &xr::Space| -> xr::Result<_> {
+            let located = space.locate(floor, time)?;
+            Ok(valid(located.location_flags, located.pose))
         };
-        Ok([read(0)?, read(1)?])
+        let vector = |tilt: xr::Vector2f| Vec2::new(tilt.x, tilt.y);
+        let stick = self.stick.state(session, hand)?;
+        let touchpad = self.touchpad.state(session, hand)?;
+        let controller = Controller {
+            aim: locate(&self.aim_spaces[side])?,
+            grip: locate(&self.grip_spaces[side])?.map(|grip| grip.position),
+            stickless: !stick.is_active,
+            stick: vector(stick.current_state),
+            trigger: self.trigger.state(session, hand)?.current_state > PULLED,
+            squeeze: self.squeeze.state(session, hand)?.current_state > PULLED,
+            confirm: self.confirm.state(session, hand)?.current_state,
+            menu: self.menu.state(session, hand)?.current_state,
+            ..Controller::default()
+        };
+        let pressed = self.touchpad_press.state(session, hand)?.current_state;
+        Ok(Some(match touchpad.is_active {
+            true => controller.with_touchpad(vector(touchpad.current_state), pressed),
+            false => controller,
+        }))
+    }
+
+    fn bare_hand(&self, side: usize, floor: &xr::Space, time: xr::Time) -> Option<Controller> {
+        let tracker = self.trackers[side].as_ref()?;
+        let located = floor.locate_hand_joints(tracker, time).ok()??;
+        // OpenXR has the palm first, and then the same 25 joints as WebXR.
+        let places = located.map(|joint| Some(valid(joint.location_flags, joint.pose)?.position));
+        let joints: Option<Vec<_>> = places[1..].iter().copied().collect();
+        Some(Controller {
+            source: Source::Hand,
+            grip: places[0],
+            joints: joints.and_then(|joints| joints.try_into().ok()),
+            ..Controller::default()
+        })
     }
 
     pub(crate) fn vibrate(
@@ -185,4 +201,10 @@ impl Actions {
             .map(|hand| self.hands[*hand as usize]);
         hands.try_for_each(|hand| self.haptic.apply_feedback(session, hand, &pulse))
     }
+}
+
+/// A located pose, unless tracking has lost it.
+pub(crate) fn valid(flags: xr::SpaceLocationFlags, located: xr::Posef) -> Option<Pose> {
+    let both = xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID;
+    flags.contains(both).then(|| pose(located))
 }

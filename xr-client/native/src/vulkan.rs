@@ -29,13 +29,17 @@ pub(crate) fn load_runtime() -> Result<xr::Instance, XrError> {
             "the OpenXR loader is not installed ({error}); it comes with SteamVR and Monado"
         ))
     })?;
-    if !entry.enumerate_extensions()?.khr_vulkan_enable2 {
+    let offered = entry.enumerate_extensions()?;
+    if !offered.khr_vulkan_enable2 {
         return Err(XrError(
             "the OpenXR runtime lacks XR_KHR_vulkan_enable2".to_owned(),
         ));
     }
     let mut extensions = xr::ExtensionSet::default();
     extensions.khr_vulkan_enable2 = true;
+    extensions.ext_hand_tracking = offered.ext_hand_tracking;
+    extensions.bd_controller_interaction = offered.bd_controller_interaction;
+    extensions.fb_display_refresh_rate = offered.fb_display_refresh_rate;
     let application = xr::ApplicationInfo {
         application_name: "Parlor",
         application_version: 1,

@@ -4,13 +4,13 @@ use crate::browser::{element, listen};
 use crate::shell::Shell;
 use crate::xr;
 use parlor_client::Trouble;
-use web_sys::Event;
+use web_sys::{Event, XrSessionMode};
 
 #[derive(Default)]
 pub(crate) struct Overlay {
     /// Why nothing can be drawn, which matters more than the link.
     pub(crate) failure: Option<String>,
-    shown: Option<(Option<Trouble>, bool)>,
+    shown: Option<(Option<Trouble>, xr::Offer)>,
 }
 
 impl Overlay {
@@ -21,25 +21,31 @@ impl Overlay {
         shell.on(&element("view"), "click", |game, _: Event| {
             game.app.toggle_view()
         });
-        let shell = shell.clone();
-        listen(&element("enter-vr"), "click", move |_: Event| {
-            xr::enter(&shell)
-        });
+        for (id, mode) in [
+            ("enter-vr", XrSessionMode::ImmersiveVr),
+            ("enter-ar", XrSessionMode::ImmersiveAr),
+        ] {
+            let shell = shell.clone();
+            listen(&element(id), "click", move |_: Event| {
+                xr::enter(&shell, mode)
+            });
+        }
     }
 
-    pub(crate) fn show(&mut self, trouble: Option<Trouble>, can_enter_vr: bool) {
+    pub(crate) fn show(&mut self, trouble: Option<Trouble>, offer: xr::Offer) {
         let failure = self.failure.clone().map(|detail| Trouble {
             headline: "The picture is lost",
             detail,
             offers_local: false,
             is_final: true,
         });
-        let wanted = (failure.or(trouble), can_enter_vr);
+        let wanted = (failure.or(trouble), offer);
         if self.shown.as_ref() == Some(&wanted) {
             return;
         }
         let (trouble, _) = self.shown.insert(wanted);
-        element("enter-vr").set_hidden(!can_enter_vr);
+        element("enter-vr").set_hidden(!offer.vr);
+        element("enter-ar").set_hidden(!offer.ar);
         element("view").set_hidden(trouble.is_some());
         element("trouble").set_hidden(trouble.is_none());
         if let Some(trouble) = trouble {

@@ -29,7 +29,7 @@ pub(crate) struct Game {
     pub(crate) canvas: Option<Canvas>,
     /// While a headset is being drawn for.
     pub(crate) session: Option<XrSession>,
-    pub(crate) headset_present: bool,
+    pub(crate) offer: xr::Offer,
     pub(crate) links: Links,
     overlay: Overlay,
     pads: pads::Pads,
@@ -41,8 +41,8 @@ pub(crate) struct Shell(Rc<RefCell<Game>>);
 impl Shell {
     pub(crate) async fn start(worker: String) -> Result<Self> {
         let wishes = Wishes::read()?;
-        let headset_present = xr::is_present().await;
-        let need = match (headset_present, wishes.webgl) {
+        let offer = xr::Offer::ask().await;
+        let need = match (offer.any(), wishes.webgl) {
             (true, _) => Need::Headset,
             (_, true) => Need::WebGl,
             _ => Need::Anything,
@@ -62,7 +62,7 @@ impl Shell {
             },
             canvas: Some(canvas),
             session: None,
-            headset_present,
+            offer,
             links: Links::new(wishes.transport, worker),
             overlay: Overlay::default(),
             pads: pads::Pads::default(),
@@ -109,8 +109,9 @@ impl Shell {
         loop {
             self.with(|game, _| {
                 settings::save(&mut game.app);
-                let can_enter_vr = game.headset_present && game.session.is_none();
-                game.overlay.show(game.app.trouble(), can_enter_vr);
+                let offer = game.session.is_none().then_some(game.offer);
+                game.overlay
+                    .show(game.app.trouble(), offer.unwrap_or_default());
                 if !game.app.devices.rumbles() {
                     game.pads.stop();
                 }
@@ -124,7 +125,7 @@ impl Shell {
             let _ =
                 Promise::new(&mut |wake, _| drop(window().request_animation_frame(&wake))).await;
             let usable = self.with(|game, now| {
-                if game.headset_present {
+                if game.offer.any() {
                     need = Need::Headset;
                 }
                 game.canvas.take_if(|canvas| {

@@ -3,34 +3,53 @@
 mod controllers;
 mod layer;
 
-use crate::browser::{Result, disregard, field, listen, window};
+use crate::browser::{Result, call, disregard, field, listen, window};
 use crate::shell::{Game, Shell};
-use controllers::Controllers;
+use controllers::{Controllers, items};
 use glam::{DQuat, DVec3, Mat4, Vec3};
-use parlor_client::{Display, Eye, Headset};
+use parlor_client::{Display, Eye, Headset, Pacer};
 use parlor_render::View;
 use parlor_space::Pose;
+use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{
-    Event, XrFrame, XrReferenceSpace, XrReferenceSpaceType, XrRigidTransform, XrSession,
-    XrSessionInit, XrSessionMode, XrSystem, XrView, XrWebGlLayer,
+    DomPointInit, Event, XrFrame, XrReferenceSpace, XrReferenceSpaceType, XrRigidTransform,
+    XrSession, XrSessionInit, XrSessionMode, XrSystem, XrView, XrVisibilityState, XrWebGlLayer,
 };
+
+/// Metres from the floor to an origin that is at the head.
+const STANDING_HEIGHT: f64 = 1.6;
 
 fn system() -> Option<XrSystem> {
     let system = field(&window().navigator(), "xr");
     system.is_truthy().then(|| system.unchecked_into())
 }
 
-pub(crate) async fn is_present() -> bool {
-    let Some(system) = system() else {
-        return false;
-    };
-    let supported = system
-        .is_session_supported(XrSessionMode::ImmersiveVr)
-        .await;
-    supported.is_ok_and(|supported| supported.is_truthy())
+/// The kinds of session that the browser can start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Offer {
+    pub(crate) vr: bool,
+    pub(crate) ar: bool,
+}
+
+impl Offer {
+    pub(crate) async fn ask() -> Self {
+        let supports = async |mode| match system() {
+            Some(system) => (system.is_session_supported(mode).await)
+                .is_ok_and(|supported| supported.is_truthy()),
+            None => false,
+        };
+        Self {
+            vr: supports(XrSessionMode::ImmersiveVr).await,
+            ar: supports(XrSessionMode::ImmersiveAr).await,
+        }
+    }
+
+    pub(crate) fn any(self) -> bool {
+        self.vr || self.ar
+    }
 }
 
 /// Notices a headset that is plugged in, or whose runtime starts, after the page has opened.
@@ -41,31 +60,45 @@ pub(crate) fn watch_presence(shell: &Shell) {
     listen(&system, "devicechange", move |_: Event| {
         let shell = shell.clone();
         spawn_local(async move {
-            let present = is_present().await;
-            shell.with(|game, _| game.headset_present = present);
+            let offer = Offer::ask().await;
+            shell.with(|game, _| game.offer = offer);
         });
     });
 }
 
 /// It must be called from a click, or the browser refuses.
-pub(crate) fn enter(shell: &Shell) {
+pub(crate) fn enter(shell: &Shell, mode: XrSessionMode) {
     let (Some(system), shell) = (system(), shell.clone()) else {
         return;
     };
     let options = XrSessionInit::new();
-    options.set_required_features(&["local-floor".into()]);
-    let request = system.request_session_with_options(XrSessionMode::ImmersiveVr, &options);
+    options.set_optional_features(&["local-floor".into(), "hand-tracking".into()]);
+    let request = system.request_session_with_options(mode, &options);
+    let see_through = mode == XrSessionMode::ImmersiveAr;
     spawn_local(async move {
         let outcome = match request.await {
-            Ok(session) => Immersion::begin(&shell, session)
+            Ok(session) => Immersion::begin(&shell, session, see_through)
                 .await
                 .inspect_err(|_| shell.with(|game, _| end(game))),
             Err(refusal) => Err(refusal.into()),
         };
         if let Err(error) = outcome {
-            shell.with(|game, _| game.app.notify(format!("No VR: {}", error.0)));
+            let kind = if see_through { "AR" } else { "VR" };
+            shell.with(|game, _| game.app.notify(format!("No {kind}: {}", error.0)));
         }
     });
+}
+
+/// The space whose origin is on the floor. Where the floor is not known, it is guessed.
+async fn find_floor(session: &XrSession) -> Result<XrReferenceSpace> {
+    let request = |kind| session.request_reference_space(kind);
+    if let Ok(floor) = request(XrReferenceSpaceType::LocalFloor).await {
+        return Ok(floor);
+    }
+    let below = DomPointInit::new();
+    below.set_y(-STANDING_HEIGHT);
+    let at_head = request(XrReferenceSpaceType::Local).await?;
+    Ok(at_head.get_offset_reference_space(&XrRigidTransform::new_with_position(&below)?))
 }
 
 pub(crate) fn end(game: &mut Game) {
@@ -81,10 +114,12 @@ struct Immersion {
     layer: XrWebGlLayer,
     floor: XrReferenceSpace,
     controllers: Controllers,
+    pacer: RefCell<Pacer>,
+    see_through: bool,
 }
 
 impl Immersion {
-    async fn begin(shell: &Shell, session: XrSession) -> Result<()> {
+    async fn begin(shell: &Shell, session: XrSession, see_through: bool) -> Result<()> {
         shell.on(&session, "end", |game, _: Event| game.session = None);
         let context = shell.with(|game, _| {
             game.session = Some(session.clone());
@@ -92,17 +127,20 @@ impl Immersion {
         });
         let layer =
             layer::attach(&session, &context.ok_or("the picture is not ready yet")?).await?;
-        let floor = session
-            .request_reference_space(XrReferenceSpaceType::LocalFloor)
-            .await?;
+        let floor = find_floor(&session).await?;
         shell.on(&floor, "reset", |game, _: Event| game.app.recentre());
-        let controllers = Controllers::new(&session);
+        let controllers = Controllers::new(&session, &floor);
+        let rates = items(&session, "supportedFrameRates", |rate| {
+            Some(rate.as_f64()? as f32)
+        });
         Rc::new(Self {
             shell: shell.clone(),
             session,
             layer,
             floor,
             controllers,
+            pacer: RefCell::new(Pacer::new(&rates)),
+            see_through,
         })
         .request_frame();
         Ok(())
@@ -121,13 +159,27 @@ impl Immersion {
     fn draw(&self, frame: &XrFrame, game: &mut Game, now: f64) -> Option<()> {
         let viewer = frame.get_viewer_pose(&self.floor)?;
         let canvas = game.canvas.as_mut().filter(|_| game.session.is_some())?;
+        // The page's own frames, which would notice this, stop during a session.
+        if canvas.is_lost() {
+            end(game);
+            return None;
+        }
         let shown = |view: XrView| Some((eye(&view), layer::viewport(&self.layer, &view)?));
         let (eyes, viewports): (Vec<_>, Vec<_>) = viewer.views().iter().filter_map(shown).unzip();
+        let head = pose(&viewer.transform());
         let headset = Headset {
-            head: pose(&viewer.transform()),
+            head,
             eyes,
-            hands: self.controllers.read(frame, &self.floor),
+            hands: self.controllers.read(frame, head),
+            see_through: self.see_through,
         };
+        // A browser slows a page that is behind its menu, and is free to refuse a rate.
+        if self.session.visibility_state() == XrVisibilityState::Visible
+            && let Some(rate) = self.pacer.borrow_mut().frame(now)
+            && let Some(promise) = call(&self.session, "updateTargetFrameRate", &[rate.into()])
+        {
+            disregard(promise);
+        }
         let cameras = game
             .app
             .frame(now, Display::Headset(&headset), &mut game.scene);

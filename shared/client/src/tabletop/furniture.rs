@@ -83,8 +83,11 @@ impl Furniture {
             at(&self.rim, top, Material::glowing(glow, 2.0)),
             at(&self.halo, top, Material::light(glow * 0.25, 0.0)),
             at(&self.rod, foot, matt(Colour::hex(BODY))).scaled(leg),
-            at(&self.floor, foot, Material::glowing(Colour::WHITE, 1.0)),
         ]);
+        let floor = at(&self.floor, foot, Material::glowing(Colour::WHITE, 1.0));
+        scene
+            .instances
+            .extend((!scene.see_through).then_some(floor));
         for hand in hands.into_iter().flatten() {
             let pebble = at(&self.ball, hand, matt(Colour::hex(0xe9_e4ff)));
             let size = Vec3::new(0.014, 0.012, 0.028);

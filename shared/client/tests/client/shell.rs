@@ -68,6 +68,7 @@ impl Wearer {
             head,
             eyes: vec![eye(-0.032), eye(0.032)],
             hands: self.hands.map(|hand| hand.map(held)),
+            see_through: false,
         }
     }
 }

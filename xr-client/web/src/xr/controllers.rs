@@ -1,89 +1,131 @@
-//! A session's input sources as a left and a right hand, whatever order they are listed in.
+//! A session's input sources: controllers, tracked hands, and pointers that last for a pinch.
 
 use super::pose;
 use crate::browser::{call, disregard, field, listen};
-use crate::pads::{is_pressed, play_effect, stick};
-use parlor_client::Controller;
+use crate::pads::play_effect;
+use js_sys::Array;
+use parlor_client::{Controller, Joints, Source, Sources};
 use parlor_scene::Haptic;
-use parlor_space::Hand;
+use parlor_space::{Hand, Pose};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::{
-    Event, Gamepad, XrFrame, XrHandedness, XrInputSource, XrSession, XrSpace, XrVisibilityState,
-};
+use web_sys::{Event, XrFrame, XrPose, XrSession, XrSpace, XrVisibilityState};
+
+/// A select that has begun. For a source with no gamepad, that is its only button.
+struct Select {
+    source: JsValue,
+    /// Where it pointed then. A quick pinch has come and gone before the next frame.
+    aim: Option<Pose>,
+    is_read: bool,
+    has_ended: bool,
+}
 
 pub(super) struct Controllers {
     session: XrSession,
-    /// Sources in the middle of a select. For one with no gamepad, that is its only button.
-    selecting: Rc<RefCell<Vec<JsValue>>>,
+    floor: XrSpace,
+    sources: RefCell<Sources>,
+    selects: Rc<RefCell<Vec<Select>>>,
 }
 
 impl Controllers {
-    pub(super) fn new(session: &XrSession) -> Self {
-        let selecting = Rc::<RefCell<Vec<JsValue>>>::default();
-        for (name, begins) in [("selectstart", true), ("selectend", false)] {
-            let selecting = Rc::clone(&selecting);
-            listen(session, name, move |event: Event| {
-                let (source, mut sources) = (field(&event, "inputSource"), selecting.borrow_mut());
-                sources.retain(|other| *other != source);
-                sources.extend(begins.then_some(source));
+    pub(super) fn new(session: &XrSession, floor: &XrSpace) -> Self {
+        let selects = Rc::<RefCell<Vec<Select>>>::default();
+        let (begun, ended, space) = (Rc::clone(&selects), Rc::clone(&selects), floor.clone());
+        listen(session, "selectstart", move |event: Event| {
+            let source = field(&event, "inputSource");
+            let ray = field(&source, "targetRaySpace");
+            begun.borrow_mut().push(Select {
+                aim: locate(&field(&event, "frame"), "getPose", ray, &space),
+                source,
+                is_read: false,
+                has_ended: false,
             });
-        }
+        });
+        listen(session, "selectend", move |event: Event| {
+            let source = field(&event, "inputSource");
+            for select in ended.borrow_mut().iter_mut() {
+                select.has_ended |= select.source == source;
+            }
+        });
         Self {
             session: session.clone(),
-            selecting,
+            floor: floor.clone(),
+            sources: RefCell::default(),
+            selects,
         }
     }
 
     /// While the system's menu is open there is none, so that nothing stays held.
-    fn source(&self, hand: Hand) -> Option<XrInputSource> {
-        if self.session.visibility_state() != XrVisibilityState::Visible {
-            return None;
-        }
-        let sources = self.session.input_sources();
-        let find = |wanted: XrHandedness| {
-            let mut sources = (0..sources.length()).filter_map(|index| sources.get(index));
-            sources.find(|source| source.handedness() == wanted)
-        };
-        match hand {
-            Hand::Left => find(XrHandedness::Left),
-            Hand::Right => find(XrHandedness::Right).or_else(|| find(XrHandedness::None)),
+    fn listed(&self) -> Vec<JsValue> {
+        match self.session.visibility_state() {
+            XrVisibilityState::Visible => Array::from(&self.session.input_sources()).to_vec(),
+            _ => Vec::new(),
         }
     }
 
-    pub(super) fn read(&self, frame: &XrFrame, floor: &XrSpace) -> [Option<Controller>; 2] {
-        [Hand::Left, Hand::Right].map(|hand| {
-            let source = self.source(hand)?;
-            let aim = frame
-                .get_pose(&source.target_ray_space(), floor)
-                .map(|aim| pose(&aim.transform()));
-            let Some(pad) = source.gamepad() else {
-                let trigger = self.selecting.borrow().contains(&source);
-                return Some(Controller {
-                    aim,
-                    trigger,
-                    ..Controller::default()
-                });
-            };
-            Some(Controller {
-                aim,
-                // A touchpad has the first two axes, and serves where there is no stick.
-                stick: stick(&pad, if pad.axes().length() > 2 { 2 } else { 0 }),
-                trigger: is_pressed(&pad, 0),
-                squeeze: is_pressed(&pad, 1),
-                confirm: is_pressed(&pad, 4),
-            })
-        })
+    pub(super) fn read(&self, frame: &XrFrame, head: Pose) -> [Option<Controller>; 2] {
+        let (mut listed, mut selects) = (self.listed(), self.selects.borrow_mut());
+        // A source that is taken away in mid-select may never tell of its end.
+        selects.retain(|select| {
+            !select.is_read || (!select.has_ended && listed.contains(&select.source))
+        });
+        for select in selects.iter_mut() {
+            select.is_read = true;
+            if !listed.contains(&select.source) && is_transient(&select.source) {
+                listed.push(select.source.clone());
+            }
+        }
+        let read = |source: &JsValue| {
+            let select = selects.iter().find(|select| select.source == *source);
+            (handedness(source), self.controller(frame, source, select))
+        };
+        let listed: Vec<_> = listed.iter().map(read).collect();
+        self.sources.borrow_mut().pair(head, &listed)
+    }
+
+    fn controller(&self, frame: &XrFrame, source: &JsValue, select: Option<&Select>) -> Controller {
+        let space = |name| locate(frame, "getPose", field(source, name), &self.floor);
+        let (pad, hand) = (field(source, "gamepad"), field(source, "hand"));
+        let profiles = items(source, "profiles", |name| name.as_string());
+        let buttons = items(&pad, "buttons", |button| {
+            Some(field(&button, "pressed").is_truthy())
+        });
+        let axes = items(&pad, "axes", |axis| {
+            Some(axis.as_f64().unwrap_or(0.0) as f32)
+        });
+        let mut controller = Controller {
+            aim: space("targetRaySpace"),
+            grip: space("gripSpace").map(|grip| grip.position),
+            joints: self.joints(frame, &hand),
+            ..Controller::from_gamepad(&profiles, &buttons, &axes)
+        };
+        controller.trigger |= select.is_some() && buttons.is_empty();
+        if is_transient(source) {
+            controller.source = Source::Gaze;
+            controller.trigger = select.is_some();
+            controller.aim = controller.aim.or(select.and_then(|select| select.aim));
+        } else if hand.is_truthy() {
+            controller.source = Source::Hand;
+        }
+        controller
+    }
+
+    /// A hand lists its joints in the order that [`Joints`] has them.
+    fn joints(&self, frame: &XrFrame, hand: &JsValue) -> Option<Joints> {
+        let spaces = Array::from(&call(hand, "values", &[])?);
+        let place = |joint| Some(locate(frame, "getJointPose", joint, &self.floor)?.position);
+        let places: Option<Vec<_>> = spaces.iter().map(place).collect();
+        places?.try_into().ok()
     }
 
     pub(super) fn pulse(&self, haptic: &Haptic) {
-        let pads = haptic
-            .role
-            .hands()
-            .iter()
-            .filter_map(|hand| self.source(*hand)?.gamepad());
-        pads.for_each(|pad: Gamepad| {
+        for source in self.listed() {
+            let hand = handedness(&source).unwrap_or(Hand::Right);
+            if !haptic.role.hands().contains(&hand) {
+                continue;
+            }
+            let pad = field(&source, "gamepad");
             let motor = field(&field(&pad, "hapticActuators"), "0");
             match call(
                 &motor,
@@ -97,6 +139,32 @@ impl Controllers {
                     haptic.seconds,
                 ),
             }
-        });
+        }
     }
+}
+
+fn handedness(source: &JsValue) -> Option<Hand> {
+    match field(source, "handedness").as_string()?.as_str() {
+        "left" => Some(Hand::Left),
+        "right" => Some(Hand::Right),
+        _ => None,
+    }
+}
+
+fn is_transient(source: &JsValue) -> bool {
+    let mode = field(source, "targetRayMode");
+    mode == "transient-pointer" || mode == "screen"
+}
+
+fn locate(frame: &JsValue, method: &str, space: JsValue, floor: &XrSpace) -> Option<Pose> {
+    let space = Some(space).filter(JsValue::is_truthy)?;
+    let located = call(frame, method, &[space, floor.into()]).filter(JsValue::is_truthy)?;
+    Some(pose(&located.unchecked_into::<XrPose>().transform()))
+}
+
+/// A list that an object may lack.
+pub(super) fn items<T>(owner: &JsValue, name: &str, read: fn(JsValue) -> Option<T>) -> Vec<T> {
+    let list = Some(field(owner, name)).filter(JsValue::is_truthy);
+    let list = list.map(|list| Array::from(&list)).unwrap_or_default();
+    list.iter().filter_map(read).collect()
 }

@@ -4,7 +4,7 @@
     reason = "wgpu draws to a framebuffer that the browser owns"
 )]
 
-use crate::browser::Result;
+use crate::browser::{Result, field};
 use parlor_render::{Gpu, Viewport};
 use parlor_scene::Frustum;
 use wasm_bindgen::prelude::*;
@@ -14,6 +14,8 @@ use web_sys::{
 use wgpu::hal::{self, gles};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// From 0 to 1. More would blur the text of a panel that is read from the corner of an eye.
+const FOVEATION: f32 = 0.5;
 
 pub(super) async fn attach(
     session: &XrSession,
@@ -27,6 +29,9 @@ pub(super) async fn attach(
     let layer = XrWebGlLayer::new_with_web_gl2_rendering_context_and_layer_init(
         session, context, &options,
     )?;
+    if !field(&layer, "fixedFoveation").is_undefined() {
+        js_sys::Reflect::set(&layer, &"fixedFoveation".into(), &FOVEATION.into())?;
+    }
     let state = XrRenderStateInit::new();
     state.set_base_layer(Some(&layer));
     state.set_depth_near(Frustum::NEAR.into());
