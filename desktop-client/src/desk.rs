@@ -29,7 +29,10 @@ impl Desk {
                 ..
             } if !event.repeat => {
                 match (event.physical_key, event.state.is_pressed()) {
-                    (PhysicalKey::Code(KeyCode::Escape), true) => self.capture(window, false),
+                    (PhysicalKey::Code(KeyCode::Escape), true) => {
+                        self.capture(window, false);
+                        app.devices.set_key("Escape", true);
+                    }
                     (PhysicalKey::Code(KeyCode::F11), true) => {
                         window.set_fullscreen(
                             window

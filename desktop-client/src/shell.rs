@@ -143,12 +143,8 @@ impl Shell<'_> {
         let screenshot = Cell::new(None);
         let draws = self.draw(window, &screenshot)?;
         self.drawn.draws = draws.unwrap_or(self.drawn.draws);
-        match self.player.with(|app, _| app.devices.rumbles()) {
-            true if draws.is_some() => self
-                .scene
-                .haptics
-                .iter()
-                .for_each(|haptic| self.pads.rumble(haptic)),
+        match self.player.with(|app, _| app.devices.rumbling_pad()) {
+            Some(pad) if draws.is_some() => self.pads.rumble(pad, &self.scene.haptics),
             _ => self.pads.stop(),
         }
         if let Some((file, picture)) = self.flags.screenshot.as_ref().zip(screenshot.take()) {

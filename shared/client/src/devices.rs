@@ -1,88 +1,46 @@
 //! Keys, mouse, pads and touch, turned into the same named actions and two sticks.
 
+mod action;
+mod bindings;
+mod control;
+mod pad;
+mod prompts;
+mod rebinding;
 mod touch;
+mod unmapped;
 
-pub(crate) use touch::{STICK_RADIUS, Touches};
+pub use action::Action;
+pub use bindings::Bindings;
+pub use control::MouseButton;
+pub use pad::{Pad, PadButton, PadFamily};
+pub use touch::Insets;
+pub(crate) use touch::{STICK_RADIUS, Scheme, Touches};
+pub use unmapped::Unmapped;
 
+use action::Actions;
+use control::Control;
 use glam::Vec2;
-use std::collections::BTreeMap;
 
 /// Stick travel that is ignored. Worn sticks rest at up to 0.1.
 const DEAD_ZONE: f32 = 0.18;
 /// Pixels. A lone mouse movement this long among short ones is the browser's error, not a flick.
 const MOUSE_JUMP: f32 = 400.0;
+/// Seconds until a held way through a menu repeats, and then between repeats.
+const REPEAT_SECONDS: [f64; 2] = [0.45, 0.11];
 
-/// Something that a player can ask for, on any device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Action {
-    Forward,
-    Back,
-    Left,
-    Right,
-    TurnLeft,
-    TurnRight,
-    Primary,
-    Secondary,
-    ToggleView,
-    Confirm,
-}
-
-/// By a key's place on the keyboard, in the W3C's names, so that WASD is ZQSD in France.
-const KEYS: [(&str, Action); 13] = [
-    ("KeyW", Action::Forward),
-    ("KeyS", Action::Back),
-    ("KeyA", Action::Left),
-    ("KeyD", Action::Right),
-    ("ArrowUp", Action::Forward),
-    ("ArrowDown", Action::Back),
-    ("ArrowLeft", Action::TurnLeft),
-    ("ArrowRight", Action::TurnRight),
-    ("Space", Action::Primary),
-    ("KeyE", Action::Secondary),
-    ("KeyV", Action::ToggleView),
-    ("Enter", Action::Confirm),
-    ("NumpadEnter", Action::Confirm),
+/// Up, left, down and right.
+pub(crate) const WALKING: [Action; 4] = [
+    Action::Forward,
+    Action::Left,
+    Action::Backward,
+    Action::Right,
 ];
-
-/// A set of actions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Actions(u16);
-
-impl Actions {
-    fn has(self, action: Action) -> bool {
-        self.0 >> action as u16 & 1 == 1
-    }
-
-    fn set(&mut self, action: Action, on: bool) {
-        self.0 = self.0 & !(1 << action as u16) | u16::from(on) << action as u16;
-    }
-}
-
-/// A button of the mouse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MouseButton {
-    /// Usually the left.
-    Primary,
-    /// Usually the right.
-    Secondary,
-}
-
-/// A gamepad's state. Sticks have up as +1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pad {
-    /// Walks.
-    pub left_stick: Vec2,
-    /// Looks or aims.
-    pub right_stick: Vec2,
-    /// The right trigger or bumper.
-    pub right_trigger: bool,
-    /// The left trigger or bumper.
-    pub left_trigger: bool,
-    /// The lowest face button: A or cross.
-    pub south: bool,
-    /// The highest: Y or triangle.
-    pub north: bool,
-}
+pub(crate) const LOOKING: [Action; 4] = [
+    Action::LookUp,
+    Action::TurnLeft,
+    Action::LookDown,
+    Action::TurnRight,
+];
 
 /// What the player last used, which decides the hint, the aim and whether a pad rumbles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,12 +50,23 @@ pub(crate) enum Device {
     Touch,
 }
 
-/// Rescales a stick so that it starts from nothing at the dead zone's edge.
+/// Rescales a stick so that it starts from nothing at the usual dead zone's edge.
 pub(crate) fn live_zone(stick: Vec2) -> Vec2 {
-    let travel = ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
+    beyond(DEAD_ZONE, stick)
+}
+
+fn beyond(dead_zone: f32, stick: Vec2) -> Vec2 {
+    let travel = ((stick.length() - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
     stick
         .try_normalize()
         .map_or(Vec2::ZERO, |direction| direction * travel)
+}
+
+#[derive(Debug)]
+struct Held {
+    control: Control,
+    /// A press that has closed a menu or been captured does nothing more until it is let go.
+    spent: bool,
 }
 
 /// The flat devices' state. Positions are points from the top left.
@@ -107,13 +76,20 @@ pub struct Devices {
     pub(crate) touches: Touches,
     /// Where the mouse is, while it is what the player aims with.
     pub(crate) pointer: Option<Vec2>,
+    /// The screen's edges that a notch, round corners or the system's bars take. The shell sets it.
+    pub safe_area: Insets,
+    bindings: Bindings,
+    rebinding: rebinding::Rebinding,
+    dead_zone: f32,
+    now: f64,
     focused: bool,
-    keys: BTreeMap<&'static str, Action>,
-    mouse: Actions,
-    pad: Actions,
-    pad_sticks: [Vec2; 2],
+    in_menu: bool,
+    held: Vec<Held>,
+    pads: pad::Pads,
     /// Went down since they were last taken.
     presses: Actions,
+    /// The way through a menu that is held, and when it next repeats.
+    repeating: Option<(Action, f64)>,
     mouse_look: Vec2,
     last_mouse_step: f32,
 }
@@ -124,12 +100,17 @@ impl Devices {
             last_used: if touch { Device::Touch } else { Device::Desk },
             touches: Touches::default(),
             pointer: None,
+            safe_area: Insets::default(),
+            bindings: Bindings::default(),
+            rebinding: rebinding::Rebinding::default(),
+            dead_zone: DEAD_ZONE,
+            now: 0.0,
             focused: true,
-            keys: BTreeMap::new(),
-            mouse: Actions::default(),
-            pad: Actions::default(),
-            pad_sticks: [Vec2::ZERO; 2],
+            in_menu: false,
+            held: Vec::new(),
+            pads: pad::Pads::default(),
             presses: Actions::default(),
+            repeating: None,
             mouse_look: Vec2::ZERO,
             last_mouse_step: 0.0,
         }
@@ -137,30 +118,18 @@ impl Devices {
 
     /// Takes a key by its W3C code, such as `KeyW`, and says whether the game uses it.
     pub fn set_key(&mut self, code: &str, down: bool) -> bool {
-        let Some((name, action)) = KEYS.into_iter().find(|(name, _)| *name == code) else {
+        let Some(key) = Control::key(code) else {
             return false;
         };
-        if !down {
-            self.keys.remove(name);
-        } else if self.keys.insert(name, action).is_none() {
-            self.press(action, Device::Desk);
-            if matches!(action, Action::TurnLeft | Action::TurnRight) {
-                self.pointer = None;
-            }
-        }
-        true
+        let bound = Action::all().any(|action| self.bindings.of(action).contains(&key));
+        let used = bound || self.capturing().is_some();
+        self.set_control(key, down);
+        used
     }
 
     /// Takes a mouse button.
     pub fn set_mouse_button(&mut self, button: MouseButton, down: bool) {
-        let action = match button {
-            MouseButton::Primary => Action::Primary,
-            MouseButton::Secondary => Action::Secondary,
-        };
-        if down && !self.mouse.has(action) {
-            self.press(action, Device::Desk);
-        }
-        self.mouse.set(action, down);
+        self.set_control(Control::Mouse(button), down);
     }
 
     /// Takes the place of a mouse that is not captured.
@@ -171,44 +140,31 @@ impl Devices {
     /// Takes the movement of a mouse that is captured.
     pub fn move_mouse(&mut self, pixels: Vec2) {
         let before = std::mem::replace(&mut self.last_mouse_step, pixels.length());
-        if pixels.length() < MOUSE_JUMP.max(before * 4.0) {
+        if pixels.length() < MOUSE_JUMP.max(before * 4.0) && !self.in_menu {
             self.mouse_look += pixels;
         }
     }
 
-    /// Takes the state of every connected pad. Any of them plays.
+    /// Takes the state of every connected pad. The one that was last pressed or pushed plays.
     pub fn set_pads(&mut self, pads: &[Pad]) {
-        let pads = if self.focused { pads } else { &[] };
-        let strongest = |stick: fn(&Pad) -> Vec2| {
-            let sticks = pads.iter().map(|pad| live_zone(stick(pad)));
-            sticks
-                .max_by(|a, b| a.length().total_cmp(&b.length()))
-                .unwrap_or_default()
-        };
-        self.pad_sticks = [
-            strongest(|pad| pad.left_stick),
-            strongest(|pad| pad.right_stick),
-        ];
-        if self.pad_sticks != [Vec2::ZERO; 2] {
-            (self.last_used, self.pointer) = (Device::Pad, None);
+        let pressed = self.pads.update(if self.focused { pads } else { &[] });
+        let controls = (0..32)
+            .map(Control::Button)
+            .chain((0..8).map(Control::Tilt));
+        for (bit, control) in controls.enumerate() {
+            self.set_control(control, pressed >> bit & 1 == 1);
         }
-        let any = |held: fn(&Pad) -> bool| pads.iter().any(held);
-        for (action, down) in [
-            (Action::Primary, any(|pad| pad.right_trigger || pad.south)),
-            (Action::Secondary, any(|pad| pad.left_trigger)),
-            (Action::ToggleView, any(|pad| pad.north)),
-            (Action::Confirm, any(|pad| pad.south)),
-        ] {
-            if down && !self.pad.has(action) {
-                self.press(action, Device::Pad);
-            }
-            self.pad.set(action, down);
+        if self.tilts() != [0.0; 8] {
+            self.pointer = None;
         }
     }
 
     /// Takes a finger that has touched down, by any number that it keeps until it lifts.
     pub fn touch_down(&mut self, finger: i64, position: Vec2) {
         (self.last_used, self.pointer) = (Device::Touch, None);
+        if self.end_capture(None) || self.in_menu {
+            return;
+        }
         if let Some(action) = self.touches.down(finger, position) {
             self.presses.set(action, true);
         }
@@ -228,28 +184,89 @@ impl Devices {
     pub fn set_focus(&mut self, focused: bool) {
         self.focused = focused;
         if !focused {
-            self.keys.clear();
+            self.held.clear();
             self.pointer = None;
-            self.mouse = Actions::default();
             self.touches.clear();
             self.set_pads(&[]);
         }
     }
 
-    /// Whether haptics should go to the gamepads.
-    pub fn rumbles(&self) -> bool {
-        self.focused && self.last_used == Device::Pad
+    /// While a menu is open, controls give the menu's actions and none of the game's: Esc is then
+    /// `Back`, and not `Menu`. What is held over a change does nothing until it is pressed again.
+    pub fn set_menu_open(&mut self, open: bool) {
+        if std::mem::replace(&mut self.in_menu, open) != open {
+            self.held.iter_mut().for_each(|held| held.spent = true);
+            self.touches.clear();
+            self.forget_unread();
+            self.end_capture(None);
+        }
+    }
+
+    /// The pad that haptics should go to, by its id. With none, every pad's motors should be still.
+    pub fn rumbling_pad(&self) -> Option<u32> {
+        let pad = self.pads.in_hand.filter(|_| self.last_used == Device::Pad);
+        pad.map(|pad| pad.id)
+    }
+
+    /// Whether haptics should go to the vibrator of the device that is being touched.
+    pub fn vibrates(&self) -> bool {
+        self.focused && self.last_used == Device::Touch
+    }
+
+    /// Repeats what is held, and says whether the player has just restored the usual controls.
+    pub(crate) fn advance(&mut self, now: f64) -> bool {
+        self.now = now;
+        self.repeating = self.repeating.filter(|(action, _)| self.is_held(*action));
+        if let Some((action, due)) = self.repeating.as_mut().filter(|(_, due)| now >= *due) {
+            *due = now + REPEAT_SECONDS[1];
+            self.presses.set(*action, true);
+        }
+        self.advance_rebinding()
     }
 
     pub(crate) fn resize(&mut self, size: Vec2) {
-        self.touches.screen = size;
+        self.touches.lay_out(size, self.safe_area);
     }
 
-    fn press(&mut self, action: Action, device: Device) {
-        self.presses.set(action, true);
-        self.last_used = device;
+    fn set_control(&mut self, control: Control, down: bool) {
+        if !down {
+            self.held.retain(|held| held.control != control);
+        } else if self.held.iter().all(|held| held.control != control) {
+            self.last_used = control.device();
+            let spent = self.end_capture(Some(&control));
+            if !spent {
+                self.press(&control);
+            }
+            self.held.push(Held { control, spent });
+        }
     }
 
+    fn press(&mut self, control: &Control) {
+        // Whatever else is bound, Esc leads into the menu and out of it.
+        if control.is_escape() {
+            let action = if self.in_menu {
+                Action::Back
+            } else {
+                Action::Menu
+            };
+            return self.presses.set(action, true);
+        }
+        for action in Action::all() {
+            // An offer is accepted in play too.
+            let works = action.works(self.in_menu) || action == Action::Confirm;
+            if works && self.bindings.of(action).contains(control) {
+                self.presses.set(action, true);
+                if action.repeats() {
+                    self.repeating = Some((action, self.now + REPEAT_SECONDS[0]));
+                }
+                if LOOKING.contains(&action) {
+                    self.pointer = None;
+                }
+            }
+        }
+    }
+
+    /// Whether an action was pressed, or has repeated, since this was last asked.
     pub(crate) fn take_press(&mut self, action: Action) -> bool {
         let pressed = self.presses.has(action);
         self.presses.set(action, false);
@@ -266,102 +283,51 @@ impl Devices {
     }
 
     pub(crate) fn is_held(&self, action: Action) -> bool {
-        self.touches.holds(action)
-            || self.mouse.has(action)
-            || self.pad.has(action)
-            || self.keys.values().any(|held| *held == action)
+        let bound = self.bindings.of(action);
+        let held = (self.held.iter()).any(|held| !held.spent && bound.contains(&held.control));
+        action.works(self.in_menu) && (held || self.touches.holds(action))
     }
 
-    pub(crate) fn axis(&self, negative: Action, positive: Action) -> f32 {
-        f32::from(self.is_held(positive)) - f32::from(self.is_held(negative))
+    fn tilts(&self) -> [f32; 8] {
+        let pad = self.pads.in_hand.unwrap_or_default();
+        pad::tilts([pad.left_stick, pad.right_stick].map(|stick| beyond(self.dead_zone, stick)))
+    }
+
+    /// Right and up, from one device's controls for up, left, down and right.
+    fn stick(&self, ways: [Action; 4], device: Device) -> Vec2 {
+        if self.in_menu {
+            return Vec2::ZERO;
+        }
+        let tilts = self.tilts();
+        let depth = |control: &Control| match control {
+            Control::Tilt(way) => tilts[usize::from(*way)],
+            _ => f32::from((self.held.iter()).any(|held| !held.spent && held.control == *control)),
+        };
+        let [up, left, down, right] = ways.map(|action| {
+            self.bindings
+                .on(action, device)
+                .map(depth)
+                .fold(0.0, f32::max)
+        });
+        Vec2::new(right - left, up - down)
     }
 
     /// Right and forward, at most 1 long.
     pub(crate) fn walk_stick(&self) -> Vec2 {
-        let keys = Vec2::new(
-            self.axis(Action::Left, Action::Right),
-            self.axis(Action::Back, Action::Forward),
-        );
-        (keys + self.pad_sticks[0] + self.touches.walk_stick()).clamp_length_max(1.0)
+        let [keys, pad] = [Device::Desk, Device::Pad].map(|device| self.stick(WALKING, device));
+        (keys + pad + self.touches.walk_stick()).clamp_length_max(1.0)
     }
 
-    /// Right and up.
+    /// Right and up, from a pad or a thumb.
     pub(crate) fn look_stick(&self) -> Vec2 {
-        self.pad_sticks[1] + self.touches.look_stick()
+        (self.stick(LOOKING, Device::Pad) + self.touches.look_stick()).clamp_length_max(1.0)
+    }
+
+    /// Right and up, from keys.
+    pub(crate) fn look_keys(&self) -> Vec2 {
+        self.stick(LOOKING, Device::Desk)
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn tilted(left_stick: Vec2) -> Pad {
-        Pad {
-            left_stick,
-            ..Pad::default()
-        }
-    }
-
-    #[test]
-    fn a_resting_stick_a_wobbling_spare_and_a_broken_one_move_nothing() {
-        let mut devices = Devices::new(false);
-        let idle = [Vec2::X * 0.08, Vec2::new(0.1, -0.1), Vec2::NAN].map(tilted);
-        devices.set_pads(&idle);
-        assert_eq!(
-            (devices.walk_stick(), devices.rumbles()),
-            (Vec2::ZERO, false)
-        );
-        devices.set_pads(&[idle[1], tilted(Vec2::Y), idle[2]]);
-        assert_eq!((devices.walk_stick(), devices.rumbles()), (Vec2::Y, true));
-    }
-
-    #[test]
-    fn losing_focus_lets_go_of_everything_until_it_is_back() {
-        let mut devices = Devices::new(false);
-        devices.set_key("KeyD", true);
-        devices.set_mouse_button(MouseButton::Primary, true);
-        devices.set_pads(&[tilted(Vec2::Y)]);
-        devices.set_focus(false);
-        devices.set_pads(&[tilted(Vec2::Y)]);
-        assert_eq!(devices.walk_stick(), Vec2::ZERO);
-        assert!(!devices.is_held(Action::Primary) && !devices.rumbles());
-        devices.set_focus(true);
-        devices.set_pads(&[tilted(Vec2::Y)]);
-        assert_eq!(devices.walk_stick(), Vec2::Y);
-    }
-
-    #[test]
-    fn one_huge_mouse_jump_is_ignored_and_a_real_flick_is_not() {
-        let mut devices = Devices::new(false);
-        let mut travel = |steps: &[f32]| {
-            steps
-                .iter()
-                .for_each(|step| devices.move_mouse(Vec2::X * *step));
-            devices.take_mouse_look().x
-        };
-        assert_eq!(travel(&[3.0, 900.0, 4.0]), 7.0);
-        assert_eq!(travel(&[200.0, 600.0, 900.0]), 1700.0);
-    }
-
-    #[test]
-    fn three_fingers_all_act_and_then_all_rest() {
-        let mut devices = Devices::new(true);
-        devices.resize(Vec2::new(800.0, 400.0));
-        devices.touches.has_fire_button = true;
-        for (finger, x) in [(1, 100.0), (2, 450.0)] {
-            devices.touch_down(finger, Vec2::new(x, 300.0));
-            devices.touch_move(finger, Vec2::new(x, 100.0));
-        }
-        devices.touch_down(3, devices.touches.fire_button());
-        let state = |devices: &Devices| {
-            (
-                devices.walk_stick(),
-                devices.look_stick(),
-                devices.is_held(Action::Primary),
-            )
-        };
-        assert_eq!(state(&devices), (Vec2::Y, Vec2::Y, true));
-        (1..=3).for_each(|finger| devices.touch_up(finger));
-        assert_eq!(state(&devices), (Vec2::ZERO, Vec2::ZERO, false));
-    }
-}
+mod tests;

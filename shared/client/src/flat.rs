@@ -1,10 +1,10 @@
 //! Playing on a screen: actions and sticks become controls, and the game's wish becomes a camera.
 
-use crate::devices::{Action, Devices};
+use crate::devices::{Action, Devices, Scheme};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use parlor_play::{Controls, Rig, Seat, Viewer, Viewpoint, Walk, level};
 use parlor_protocol::Buttons;
-use parlor_scene::{Camera, CameraWish, Frustum};
+use parlor_scene::{Camera, CameraWish, Frustum, Hud, Scene};
 use parlor_space::{Place, Pose, yaw_of};
 
 /// Radians for each pixel of mouse movement.
@@ -21,6 +21,27 @@ const HALF_HEIGHT: f32 = 0.65;
 const OVERVIEW_AIM_HEIGHT: f32 = 1.1;
 /// Radians above the level that a screen looks down on a tabletop from.
 const TABLETOP_ELEVATION: f32 = 1.1;
+
+/// What the first and the second action do, or nothing for one that the game lacks.
+pub(crate) fn action_names(hud: &Hud, watching: bool) -> [&'static str; 2] {
+    match watching {
+        true => ["up", "down"],
+        false => [hud.primary_action, hud.secondary_action],
+    }
+}
+
+/// Gives the touch screen the controls that suit what is shown.
+pub(crate) fn offer_touch(devices: &mut Devices, scene: &Scene, watching: bool) {
+    let scheme = match scene.camera {
+        CameraWish::FirstPerson { .. } => Scheme::FirstPerson,
+        CameraWish::Orthographic { .. } => Scheme::TwinStick,
+        CameraWish::Follow { .. } | CameraWish::Tabletop { .. } => Scheme::Pointing,
+    };
+    let names = action_names(&scene.hud, watching && scheme != Scheme::Pointing);
+    devices
+        .touches
+        .offer(scheme, names.map(|name| !name.is_empty()));
+}
 
 pub(crate) struct FlatPilot {
     first_person: bool,
@@ -85,7 +106,7 @@ impl FlatPilot {
             Some((CameraWish::FirstPerson { eye_height }, _)) => {
                 // Squaring gives fine aim near the middle, and a quick turn at the rim.
                 let stick = devices.look_stick() * devices.look_stick().length();
-                let keys = Vec2::X * devices.axis(Action::TurnLeft, Action::TurnRight) * KEY_TURN;
+                let keys = devices.look_keys() * KEY_TURN;
                 let look = (stick * STICK_TURN + keys) * seconds.min(0.5)
                     + mouse * Vec2::new(1.0, -1.0) * MOUSE_TURN;
                 seat.turn(-look.x);
@@ -97,8 +118,6 @@ impl FlatPilot {
             }
             None => return,
         };
-        devices.touches.has_fire_button = self.is_first_person();
-        devices.touches.pointing = self.shown.is_some_and(|(wish, _)| wish.disc().is_some());
         let aim = Pose::new(Vec3::Y * aim_height, Quat::from_rotation_x(self.pitch));
         let buttons = |active: &mut dyn FnMut(Action) -> bool| {
             let primary = Buttons::PRIMARY.when(active(Action::Primary));
@@ -127,7 +146,7 @@ impl FlatPilot {
 
     /// The floor under the mouse or a finger. Keys and sticks point from the screen's middle.
     fn target(&self, devices: &mut Devices, centre: Place, radius: f32, camera: &Camera) -> Vec2 {
-        let arrows = Vec2::X * devices.axis(Action::TurnLeft, Action::TurnRight);
+        let arrows = devices.look_keys();
         let stick = (devices.walk_stick() + devices.look_stick() + arrows).clamp_length_max(1.0);
         if stick != Vec2::ZERO {
             // Letting go must not send the player off to a mouse that lies forgotten.
@@ -149,7 +168,7 @@ impl FlatPilot {
     ) -> Walk {
         let in_world =
             |stick: Vec2| Quat::from_rotation_y(camera_yaw) * level(stick * Vec2::new(1.0, -1.0));
-        let arrows = Vec2::X * devices.axis(Action::TurnLeft, Action::TurnRight);
+        let arrows = devices.look_keys();
         let walk = in_world((devices.walk_stick() + arrows).clamp_length_max(1.0));
         let pointed = devices.pointer.zip(seat.rig()).and_then(|(pointer, rig)| {
             self.pointed(pointer, camera, rig.origin, OVERVIEW_AIM_HEIGHT)

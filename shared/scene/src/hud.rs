@@ -1,7 +1,6 @@
-//! What a game tells its player besides the picture: the HUD's data, and haptics.
+//! What a game tells its player besides the picture: the HUD's data.
 
 use crate::{Caption, Colour};
-use parlor_space::Hand;
 use serde::Serialize;
 
 /// Hearts left, of how many.
@@ -83,52 +82,10 @@ pub struct Hud {
     pub board: Option<Board>,
     /// What the primary action does, for the controls hint and a touch button.
     pub primary_action: &'static str,
-    /// The same for the secondary action, in a game that is played by pointing.
+    /// The same for the secondary action.
     pub secondary_action: &'static str,
     /// How strongly to show that the player was just hurt, from 0 to 1.
     pub hurt: f32,
     /// How strongly to show that the player just scored a hit, from 0 to 1.
     pub scored: f32,
-}
-
-/// Where a haptic is felt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HapticRole {
-    /// The hand that acts.
-    LeadingHand,
-    /// The other one.
-    OtherHand,
-    /// Both hands, or both motors of a pad.
-    Body,
-}
-
-impl HapticRole {
-    /// The controllers that play it.
-    pub const fn hands(self) -> &'static [Hand] {
-        match self {
-            Self::LeadingHand => &[Hand::Right],
-            Self::OtherHand => &[Hand::Left],
-            Self::Body => &[Hand::Left, Hand::Right],
-        }
-    }
-
-    /// How much of it a pad's heavy and light motors play.
-    pub const fn motors(self) -> [f32; 2] {
-        match self {
-            Self::LeadingHand => [0.25, 1.0],
-            Self::OtherHand => [0.6, 0.0],
-            Self::Body => [1.0, 1.0],
-        }
-    }
-}
-
-/// One pulse.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Haptic {
-    /// Where it is felt.
-    pub role: HapticRole,
-    /// From 0 to 1.
-    pub strength: f32,
-    /// How long it lasts.
-    pub seconds: f32,
 }

@@ -193,7 +193,7 @@ impl Actions {
         let pulse = xr::HapticVibration::new()
             .amplitude(haptic.strength)
             .frequency(xr::FREQUENCY_UNSPECIFIED)
-            .duration(xr::Duration::from_nanos((haptic.seconds * 1e9) as i64));
+            .duration(xr::Duration::from_nanos((haptic.seconds() * 1e9) as i64));
         let mut hands = haptic
             .role
             .hands()

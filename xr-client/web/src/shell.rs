@@ -112,9 +112,7 @@ impl Shell {
                 let offer = game.session.is_none().then_some(game.offer);
                 game.overlay
                     .show(game.app.trouble(), offer.unwrap_or_default());
-                if !game.app.devices.rumbles() {
-                    game.pads.stop();
-                }
+                game.pads.feel(&game.app.devices, &[]);
             });
             sleep(PUMP_SECONDS).await;
         }
@@ -168,12 +166,7 @@ impl Game {
         match canvas.draw(&mut self.scene, compose) {
             Ok(Some(draws)) => {
                 self.drawn.draws = draws;
-                if self.app.devices.rumbles() {
-                    self.scene
-                        .haptics
-                        .iter()
-                        .for_each(|haptic| self.pads.rumble(haptic));
-                }
+                self.pads.feel(&self.app.devices, &self.scene.haptics);
             }
             Ok(None) => {}
             Err(error) => self.overlay.failure = Some(error.0),

@@ -1,14 +1,35 @@
-//! What fingers do: two sticks and a fire button, or pointing and a button for each action.
+//! What fingers do: two sticks or pointing, and a button for each action that the game has.
 
 use super::{Action, live_zone};
 use glam::Vec2;
 
 /// Points from a stick's middle to full tilt: a thumb's easy reach.
 pub(crate) const STICK_RADIUS: f32 = 52.0;
-/// With no fire button, the aiming stick fires once it is tilted this far.
+/// With no button for it, the aiming stick acts once it is tilted this far.
 const FIRE_TILT: f32 = 0.45;
 /// Points by which a thumb may miss a button.
 const SLIP: f32 = 10.0;
+
+/// Points along each edge of the screen in which nothing should be read or pressed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Insets {
+    /// At the left and the top.
+    pub low: Vec2,
+    /// At the right and the bottom.
+    pub high: Vec2,
+}
+
+/// How the game in view is played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Scheme {
+    /// One stick walks, and the other aims and acts.
+    #[default]
+    TwinStick,
+    /// One stick walks, the other looks, and buttons act.
+    FirstPerson,
+    /// A finger is the aim point, and buttons act.
+    Pointing,
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Finger {
@@ -31,46 +52,68 @@ const POINT: usize = 4;
 
 #[derive(Debug, Default)]
 pub(crate) struct Touches {
-    pub(super) screen: Vec2,
-    pub(crate) has_fire_button: bool,
-    /// Whether a finger is the aim point, in place of the sticks.
-    pub(crate) pointing: bool,
+    screen: Vec2,
+    safe_area: Insets,
+    scheme: Scheme,
+    /// Whether the game has a first and a second action.
+    actions: [bool; 2],
     fingers: [Option<Finger>; 5],
 }
 
 impl Touches {
-    /// The middle of the fire button, above the right thumb.
-    pub(crate) fn fire_button(&self) -> Vec2 {
-        self.screen - Vec2::new(64.0, 200.0_f32.min(self.screen.y * 0.46))
+    /// A rotation lets go of every finger, since where each landed means nothing afterwards.
+    pub(super) fn lay_out(&mut self, screen: Vec2, safe_area: Insets) {
+        let is_wide = |size: Vec2| size.x > size.y;
+        if self.screen != Vec2::ZERO && is_wide(screen) != is_wide(self.screen) {
+            self.clear();
+        }
+        (self.screen, self.safe_area) = (screen, safe_area);
     }
 
-    /// While pointing: each action's button, by its middle and radius, under the right thumb.
-    pub(crate) fn buttons(&self) -> [(Action, Vec2, f32); 2] {
-        [
-            (Action::Primary, Vec2::new(62.0, 100.0), 42.0),
-            (Action::Secondary, Vec2::new(150.0, 56.0), 34.0),
-        ]
-        .map(|(action, inset, radius)| (action, self.screen - inset, radius))
+    /// Takes how the game is played, and whether it has a first and a second action.
+    pub(crate) fn offer(&mut self, scheme: Scheme, actions: [bool; 2]) {
+        (self.scheme, self.actions) = (scheme, actions);
     }
 
-    /// For the left and right stick: its middle, its knob, and whether it is held.
-    pub(crate) fn sticks(&self) -> [(Vec2, Vec2, bool); 2] {
+    /// The bottom right of the safe area.
+    fn corner(&self) -> Vec2 {
+        self.screen - self.safe_area.high
+    }
+
+    /// Each action's button, by its middle and radius, in reach of the right thumb.
+    pub(crate) fn buttons(&self) -> impl Iterator<Item = (Action, Vec2, f32)> {
+        let rise = 200.0_f32.min(self.screen.y * 0.46);
+        let places = match self.scheme {
+            Scheme::Pointing => [Some((62.0, 100.0, 42.0)), Some((150.0, 56.0, 34.0))],
+            Scheme::FirstPerson => [Some((64.0, rise, 40.0)), Some((150.0, rise + 16.0, 32.0))],
+            Scheme::TwinStick => [None, Some((64.0, rise + 16.0, 32.0))],
+        };
+        let all = [Action::Primary, Action::Secondary]
+            .into_iter()
+            .zip(places)
+            .zip(self.actions);
+        all.filter_map(|((action, place), offered)| {
+            let (x, y, radius) = place.filter(|_| offered)?;
+            Some((action, self.corner() - Vec2::new(x, y), radius))
+        })
+    }
+
+    /// For each stick: its middle, its knob, and whether it is held.
+    pub(crate) fn sticks(&self) -> impl Iterator<Item = (Vec2, Vec2, bool)> {
         let inset = STICK_RADIUS + 36.0;
-        let right = self.screen.x
-            - inset
-            - if self.has_fire_button && self.screen.y < 500.0 {
-                70.0
-            } else {
-                0.0
-            };
-        [(WALK, inset), (LOOK, right)].map(|(role, x)| match self.fingers[role] {
+        // On a low screen the buttons are beside the right stick, not above it.
+        let crowded = self.screen.y < 500.0 && self.buttons().next().is_some();
+        let right = self.corner().x - inset - 70.0 * f32::from(crowded);
+        let sticks = [(WALK, self.safe_area.low.x + inset), (LOOK, right)].into_iter();
+        let sticks = sticks.filter(|_| self.scheme != Scheme::Pointing);
+        sticks.map(move |(role, x)| match self.fingers[role] {
             Some(Finger { landed, at, .. }) => (
                 landed,
                 landed + (at - landed).clamp_length_max(STICK_RADIUS),
                 true,
             ),
             None => {
-                let rest = Vec2::new(x, self.screen.y - inset - 8.0);
+                let rest = Vec2::new(x, self.corner().y - inset + 12.0 * f32::from(crowded));
                 (rest, rest, false)
             }
         })
@@ -78,26 +121,20 @@ impl Touches {
 
     /// Returns the action whose button the finger landed on.
     pub(super) fn down(&mut self, id: i64, at: Vec2) -> Option<Action> {
-        let role = self.role_at(at);
+        // A number that comes again belongs to a finger whose lifting was never told.
+        self.up(id);
+        let button =
+            (self.buttons()).find(|(_, middle, radius)| at.distance(*middle) < radius + SLIP);
+        let action = button.map(|(action, ..)| action);
+        let role = match action {
+            Some(Action::Primary) => FIRE,
+            Some(_) => SECOND,
+            None if self.scheme == Scheme::Pointing => POINT,
+            None if at.x < self.screen.x / 2.0 => WALK,
+            None => LOOK,
+        };
         self.fingers[role].get_or_insert(Finger { id, landed: at, at });
-        match role {
-            FIRE => Some(Action::Primary),
-            SECOND => Some(Action::Secondary),
-            _ => None,
-        }
-    }
-
-    fn role_at(&self, at: Vec2) -> usize {
-        if self.pointing {
-            let mut buttons = self.buttons().into_iter().zip([FIRE, SECOND]);
-            let hit = buttons.find(|((_, middle, radius), _)| at.distance(*middle) < radius + SLIP);
-            return hit.map_or(POINT, |(_, role)| role);
-        }
-        match at.x < self.screen.x / 2.0 {
-            true => WALK,
-            false if self.has_fire_button && at.distance(self.fire_button()) < STICK_RADIUS => FIRE,
-            false => LOOK,
-        }
+        action
     }
 
     pub(super) fn drag(&mut self, id: i64, at: Vec2) {
@@ -128,7 +165,7 @@ impl Touches {
     /// The thumb on the fire button can look too, so that two thumbs are enough.
     pub(super) fn look_stick(&self) -> Vec2 {
         self.fingers[LOOK]
-            .or(self.fingers[FIRE].filter(|_| !self.pointing))
+            .or(self.fingers[FIRE].filter(|_| self.scheme != Scheme::Pointing))
             .map_or(Vec2::ZERO, Finger::tilt)
     }
 
@@ -139,10 +176,10 @@ impl Touches {
 
     pub(crate) fn holds(&self, action: Action) -> bool {
         match action {
-            Action::Primary if self.has_fire_button || self.pointing => {
-                self.fingers[FIRE].is_some()
+            Action::Primary if self.scheme == Scheme::TwinStick => {
+                self.look_stick().length() > FIRE_TILT
             }
-            Action::Primary => self.look_stick().length() > FIRE_TILT,
+            Action::Primary => self.fingers[FIRE].is_some(),
             Action::Secondary => self.fingers[SECOND].is_some(),
             _ => false,
         }

@@ -1,5 +1,6 @@
 //! Where each part of the HUD goes, on a wide screen, a narrow one or a headset's panel.
 
+mod controls;
 mod news;
 mod pointing;
 
@@ -138,10 +139,7 @@ impl<'a> Page<'a> {
             self.crosshair(hud.scored);
         }
         if self.showing.device() == Some(Device::Touch) {
-            match self.showing.pointing {
-                true => self.pointing_controls(hud),
-                false => self.touch_controls(hud.primary_action),
-            }
+            self.touch_controls(hud);
         }
     }
 
@@ -219,54 +217,15 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn touch_controls(&mut self, action: &str) {
-        let touches = &self.showing.devices.touches;
-        for (middle, knob, held) in touches.sticks() {
-            let strength = if held { 0.8 } else { 0.4 };
-            self.canvas
-                .disc(middle, STICK_RADIUS, CARD.gamma_multiply(0.4));
-            self.canvas
-                .ring(middle, STICK_RADIUS, 2.0, PAPER.gamma_multiply(strength));
-            self.canvas
-                .disc(knob, STICK_RADIUS * 0.42, PAPER.gamma_multiply(strength));
-        }
-        if touches.has_fire_button {
-            let middle = touches.fire_button();
-            self.button(Action::Primary, action, middle, STICK_RADIUS * 0.72);
-        }
-    }
-
-    fn button(&mut self, action: Action, label: &str, middle: Vec2, radius: f32) {
-        let fill = match action {
-            Action::Primary => Color32::from_rgb(0xd9, 0x2b, 0x55),
-            _ => Color32::from_rgb(0x2b, 0x6c, 0xd9),
-        };
-        let held = self.showing.devices.touches.holds(action);
-        let strength = if held { 1.0 } else { 0.7 };
-        self.canvas
-            .disc(middle, radius, fill.gamma_multiply(strength));
-        let label = self.canvas.text(label, self.unit * 1.2, f32::INFINITY);
-        self.canvas.write(&label, middle, MIDDLE, PAPER);
-    }
-
     pub(super) fn hint(&mut self, hud: &Hud) {
         let action = hud.primary_action;
-        let text = match (self.showing.device(), self.showing.camera.is_orthographic()) {
-            (device, _) if self.showing.pointing => pointing::hint(device, hud),
-            (device, _) if self.showing.watching => watcher_hint(device).to_owned(),
-            (None, _) => {
-                format!("Left stick: move  ·  Right stick: turn  ·  Right trigger: {action}")
+        let text = match self.showing.device() {
+            Some(_) => controls::hint(self.showing, hud),
+            None if self.showing.pointing => pointing::hint(hud),
+            None if self.showing.watching => {
+                "Watching  ·  Left stick: fly  ·  Trigger: up  ·  Grip: down".to_owned()
             }
-            (Some(Device::Desk), _) => {
-                format!("WASD: move  ·  Mouse: aim  ·  Click or Space: {action}  ·  V: view")
-            }
-            (Some(Device::Pad), _) => {
-                format!("Left stick: move  ·  Right stick: aim  ·  RT: {action}  ·  Y: view")
-            }
-            (Some(Device::Touch), true) => {
-                format!("Left thumb: move  ·  Right thumb: aim and {action}")
-            }
-            (Some(Device::Touch), false) => "Left thumb: move  ·  Right thumb: look".to_owned(),
+            None => format!("Left stick: move  ·  Right stick: turn  ·  Right trigger: {action}"),
         };
         let above_sticks = self.showing.device() == Some(Device::Touch) && self.is_narrow();
         let rise = if above_sticks {
@@ -322,24 +281,15 @@ impl<'a> Page<'a> {
         let Some(trouble) = &self.showing.trouble else {
             return;
         };
+        let choose = self.showing.devices.prompt(Action::Confirm);
         let offer = match self.showing.device() {
             None if self.showing.link.was_seated => "Press A or X to play here with bots",
             None => "Pull a trigger to play here with bots",
-            Some(_) => "Press Enter, or A on a gamepad, to play here with bots",
+            Some(_) => &format!("Press {choose} to play here with bots"),
         };
         let mut lines = vec![(trouble.headline, 1.9, PAPER)];
         lines.extend((!trouble.detail.is_empty()).then_some((trouble.detail.as_str(), 1.0, MUTED)));
         lines.extend(trouble.offers_local.then_some((offer, 1.15, WARNING)));
         self.card(&lines, self.size / 2.0, MIDDLE);
-    }
-}
-
-/// With no device, it is for a headset.
-fn watcher_hint(device: Option<Device>) -> &'static str {
-    match device {
-        None => "Watching  ·  Left stick: fly  ·  Trigger: up  ·  Grip: down",
-        Some(Device::Desk) => "Watching  ·  WASD: fly  ·  Space: up  ·  E: down  ·  V: view",
-        Some(Device::Pad) => "Watching  ·  Left stick: fly  ·  RT: up  ·  LT: down  ·  Y: view",
-        Some(Device::Touch) => "Watching  ·  Left thumb: fly  ·  Right thumb: look",
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::shell::{Evening, LEFT, RIGHT, point};
 use glam::{Vec2, Vec3};
-use parlor_client::{LinkEvent, Mode, Pad};
+use parlor_client::{LinkEvent, Mode, Pad, PadButton};
 use parlor_protocol::framing::HEAD_START_MILLISECONDS;
 use parlor_protocol::{Cause, Farewell};
 
@@ -78,10 +78,7 @@ fn hammering_a_pads_fire_button_through_an_outage_keeps_the_seat() {
     let lost = LinkEvent::Lost("reset".to_owned());
     evening.me().app.handle_link(now, lost);
     let press = |evening: &mut Evening, south: bool| {
-        let pad = Pad {
-            south,
-            ..Pad::default()
-        };
+        let pad = Pad::default().with(PadButton::South, south);
         evening.me().app.devices.set_pads(&[pad]);
         evening.run(0.15);
     };

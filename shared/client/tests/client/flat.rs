@@ -3,7 +3,7 @@
 use crate::headset::is_finite;
 use crate::shell::Evening;
 use glam::{Vec2, Vec3};
-use parlor_client::{MouseButton, Pad};
+use parlor_client::{MouseButton, Pad, PadButton};
 use parlor_scene::{Camera, Finish, HapticRole};
 use parlor_space::{Place, heading, wrap_angle};
 
@@ -47,15 +47,16 @@ fn a_click_that_is_over_between_two_frames_fires_once() {
 #[test]
 fn a_pads_trigger_fires_and_each_shot_rumbles() {
     let mut evening = Evening::flat();
-    evening.me().app.devices.set_pads(&[Pad {
-        right_trigger: true,
-        ..Pad::default()
-    }]);
+    evening
+        .me()
+        .app
+        .devices
+        .set_pads(&[Pad::default().with(PadButton::RightTrigger, true)]);
     evening.run(0.75);
     let me = evening.me();
     let roles = Vec::from_iter(me.felt.iter().map(|pulse| pulse.role));
     assert_eq!(roles, [HapticRole::LeadingHand; 3]);
-    assert!(me.app.devices.rumbles());
+    assert_eq!(me.app.devices.rumbling_pad(), Some(0));
 }
 
 #[test]

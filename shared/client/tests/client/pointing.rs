@@ -5,7 +5,7 @@ use crate::headset::is_finite;
 use crate::rink::{FEED_COLOUR, RADIUS, applied, rink};
 use crate::shell::Evening;
 use glam::{Vec2, Vec3};
-use parlor_client::{Devices, Mode, MouseButton, Pad};
+use parlor_client::{Devices, Mode, MouseButton, Pad, PadButton};
 use parlor_play::level;
 use parlor_scene::{Anchor, SheetVertex};
 
@@ -78,8 +78,7 @@ fn keys_and_either_stick_point_along_the_screen_and_letting_go_stops() {
         evening.me().app.devices.set_pads(&[Pad {
             left_stick,
             right_stick,
-            left_trigger: true,
-            ..Pad::default()
+            ..Pad::default().with(PadButton::LeftTrigger, true)
         }]);
         assert_eq!(
             applied(&mut evening),

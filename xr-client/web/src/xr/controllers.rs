@@ -130,13 +130,13 @@ impl Controllers {
             match call(
                 &motor,
                 "pulse",
-                &[haptic.strength.into(), (haptic.seconds * 1000.0).into()],
+                &[haptic.strength.into(), (haptic.seconds() * 1000.0).into()],
             ) {
                 Some(promise) => disregard(promise),
                 None => play_effect(
                     &field(&pad, "vibrationActuator"),
                     [haptic.strength; 2],
-                    haptic.seconds,
+                    haptic.seconds(),
                 ),
             }
         }

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use parlor_play::{Random, Sight, Viewpoint};
 use parlor_protocol::TICK_SECONDS;
 use parlor_scene::shapes::{block, sphere};
-use parlor_scene::{Colour, Handle, Haptic, HapticRole, Instance, Light, Material, Mesh, Scene};
+use parlor_scene::{Colour, Handle, Haptic, HapticEffect, Instance, Light, Material, Mesh, Scene};
 
 const LIFE_SECONDS: f32 = LIFE_TICKS as f32 * TICK_SECONDS;
 const SPARK_SECONDS: f32 = SPARK_TICKS as f32 * TICK_SECONDS;
@@ -112,11 +112,7 @@ impl Lasers {
                 flown: 0.0,
                 offset,
             });
-            scene.haptics.push(Haptic {
-                role: HapticRole::LeadingHand,
-                strength: 0.45,
-                seconds: 0.06,
-            });
+            scene.haptics.push(Haptic::new(HapticEffect::Shot));
         }
     }
 

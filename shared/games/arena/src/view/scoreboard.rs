@@ -6,7 +6,7 @@ use crate::fighter::{Fighter, HEARTS};
 use crate::round::{BANNER_TICKS, Event, Round};
 use parlor_play::Sight;
 use parlor_protocol::{SeatId, TICK_SECONDS, Tick};
-use parlor_scene::{Banner, Colour, Haptic, HapticRole, Hud, Lives, Scene, Score};
+use parlor_scene::{Banner, Colour, Haptic, HapticEffect, Hud, Lives, Scene, Score};
 
 const BANNER_SECONDS: f32 = BANNER_TICKS as f32 * TICK_SECONDS;
 /// Seconds that a hit shows for.
@@ -56,14 +56,14 @@ impl Scoreboard {
     fn hear(&mut self, sight: &Sight<'_, Arena>, scene: &mut Scene) {
         for event in sight.events {
             let since = sight.now - f64::from(event.age);
-            let (role, strength, seconds) = match event.what {
+            let haptic = match event.what {
                 Event::Hit { victim, .. } if victim == sight.seat => {
                     self.hurt = Some(since);
-                    (HapticRole::Body, 1.0, 0.25)
+                    Haptic::new(HapticEffect::Hit)
                 }
                 Event::Hit { shooter, .. } if shooter == sight.seat => {
                     self.scored = Some(since);
-                    (HapticRole::LeadingHand, 0.8, 0.03)
+                    Haptic::new(HapticEffect::Click).scaled(2.5)
                 }
                 Event::Hit { .. } => continue,
                 Event::Decided(winner) => {
@@ -73,11 +73,7 @@ impl Scoreboard {
             };
             // A player who comes back to a hidden tab does not feel all that they missed.
             if event.age < BANNER_SECONDS {
-                scene.haptics.push(Haptic {
-                    role,
-                    strength,
-                    seconds,
-                });
+                scene.haptics.push(haptic);
             }
         }
     }

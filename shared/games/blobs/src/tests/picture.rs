@@ -6,7 +6,7 @@ use crate::standings::Standings;
 use glam::{Vec2, Vec3Swizzles};
 use parlor_play::{Controls, Viewpoint, Walk};
 use parlor_protocol::Buttons;
-use parlor_scene::{CameraWish, Finish, HapticRole, Scene};
+use parlor_scene::{CameraWish, Finish, HapticEffect, HapticRole, Scene};
 
 fn feed(scene: &Scene) -> Vec<(String, bool)> {
     let lines = scene.hud.feed.iter();
@@ -52,13 +52,16 @@ fn a_split_and_an_ejection_are_felt_once_and_before_the_room_knows() {
     let mut party = Party::of(r#"{"bots": 0, "mass": 100}"#, &["Ada"]);
     party.draw(0);
     party.rehearsal.conditions.delay_ms = 200;
-    for (buttons, strength) in [(Buttons::PRIMARY, 0.7), (Buttons::SECONDARY, 0.25)] {
+    for (buttons, effect) in [
+        (Buttons::PRIMARY, HapticEffect::Shot),
+        (Buttons::SECONDARY, HapticEffect::Putt),
+    ] {
         party.hold(0, Vec2::ZERO, buttons);
         party.hold(0, Vec2::ZERO, Buttons::NONE);
         let felt = [(); 20].map(|()| {
             party.rehearsal.run(1);
             let mut pulses = party.draw(0).haptics.iter();
-            pulses.any(|pulse| pulse.strength == strength)
+            pulses.any(|pulse| pulse.effect == effect)
         });
         assert!(felt[0] && !felt[1..].contains(&true), "{felt:?}");
     }

@@ -1,0 +1,147 @@
+//! Which controls do what. Every action keeps a control on each device, whatever is rebound.
+
+use super::control::Control;
+use super::{Action, Device};
+use std::fmt;
+use std::mem::discriminant;
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+static USUAL: LazyLock<Bindings> = LazyLock::new(|| {
+    let controls = |action: Action| read_controls(action.usual_controls()).unwrap_or_default();
+    Bindings(Action::all().map(controls).collect())
+});
+
+/// Each action's controls. As text it is those that differ from the usual ones, such as
+/// `primary=KeyF,PadWest view=KeyC`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bindings(Vec<Vec<Control>>);
+
+impl Default for Bindings {
+    fn default() -> Self {
+        USUAL.clone()
+    }
+}
+
+impl Bindings {
+    pub(super) fn of(&self, action: Action) -> &[Control] {
+        &self.0[action as usize]
+    }
+
+    pub(super) fn on(&self, action: Action, device: Device) -> impl Iterator<Item = &Control> {
+        (self.of(action).iter()).filter(move |control| control.device() == device)
+    }
+
+    /// Puts `control` in the place of the action's others of its kind. An action that had it, and
+    /// would be left with nothing on that device, gets this one's old controls in exchange.
+    pub(super) fn bind(&mut self, action: Action, control: &Control) {
+        let device = control.device();
+        let mut old: Vec<_> = self.on(action, device).cloned().collect();
+        old.retain(|other| other != control);
+        let own = &mut self.0[action as usize];
+        own.retain(|other| discriminant(other) != discriminant(control));
+        own.insert(0, control.clone());
+        for rival in Action::all().filter(|rival| clash(action, *rival)) {
+            self.0[rival as usize].retain(|other| other != control);
+            if self.on(rival, device).next().is_none() {
+                self.0[action as usize].retain(|other| !old.contains(other));
+                let is_free = |spare: &Control| {
+                    !Action::all()
+                        .any(|third| clash(rival, third) && self.of(third).contains(spare))
+                };
+                let any = (0..16).map(Control::Button);
+                let any = any.chain(('A'..='Z').map(|letter| Control::Key(format!("Key{letter}"))));
+                let mut spares = old.iter().cloned().chain(any);
+                let spare = spares.find(|spare| spare.device() == device && is_free(spare));
+                self.0[rival as usize].extend(spare);
+            }
+        }
+    }
+}
+
+/// Whether two actions work at the same time, so that one control cannot serve both.
+fn clash(one: Action, other: Action) -> bool {
+    let at_once = |in_menu| one.works(in_menu) && other.works(in_menu);
+    one != other && (at_once(true) || at_once(false))
+}
+
+fn read_controls(names: &str) -> Result<Vec<Control>, String> {
+    names.split(',').map(str::parse).collect()
+}
+
+impl fmt::Display for Bindings {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let changed = Action::all().filter(|action| self.of(*action) != USUAL.of(*action));
+        let entries = changed.map(|action| {
+            let names = Vec::from_iter(self.of(action).iter().map(Control::to_string));
+            format!("{}={}", action.key(), names.join(","))
+        });
+        out.write_str(&Vec::from_iter(entries).join(" "))
+    }
+}
+
+impl FromStr for Bindings {
+    type Err = String;
+
+    /// An action keeps its usual controls on a device for which the text gives it none.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut bindings = Self::default();
+        for entry in text.split_whitespace() {
+            let (key, names) = entry
+                .split_once('=')
+                .ok_or_else(|| format!("“{entry}” is not of the form action=control,control"))?;
+            let action = Action::all().find(|action| action.key() == key);
+            let action = action.ok_or_else(|| format!("“{key}” is no action"))?;
+            let mut controls = read_controls(names)?;
+            for device in [Device::Desk, Device::Pad] {
+                if controls.iter().all(|control| control.device() != device) {
+                    controls.extend(USUAL.on(action, device).cloned());
+                }
+            }
+            bindings.0[action as usize] = controls;
+        }
+        Ok(bindings)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_run_of_rebindings_leaves_an_action_without_a_control_or_fails_to_be_stored() {
+        let mut bindings = Bindings::default();
+        let actions = Vec::from_iter(Action::all());
+        let mut controls = USUAL.0.concat();
+        controls.retain(|control| !control.is_escape());
+        controls.push(Control::Button(20));
+        for turn in 0..600 {
+            let action = actions[(turn * 7 + turn / 18) % actions.len()];
+            let control = &controls[turn * turn % 97 % controls.len()];
+            bindings.bind(action, control);
+            assert_eq!(&bindings.of(action)[0], control);
+            for other in Action::all() {
+                assert!(!clash(action, other) || !bindings.of(other).contains(control));
+                let has = |device| bindings.on(other, device).next().is_some();
+                assert!(
+                    has(Device::Desk) && has(Device::Pad),
+                    "{other:?}: {bindings}"
+                );
+            }
+            assert_eq!(bindings.to_string().parse().as_ref(), Ok(&bindings));
+        }
+    }
+
+    #[test]
+    fn bad_text_is_refused_by_name() {
+        for (text, cause) in [
+            ("jump=Space", "“jump” is no action"),
+            ("primary=KeyÄ", "“KeyÄ” is no key"),
+            ("primary=Pad32", "“Pad32” is no key"),
+            ("primary=", "“” is no key"),
+            ("primary", "not of the form"),
+        ] {
+            assert!(text.parse::<Bindings>().unwrap_err().contains(cause));
+        }
+    }
+}
