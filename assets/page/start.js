@@ -43,8 +43,11 @@ function card({ game, title, blurb }) {
   const card = document.importNode(find("#game", HTMLTemplateElement).content, true);
   find("h2", HTMLElement, card).textContent = title;
   find("p", HTMLElement, card).textContent = blurb;
-  find("a", HTMLAnchorElement, card).href = `?${new URLSearchParams({ game })}`;
-  find("button", HTMLButtonElement, card).addEventListener("click", () => {
+  const [link, button] = [find("a", HTMLAnchorElement, card), find("button", HTMLButtonElement, card)];
+  link.href = `?${new URLSearchParams({ game })}`;
+  // Every card has the same two controls, which a screen reader could not tell apart.
+  for (const control of [link, button]) control.ariaLabel = `${control.textContent}: ${title}`;
+  button.addEventListener("click", () => {
     ask("rooms", { game }).then(enter, complain);
   });
   return card;

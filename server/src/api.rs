@@ -91,7 +91,9 @@ async fn websocket(
 }
 
 async fn games(State(host): Shared) -> Json<Value> {
-    let games = host.rooms.catalogue.entries().iter().map(|entry| {
+    let mut entries = host.rooms.catalogue.entries().to_vec();
+    entries.sort_by_key(|entry| entry.info.name != host.rooms.catalogue.entrance());
+    let games = entries.iter().map(|entry| {
         let info = entry.info;
         json!({ "game": info.name, "title": info.title, "blurb": info.blurb, "capacity": info.capacity })
     });

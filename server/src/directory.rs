@@ -89,7 +89,12 @@ impl Directory {
     }
 
     pub(crate) fn front_room(&self) -> RoomCode {
-        self.public[0].1
+        let is_entrance = |(info, _): &&(Info, RoomCode)| info.name == self.catalogue.entrance();
+        self.public
+            .iter()
+            .find(is_entrance)
+            .unwrap_or(&self.public[0])
+            .1
     }
 
     /// The rooms that are running.
@@ -175,7 +180,10 @@ impl Directory {
         let code = match destination {
             Destination::Room(code) => *code,
             Destination::Public(game) => {
-                let wanted = self.catalogue.find(game.as_deref())?.info;
+                let wanted = self
+                    .catalogue
+                    .find(game.as_deref().or(Some(self.catalogue.entrance())))?
+                    .info;
                 let public = self.public.iter().find(|(info, _)| *info == wanted);
                 public.map_or(self.front_room(), |(_, code)| *code)
             }

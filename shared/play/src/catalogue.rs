@@ -34,9 +34,9 @@ impl Entry {
     }
 }
 
-/// The games that a server or a client can play. The first is the one that it offers by default.
+/// The games that a server or a client can play. A room that names none plays the first.
 #[derive(Clone, Debug)]
-pub struct Catalogue(Arc<[Entry]>);
+pub struct Catalogue(Arc<[Entry]>, &'static str);
 
 impl Catalogue {
     /// # Panics
@@ -49,7 +49,17 @@ impl Catalogue {
             let distinct = kinds.windows(2).all(|pair| pair[0] != pair[1]);
             assert!(distinct, "{} repeats a record's number", entry.info.name);
         }
-        Self(entries.into())
+        Self(entries.into(), entries[0].info.name)
+    }
+
+    /// Names the game in which people meet, in place of the first.
+    pub fn entered_by(self, game: &'static str) -> Self {
+        Self(self.0, game)
+    }
+
+    /// The game in which people meet who have asked a server for none.
+    pub fn entrance(&self) -> &'static str {
+        self.1
     }
 
     /// Every game.

@@ -25,7 +25,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
 pub enum Destination {
     /// The room with this code.
     Room(RoomCode),
-    /// A game's public room; with no game named, that of the server's first game.
+    /// A game's public room; with no game named, the one in which people meet.
     Public(Option<String>),
 }
 

@@ -1,10 +1,11 @@
 //! The release programs at full size, as people will see them. The manual's pictures come from here.
 
 use crate::harness::{
-    Client, Monado, Native, Page, Screen, Server, is_full_run, isolated, repository,
+    Client, Monado, Native, Page, Process, Screen, Server, is_full_run, isolated, repository,
 };
 use glam::{Quat, Vec3};
 use serde_json::json;
+use std::process::Command;
 
 #[test]
 fn the_released_programs_show_the_games_on_every_kind_of_display() {
@@ -48,6 +49,26 @@ fn the_released_programs_show_the_games_on_every_kind_of_display() {
         page.headset_picture().keep("webxr").assert_shows_a_scene();
         assert_eq!(page.complaints(), "");
         drop(page);
+
+        let lobby = server.room(&json!({"game": "lobby"}));
+        let page = Page::open(&lobby, json!({"width": 1280, "height": 720}));
+        page.until_playing();
+        let crowd = Process::start(Command::new(programs.join("parlor-server")).args([
+            "bots",
+            &lobby,
+            "--count",
+            "7",
+            "--seconds",
+            "600",
+        ]));
+        page.until("the others come", |state| state["players"] == 8);
+        let start = page.state();
+        page.key("KeyS", true);
+        page.until_moved(&start, 2.5);
+        page.key("KeyS", false);
+        page.until_still();
+        page.screenshot().keep("lobby").assert_shows_a_scene();
+        drop((page, crowd));
 
         let blobs = server.room(&json!({"game": "blobs", "seed": 3, "options": {"mass": 300}}));
         let page = Page::open(

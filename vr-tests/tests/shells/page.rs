@@ -34,7 +34,7 @@ fn the_start_page_leads_into_a_room_under_a_name_that_stays_text() {
         page.click("Join");
         page.until_shown("012345");
         page.order("fill", json!({"label": "Your name", "text": "<i>Zoë & co"}));
-        page.click("New private room");
+        page.click("New private room: Portal Arena");
         let state = page.until_playing();
         let scores = state["hud"]["scores"].as_array().unwrap();
         assert_eq!(

@@ -1,12 +1,20 @@
 //! The lobby in a real room, as its clients see it.
 
-use crate::Lobby;
-use crate::terrace::{HALF_SIDE, free_spot};
-use glam::{Quat, Vec2, Vec3};
+use crate::room::{HALF_FLOOR, OPEN_FLOOR, Room, free_spot};
+use crate::{GAIT, Programme};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use parlor_play::{Catalogue, Controls, Entry, Game, Rehearsal, Viewer, Viewpoint, Walk};
 use parlor_protocol::{Setup, TICK_RATE, Tracking};
 use parlor_scene::Scene;
 use parlor_space::{Place, Pose};
+
+struct Nothing;
+
+impl Programme for Nothing {
+    const GAMES: &[Entry] = &[];
+}
+
+type Lobby = crate::Lobby<Nothing>;
 
 fn party(people: &[&str], autopilot: bool) -> Rehearsal {
     let catalogue = Catalogue::new(&[Entry::of::<Lobby>()]);
@@ -24,34 +32,48 @@ fn position(party: &mut Rehearsal) -> Vec3 {
 }
 
 #[test]
-fn a_full_house_arrives_well_apart_and_inside_the_hedge() {
-    let mut taken: Vec<Place> = Vec::new();
-    for _ in 0..Lobby::INFO.capacity {
+fn sixty_four_arrive_a_metre_apart_and_a_full_house_clear_of_each_other_and_the_furniture() {
+    let (room, mut taken) = (Room::new([].into_iter()), Vec::<Place>::new());
+    for count in 0..Lobby::INFO.capacity {
         let (place, _) = free_spot(taken.iter().copied());
-        assert!(taken.iter().all(|other| other.minus(place).length() > 1.5));
-        assert!(place.minus(Place::ORIGIN).length() < HALF_SIDE - 1.0);
+        let least = if count < 64 { 1.0 } else { 0.35 };
+        assert!(
+            taken
+                .iter()
+                .all(|other| other.minus(place).length() > least),
+            "{count}"
+        );
+        assert_eq!(room.ground.settle(place, GAIT.radius), place);
         taken.push(place);
     }
+    assert!(
+        room.ground
+            .solids
+            .iter()
+            .all(|solid| solid.clearance(Vec2::ZERO).length() > OPEN_FLOOR)
+    );
 }
 
 #[test]
-fn the_hedge_keeps_a_walker_in() {
-    for way in [Vec2::ONE, Vec2::NEG_ONE] {
-        let mut party = party(&["Ada"], false);
+fn walls_keep_a_walker_in() {
+    for way in (0..8u8).map(|step| Vec2::from_angle(f32::from(step) * 0.8)) {
+        let mut party = party(&["One"], false);
         party.seat(0).hold(Controls {
             walk: Walk::Across(way),
             ..Controls::default()
         });
-        party.run(12 * TICK_RATE);
-        let corner = position(&mut party).abs();
-        assert!(corner.x.min(corner.z) > HALF_SIDE - 1.0, "{corner}");
-        assert!(corner.max_element() < HALF_SIDE, "{corner}");
+        party.run(8 * TICK_RATE);
+        let end = position(&mut party).xz().abs();
+        assert!(
+            end.length() > OPEN_FLOOR && end.cmplt(HALF_FLOOR).all(),
+            "{end}"
+        );
     }
 }
 
 #[test]
 fn a_bot_keeps_wandering_and_the_lobby_adds_none_of_its_own() {
-    let mut party = party(&["Ada"], true);
+    let mut party = party(&["One"], true);
     for _ in 0..5 {
         let before = position(&mut party);
         party.run(10 * TICK_RATE);
@@ -62,7 +84,7 @@ fn a_bot_keeps_wandering_and_the_lobby_adds_none_of_its_own() {
 
 #[test]
 fn others_are_shown_with_their_names_and_tracked_hands() {
-    let mut party = party(&["Ada", "Ben"], false);
+    let mut party = party(&["One", "Two"], false);
     let at = |height: f32| Some(Pose::new(Vec3::Y * height, Quat::IDENTITY));
     party.seat(1).hold(Controls {
         tracking: Tracking {
@@ -80,7 +102,7 @@ fn others_are_shown_with_their_names_and_tracked_hands() {
     let mut scene = Scene::default();
     assert!(party.seat(0).draw(viewer, &mut scene));
     let names: Vec<_> = scene.labels.iter().map(|label| &label.text).collect();
-    assert_eq!(names, ["Ben"]);
+    assert_eq!(names, ["Two"]);
     let heights = scene.instances.iter().map(|part| part.place.metres()[1]);
     assert_eq!(heights.filter(|height| *height == 2.0).count(), 1);
 }

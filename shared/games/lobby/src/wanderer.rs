@@ -1,7 +1,7 @@
-//! The lobby's bot: it strolls to a place nearby, stands a while, and picks another.
+//! The lobby's bot: it strolls to a place on the open floor, stands a while, and picks another.
 
-use crate::Lobby;
-use crate::terrace::HALF_SIDE;
+use crate::room::OPEN_FLOOR;
+use crate::{GAIT, Lobby, Programme};
 use glam::{Vec2, Vec3Swizzles};
 use parlor_play::{Bot, Random, Senses, level};
 use parlor_protocol::{Intent, TICK_RATE, TICK_SECONDS};
@@ -21,7 +21,7 @@ pub struct Wanderer {
     resting_ticks: u32,
 }
 
-impl Bot<Lobby> for Wanderer {
+impl<P: Programme> Bot<Lobby<P>> for Wanderer {
     fn new(random: Random) -> Self {
         Self {
             random,
@@ -30,7 +30,7 @@ impl Bot<Lobby> for Wanderer {
         }
     }
 
-    fn think(&mut self, senses: &Senses<'_, Lobby>) -> Intent {
+    fn think(&mut self, senses: &Senses<'_, Lobby<P>>) -> Intent {
         let rig = senses.body.rig;
         let mut intent = Intent {
             yaw: rig.yaw,
@@ -43,7 +43,7 @@ impl Bot<Lobby> for Wanderer {
         let here = rig.origin.minus(Place::ORIGIN).xz();
         let goal = *self.goal.get_or_insert_with(|| {
             let way = Vec2::from([(); 2].map(|()| self.random.between(-RANGE, RANGE)));
-            (here + way).clamp_length_max(HALF_SIDE - 2.0)
+            (here + way).clamp_length_max(OPEN_FLOOR - GAIT.radius)
         });
         if here.distance(goal) < 0.3 {
             (self.goal, self.resting_ticks) = (None, self.random.below(3 * TICK_RATE));

@@ -1,7 +1,7 @@
 //! People as skittles: a body, a head with a visor, hands if they are tracked, and a name.
 
 use super::EYE_HEIGHT;
-use crate::{GAIT, Lobby};
+use crate::{GAIT, Lobby, Programme};
 use glam::{Quat, Vec2, Vec3};
 use parlor_play::{Rig, Sight, Viewpoint};
 use parlor_protocol::{SeatId, Tracking};
@@ -49,7 +49,7 @@ impl Figures {
 
     pub(super) fn draw(
         &self,
-        sight: &Sight<'_, Lobby>,
+        sight: &Sight<'_, Lobby<impl Programme>>,
         seat: SeatId,
         rig: &Rig,
         tracking: &Tracking,
