@@ -91,6 +91,8 @@ pub(super) fn measure(bench: &Bench, report: &mut Report) -> Result<()> {
         costs.push(measured.server_cores / measured.total(|bot| bot.bytes_down));
     }
     let name = "CPU for each byte sent, in a room of 256 over one of 64";
-    report.at_most(name, costs[SIZES.len() - 1] / costs[0], 1.0);
+    report.at_most(name, costs[2] / costs[0], 1.0);
+    let name = "CPU for each byte sent, in a room of 256 over one of 128";
+    report.figure(name, costs[2] / costs[1]);
     Ok(())
 }
