@@ -1,9 +1,14 @@
 //! `parlor-server bots`, run as a host's script runs it.
 
 use crate::stand::{Player, Process, Stand, TRANSPORTS, assert_says};
+use glam::{Quat, Vec3};
+use parlor_bots::{Crowd, Motion, Plan};
 use parlor_play::Seat;
 use parlor_protocol::{Tracking, Transport};
+use parlor_space::Pose;
 use serde_json::{Value, json};
+use std::sync::Arc;
+use std::time::Duration;
 
 async fn totals(bots: &mut Process, exit_code: i32) -> Value {
     assert_eq!(bots.exit_code().await, Some(exit_code), "{}", bots.stderr());
@@ -139,4 +144,53 @@ async fn a_wrong_flag_or_recording_is_refused_with_its_cause() {
     let (mut bots, _file) = replay(&link, &faulty, 1);
     assert_eq!(bots.exit_code().await, Some(1));
     assert_says(&bots.stderr(), r#"line 6: head_x is "oops""#);
+}
+
+#[tokio::test]
+async fn a_crowd_that_only_skims_is_seen_to_move_while_the_cores_sleep_between_ticks() {
+    const IN_EACH_ROOM: usize = 13;
+    let origin = &Stand::new().origin;
+    let at = |height: f32| [Pose::new(Vec3::Y * height, Quat::IDENTITY); 3];
+    let motion = Arc::new(Motion::sampled(1.0, [at(1.0), at(2.0)].into_iter()));
+    let (mut crowd, mut links) = (Crowd::default(), Vec::new());
+    for _ in 0..2 {
+        let wish = json!({"game": "arena", "options": {"bots": 0}});
+        let link = origin.open_room(wish).await;
+        let plan = Plan {
+            address: link.parse().unwrap(),
+            transport: None,
+            motion: Some(Arc::clone(&motion)),
+            skims: true,
+            stay: Duration::MAX,
+            witness: None,
+        };
+        (0..IN_EACH_ROOM).for_each(|_| crowd.add(plan.clone()));
+        links.push(link);
+    }
+    let tracked = |seat: &mut Seat| -> Vec<_> {
+        let all = seat.world().unwrap().all::<Tracking>();
+        all.filter_map(|(_, seen)| seen.head).collect()
+    };
+    for (link, transport) in links.iter().zip([Transport::Quic, Transport::WebSocket]) {
+        let mut player = Player::join(link, transport).await;
+        // For longer than the handshakes keep the cores awake.
+        let settled =
+            |seat: &mut Seat| seat.tally().snapshots > 45 && tracked(seat).len() == IN_EACH_ROOM;
+        player.until("every head", settled).await;
+        let first = player.with(tracked);
+        let moved = |seat: &mut Seat| {
+            tracked(seat)
+                .iter()
+                .zip(&first)
+                .all(|(now, then)| now != then)
+        };
+        player.until("every head to move", moved).await;
+        player.plays_on().await;
+    }
+    for bot in crowd.outcomes() {
+        assert!(bot.trouble.is_none() && bot.tally.snapshots > 0, "{bot:?}");
+    }
+    let metrics = origin.get("/metrics").await.text();
+    assert_says(&metrics, "\nparlor_late_ticks_total ");
+    assert!(!metrics.contains("\nparlor_ticks_total 0\n"), "{metrics}");
 }
