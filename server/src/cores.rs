@@ -2,47 +2,67 @@
 
 mod rhythm;
 
-pub(crate) use rhythm::{Rhythm, TICK};
+pub(crate) use rhythm::TICK;
 
-use rhythm::BEATS;
+use rhythm::{Rhythm, Slot};
 use std::io;
 use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use tokio::runtime::{Builder, Handle};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-/// The first core reads the UDP socket. The others wake this much later, to take what it has read.
-const HANDOVER: Duration = Duration::from_millis(1);
 /// Polls of tasks before a core looks at its sockets again. A room that yields before its tick must
 /// come after every connection that woke with it.
 const POLLS_AT_ONCE: u32 = 4096;
 
 /// A room's place: a core, and the beat on which the room ticks.
 pub(crate) struct Berth {
-    pub(crate) runtime: Handle,
-    pub(crate) rhythm: Arc<Rhythm>,
-    beat: usize,
+    cores: Arc<Cores>,
+    slot: Slot,
+    players: usize,
 }
 
 impl Berth {
-    /// When the room's next tick is due.
-    pub(crate) fn next_tick(&self) -> Instant {
-        self.rhythm.next_tick(self.beat)
+    /// That of a vacant room.
+    pub(crate) fn new(cores: Arc<Cores>) -> Self {
+        let (slot, players) = (Slot::default(), 0);
+        Self {
+            cores,
+            slot,
+            players,
+        }
     }
 
-    /// Notes that the number of the room's players has changed.
-    pub(crate) fn recount(&self, before: usize, now: usize) {
-        self.rhythm.recount(self.beat, before, now);
+    /// Takes the least busy place for a vacant room's first player.
+    pub(crate) fn choose(&mut self) {
+        (self.slot, self.players) = (self.cores.rhythm.claim(), 1);
+    }
+
+    /// Notes how many players the room has now.
+    pub(crate) fn recount(&mut self, players: usize) {
+        let before = std::mem::replace(&mut self.players, players);
+        self.cores.rhythm.recount(self.slot, before, players);
+    }
+
+    pub(crate) fn runtime(&self) -> &Handle {
+        &self.cores.runtimes[self.slot.core]
+    }
+
+    /// When the room's next tick is due.
+    pub(crate) fn next_tick(&self) -> Instant {
+        self.cores.rhythm.next_tick(self.slot.beat)
+    }
+
+    pub(crate) fn hurry(&self, span: Duration) {
+        self.cores.rhythm.hurry(span);
     }
 }
 
 pub(crate) struct Cores {
     pub(crate) rhythm: Arc<Rhythm>,
     runtimes: Vec<Handle>,
-    berths_given: AtomicUsize,
 }
 
 impl Cores {
@@ -53,28 +73,17 @@ impl Cores {
             let _guard = guard;
             std::future::pending::<()>().await;
         }));
-        let rhythm = Arc::new(Rhythm::new());
         let count = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let rhythm = Arc::new(Rhythm::new(count));
         let start = |number| start_core(number, Arc::clone(&rhythm), ended.clone());
         Ok(Self {
             runtimes: (0..count).map(start).collect::<io::Result<_>>()?,
             rhythm,
-            berths_given: AtomicUsize::new(0),
         })
     }
 
     pub(crate) fn first(&self) -> &Handle {
         &self.runtimes[0]
-    }
-
-    /// Rooms are dealt round the cores, and then round the beats, so that few tick at once.
-    pub(crate) fn berth(&self) -> Berth {
-        let number = self.berths_given.fetch_add(1, Ordering::Relaxed);
-        Berth {
-            runtime: self.runtimes[number % self.runtimes.len()].clone(),
-            rhythm: Arc::clone(&self.rhythm),
-            beat: number / self.runtimes.len() % BEATS,
-        }
     }
 }
 
@@ -82,7 +91,7 @@ fn start_core(number: usize, rhythm: Arc<Rhythm>, ended: CancellationToken) -> i
     let woke = Mutex::new(Instant::now());
     let rest = move || {
         let mut woke = woke.lock().unwrap_or_else(PoisonError::into_inner);
-        rhythm.rest(*woke, HANDOVER * u32::from(number > 0));
+        rhythm.rest(number, *woke);
         *woke = Instant::now();
     };
     let (tell, told) = std::sync::mpsc::channel();

@@ -7,7 +7,6 @@ use parlor_protocol::{Destination, RoomCode, Setup};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 
 /// A vacant room costs a few kilobytes, and with this many a guessed code hits one in ninety.
@@ -22,8 +21,6 @@ pub(crate) struct Listing {
     pub(crate) listed: bool,
     pub(crate) summary: watch::Receiver<Summary>,
     pub(crate) mailbox: mpsc::Sender<Mail>,
-    /// Where it runs.
-    pub(crate) core: Handle,
 }
 
 /// What is asked of a new room.
@@ -146,9 +143,7 @@ impl Directory {
         }))
         .map_err(|_| CreateError::Crashed(game))?
         .map_err(CreateError::Invalid)?;
-        let berth = self.surroundings.cores.berth();
-        let core = berth.runtime.clone();
-        let (mailbox, summary) = room_task::spawn(code, room, berth, &self.surroundings);
+        let (mailbox, summary) = room_task::spawn(code, room, &self.surroundings);
         let (name, listed) = (wish.name.unwrap_or_else(|| title.to_owned()), wish.listed);
         Ok(Listing {
             code,
@@ -156,7 +151,6 @@ impl Directory {
             listed,
             summary,
             mailbox,
-            core,
         })
     }
 

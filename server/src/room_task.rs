@@ -1,15 +1,15 @@
 //! The task that runs one room: it ticks at 30 Hz while anyone holds a seat, and runs its errands.
 
+mod life;
+
 use crate::archive::Archive;
 use crate::cores::{Berth, Cores, TICK};
 use crate::metrics::Metrics;
-use crate::session::{dismiss, shutdown};
-use futures_util::FutureExt;
+use crate::session::{Caller, dismiss};
 use parlor_link::{Outbox, Scratch};
 use parlor_play::{ConnectionId, Errand, Output, Reply, Room, Saves, Summary};
 use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane, Packet, RoomCode, Token};
 use std::collections::BTreeMap;
-use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
@@ -20,8 +20,6 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-/// A link that was sent in the morning still works on games night.
-const VACANT_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
 /// Messages that wait for the room. A connection that finds it full waits its turn.
 const MAILBOX: usize = 512;
 /// A large message goes in many turns. Its core stays awake for as long as 2 Mbit/s would take.
@@ -32,7 +30,7 @@ const MAX_GATHERING_TURNS: usize = 12;
 const MAX_CATCH_UP: u64 = 3;
 
 pub(crate) enum Mail {
-    Hello(ConnectionId, Hello, Outbox),
+    Hello(Caller, Hello, Outbox),
     Packet(ConnectionId, Packet),
     /// No more will come from this connection, perhaps because it broke the rules.
     Ended(ConnectionId, Option<Fault>),
@@ -40,7 +38,7 @@ pub(crate) enum Mail {
 
 /// What a room's task needs of its server.
 pub(crate) struct Surroundings {
-    pub(crate) cores: Cores,
+    pub(crate) cores: Arc<Cores>,
     pub(crate) record: Option<PathBuf>,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) stopping: CancellationToken,
@@ -71,7 +69,6 @@ struct RoomTask {
 pub(crate) fn spawn(
     code: RoomCode,
     mut room: Room,
-    berth: Berth,
     surroundings: &Surroundings,
 ) -> (mpsc::Sender<Mail>, watch::Receiver<Summary>) {
     let (mailbox, mail) = mpsc::channel(MAILBOX);
@@ -83,11 +80,10 @@ pub(crate) fn spawn(
     if archive.is_some() {
         room.record();
     }
-    let core = berth.runtime.clone();
-    let mut task = RoomTask {
-        berth,
+    let task = RoomTask {
         code,
         room,
+        berth: Berth::new(Arc::clone(&surroundings.cores)),
         mail,
         summary,
         clients: BTreeMap::new(),
@@ -97,52 +93,30 @@ pub(crate) fn spawn(
         jobs: JoinSet::new(),
         metrics: Arc::clone(&surroundings.metrics),
     };
-    let stopping = surroundings.stopping.clone();
-    core.spawn(surroundings.tasks.track_future(async move {
-        task.metrics.rooms.inc();
-        // After a panic the room never plays again, so its half-changed state is never seen.
-        let outcome = AssertUnwindSafe(stopping.run_until_cancelled(task.run()))
-            .catch_unwind()
-            .await;
-        task.close(match outcome {
-            Ok(None) => shutdown(),
-            Ok(Some(())) => Farewell::new(Cause::Unknown, format!("room {code} has closed")),
-            Err(_) => {
-                tracing::error!(room = %code, "a room crashed; the others go on");
-                Farewell::new(
-                    Cause::Crashed,
-                    format!("room {code} crashed, because of a fault in Parlor"),
-                )
-            }
-        });
-    }));
+    let life = life::live(Box::new(task), surroundings.stopping.clone());
+    surroundings.tasks.spawn(life);
     (mailbox, summaries)
 }
 
 impl RoomTask {
-    async fn run(&mut self) {
+    /// Plays from a vacant room's first mail until nobody holds a seat.
+    async fn sit(&mut self, first: Mail) {
+        self.read(first);
+        self.deliver();
         let mut timer = pin!(tokio::time::sleep_until(self.berth.next_tick()));
-        loop {
-            if self.summary.borrow().players == 0 {
-                match tokio::time::timeout(VACANT_LIFE, self.mail.recv()).await {
-                    Ok(Some(mail)) => self.read(mail),
-                    _ => return,
+        while self.summary.borrow().players > 0 {
+            tokio::select! {
+                biased;
+                () = &mut timer => {
+                    self.gather_inputs().await;
+                    self.tick();
+                    let next = self.account_for(timer.deadline());
+                    timer.as_mut().reset(next);
                 }
-                timer.as_mut().reset(self.berth.next_tick());
-            } else {
-                tokio::select! {
-                    biased;
-                    () = &mut timer => {
-                        self.gather_inputs().await;
-                        self.tick();
-                        let next = self.account_for(timer.deadline());
-                        timer.as_mut().reset(next);
-                    }
-                    Some(Ok(reply)) = self.jobs.join_next() => self.room.handle_reply(reply),
-                    Some(mail) = self.mail.recv() => {
-                        self.read(mail);
-                        self.read_waiting();
-                    }
+                Some(Ok(reply)) = self.jobs.join_next() => self.room.handle_reply(reply),
+                Some(mail) = self.mail.recv() => {
+                    self.read(mail);
+                    self.read_waiting();
                 }
             }
             self.deliver();
@@ -201,7 +175,7 @@ impl RoomTask {
 
     fn read(&mut self, mail: Mail) {
         match mail {
-            Mail::Hello(connection, hello, outbox) => self.greet(connection, &hello, outbox),
+            Mail::Hello(caller, hello, outbox) => self.greet(caller, &hello, outbox),
             Mail::Packet(connection, packet) => self.room.handle_packet(connection, &packet),
             Mail::Ended(connection, Some(fault)) => self.room.handle_fault(connection, fault),
             Mail::Ended(connection, None) => {
@@ -211,7 +185,8 @@ impl RoomTask {
         }
     }
 
-    fn greet(&mut self, connection: ConnectionId, hello: &Hello, outbox: Outbox) {
+    fn greet(&mut self, caller: Caller, hello: &Hello, outbox: Outbox) {
+        let Caller { connection, mover } = caller;
         // A greeting can be held up for so long that its sender has dialled again and is playing.
         let (claim, mut newer) = (hello.resume, self.clients.range(connection..));
         if claim.is_some() && newer.any(|(_, client)| client.claim == claim) {
@@ -219,6 +194,7 @@ impl RoomTask {
             return dismiss(outbox, Farewell::new(Cause::Replaced, text));
         }
         tracing::info!(room = %self.code, name = ?hello.name.as_str(), "a player connected");
+        mover.move_to(self.berth.runtime().clone());
         self.clients.insert(connection, Client { outbox, claim });
         self.room
             .handle_hello(connection, hello, Token(crate::random()));
@@ -231,7 +207,7 @@ impl RoomTask {
                     if let Some(client) = self.clients.get(&connection) {
                         let size = packet.bytes.len();
                         if size > Lane::Ordered.limit() {
-                            self.berth.rhythm.hurry(TRANSFER_PER_BYTE * size as u32);
+                            self.berth.hurry(TRANSFER_PER_BYTE * size as u32);
                         }
                         self.metrics.bytes_sent.inc_by(size as u64);
                         client.outbox.send(packet);
@@ -255,7 +231,7 @@ impl RoomTask {
         let now = self.room.summary();
         if now != *self.summary.borrow() {
             let before = self.summary.send_replace(now);
-            self.berth.recount(before.players, now.players);
+            self.berth.recount(now.players);
             self.metrics
                 .players
                 .inc_by(now.players as i64 - before.players as i64);
@@ -282,7 +258,6 @@ impl RoomTask {
             dismiss(client.outbox, farewell.clone());
         }
         let players = self.summary.borrow().players;
-        self.berth.recount(players, 0);
         self.metrics.players.dec_by(players as i64);
         self.metrics.rooms.dec();
     }

@@ -1,6 +1,5 @@
 //! One player's connection, on any transport: the greeting, then its packets to the room.
 
-use crate::directory::Listing;
 use crate::room_task::Mail;
 use crate::{Host, PATIENCE};
 use parlor_link::{Allowance, Closed, Inbox, Link, Mover, Outbox};
@@ -16,7 +15,7 @@ pub(crate) const LATE: Fault = Fault::OutOfOrder("no greeting came within 10 s")
 /// A connection that is about to open.
 pub(crate) struct Caller {
     /// Given before the client hears that it is open, so one that it dials later has a higher one.
-    connection: ConnectionId,
+    pub(crate) connection: ConnectionId,
     pub(crate) mover: Mover,
 }
 
@@ -57,12 +56,11 @@ async fn serve(host: &Host, caller: Caller, link: Link) {
         .run_until_cancelled(greet(host, &mut inbox))
         .await;
     match greeted.unwrap_or_else(|| Err(Some(shutdown()))) {
-        Ok((hello, listing)) => {
-            let (connection, room) = (caller.connection, listing.mailbox);
-            caller.mover.move_to(listing.core);
+        Ok((hello, room)) => {
+            let connection = caller.connection;
             match room.reserve().await {
                 Ok(permit) => {
-                    permit.send(Mail::Hello(connection, hello, outbox));
+                    permit.send(Mail::Hello(caller, hello, outbox));
                     relay(host, connection, &mut inbox, &room).await;
                 }
                 Err(_) => dismiss(
@@ -87,7 +85,7 @@ async fn serve(host: &Host, caller: Caller, link: Link) {
 }
 
 /// Fails with no farewell when the client has gone, as the loser of its transports' race does.
-async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Listing), Option<Farewell>> {
+async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Sender<Mail>), Option<Farewell>> {
     let hello = match timeout(PATIENCE, inbox.next()).await {
         Ok(Ok(packet)) if packet.lane == Lane::Ordered => Hello::decode(&packet.bytes),
         Ok(Ok(_)) => Err(Fault::OutOfOrder("the greeting must come first")),
@@ -99,7 +97,8 @@ async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Listing), Optio
     let room = host.rooms.find(&hello.destination);
     Ok((
         hello,
-        room.map_err(|reason| Farewell::new(Cause::Unknown, reason))?,
+        room.map_err(|reason| Farewell::new(Cause::Unknown, reason))?
+            .mailbox,
     ))
 }
 

@@ -11,25 +11,20 @@ use quinn::crypto::rustls::{HandshakeData, QuicServerConfig};
 use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::runtime::Handle;
 use tokio::time::timeout;
 use web_transport_quinn::{Request, Session};
 
 /// Enough for a handshake and a greeting from across the world.
 const HANDSHAKE: Duration = Duration::from_secs(1);
 
-/// The socket is read on `core`. Handshakes stay on the present runtime, where they delay no tick.
-pub(crate) fn serve(
-    host: &Arc<Host>,
-    socket: std::net::UdpSocket,
-    core: &Handle,
-) -> Result<Endpoint> {
+/// The socket is read on the first core. Handshakes stay on this runtime, and delay no tick.
+pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<Endpoint> {
     let tls = host
         .identity
         .tls(&[QUIC_ALPN, web_transport_quinn::ALPN.as_bytes()])?;
     let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     config.transport_config(transport_config());
-    let on_core = core.enter();
+    let on_core = host.cores.first().enter();
     let endpoint = Endpoint::new(
         EndpointConfig::default(),
         Some(config),
@@ -44,7 +39,7 @@ pub(crate) fn serve(
                 incoming.refuse();
                 continue;
             }
-            host.rhythm.hurry(HANDSHAKE);
+            host.cores.rhythm.hurry(HANDSHAKE);
             let (host, caller) = (Arc::clone(&host), Caller::new(Mover::default()));
             tokio::spawn(async move {
                 match open(incoming, &caller.mover).await {
