@@ -14,7 +14,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 use parlor_client::{Mode, Start};
 use parlor_link::{Address, KnownServers};
-use parlor_protocol::{Destination, Name, Transport};
+use parlor_protocol::{Destination, Name, Token, Transport};
 use parlor_render::Tier;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -140,6 +140,9 @@ fn run(flags: Flags) -> Result<()> {
                 .map_err(|reason| anyhow!(reason))?,
             None => KnownServers::default(),
         };
+    let mut secret = Token([0; 16]);
+    getrandom::fill(&mut secret.0)
+        .map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;
     let start = Start {
         destination,
         game,
@@ -147,6 +150,7 @@ fn run(flags: Flags) -> Result<()> {
         mode,
         touch: false,
         spectate: flags.spectate,
+        secret,
     };
     let route = player::Route {
         address,

@@ -47,7 +47,7 @@ pub(crate) struct Surroundings {
 
 struct Client {
     outbox: Outbox,
-    /// The token of the seat that it asked to have back.
+    /// What its greeting tells its seat by.
     claim: Option<Token>,
 }
 
@@ -188,7 +188,10 @@ impl RoomTask {
     fn greet(&mut self, caller: Caller, hello: &Hello, outbox: Outbox) {
         let Caller { connection, mover } = caller;
         // A greeting can be held up for so long that its sender has dialled again and is playing.
-        let (claim, mut newer) = (hello.resume, self.clients.range(connection..));
+        let (claim, mut newer) = (
+            hello.secret.or(hello.resume),
+            self.clients.range(connection..),
+        );
         if claim.is_some() && newer.any(|(_, client)| client.claim == claim) {
             let text = "this seat was taken up on a newer connection";
             return dismiss(outbox, Farewell::new(Cause::Replaced, text));

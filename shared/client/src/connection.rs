@@ -99,7 +99,8 @@ impl Connection {
             catalogue.clone(),
             start.destination.clone(),
             start.name.clone(),
-        );
+        )
+        .with_secret(start.secret);
         let mut connection = Self {
             seat: if start.spectate {
                 seat.as_spectator()

@@ -84,6 +84,7 @@ impl Rehearsal {
             Destination::Room(RoomCode::LOCAL),
             Name::new(name),
         )
+        .with_secret(Token((!(self.clients.len() as u128)).to_le_bytes()))
     }
 
     fn connect(&mut self, seat: Seat) -> usize {

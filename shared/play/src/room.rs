@@ -135,7 +135,7 @@ impl Room {
 
     /// Seats a client that has greeted, or turns it away. `token` must be unguessable.
     pub fn handle_hello(&mut self, connection: ConnectionId, hello: &Hello, token: Token) {
-        if let Some(seat) = hello.resume.and_then(|token| self.roster.find(token)) {
+        if let Some(seat) = self.roster.find(hello) {
             self.recorder.note(seat, || Cue::Resumed(seat));
             self.roster.welcome(seat, connection, self.code);
             if let Some(stage) = self.stages.get_mut(self.roster.game_of(seat)) {

@@ -25,6 +25,7 @@ use std::collections::{BTreeMap, VecDeque};
 use visit::Visit;
 
 const PING_SECONDS: f64 = 1.0;
+const PINGS_KEPT: usize = 4;
 /// Refusals that are kept for the player to read. Older ones are dropped.
 const MAX_REFUSALS: usize = 16;
 
@@ -58,7 +59,8 @@ pub struct Seat {
     outgoing: VecDeque<Packet>,
     refusals: VecDeque<String>,
     last_ping: (u16, f64),
-    round_trip: Option<f32>,
+    /// The last pings' seconds, newest first.
+    round_trips: VecDeque<f32>,
 }
 
 impl Seat {
@@ -73,6 +75,7 @@ impl Seat {
                 name,
                 resume,
                 spectate: false,
+                secret: None,
             },
             held: None,
             seated: false,
@@ -83,7 +86,7 @@ impl Seat {
             outgoing: VecDeque::new(),
             refusals: VecDeque::new(),
             last_ping: (0, f64::NEG_INFINITY),
-            round_trip: None,
+            round_trips: VecDeque::new(),
         }
     }
 
@@ -96,6 +99,12 @@ impl Seat {
     /// Asks only to look on, with a free camera.
     pub fn as_spectator(mut self) -> Self {
         self.hello.spectate = true;
+        self
+    }
+
+    /// Lets the room know this client again even if its welcome is lost. It must be unguessable.
+    pub fn with_secret(mut self, secret: Token) -> Self {
+        self.hello.secret = Some(secret);
         self
     }
 
@@ -113,7 +122,7 @@ impl Seat {
     /// Stops predicting until there is a connection again.
     pub fn handle_disconnect(&mut self) {
         self.seated = false;
-        self.round_trip = None;
+        self.round_trips.clear();
         self.outgoing.clear();
     }
 
@@ -124,7 +133,8 @@ impl Seat {
             Lane::Bulk => self.regions.handle_state(decode(&packet.bytes)?)?,
             Lane::Latest => match (Down::classify(&packet.bytes)?, &mut self.visit) {
                 (Down::Pong(number), _) if number == self.last_ping.0 => {
-                    self.round_trip = Some((now - self.last_ping.1) as f32);
+                    self.round_trips.truncate(PINGS_KEPT - 1);
+                    self.round_trips.push_front((now - self.last_ping.1) as f32);
                 }
                 (Down::Snapshot, Some(visit)) if self.seated => {
                     visit.handle_snapshot(now, &packet.bytes, &self.regions)?;
@@ -203,7 +213,7 @@ impl Seat {
         visit.advance(now, present, |inputs| send(Up::Inputs(inputs)));
         // A ping that is still on its way gets time to come back, but not for ever.
         let (number, sent) = self.last_ping;
-        if now - sent >= PING_SECONDS + self.round_trip.map_or(0.0, f64::from) {
+        if now - sent >= PING_SECONDS + self.round_trips.front().copied().map_or(0.0, f64::from) {
             self.last_ping = (number.wrapping_add(1), now);
             send(Up::Ping(self.last_ping.0));
         }
@@ -355,9 +365,9 @@ impl Seat {
         &self.members
     }
 
-    /// The last ping's seconds.
+    /// The least seconds that the last few pings took. A busy server answers one only with its tick.
     pub fn round_trip(&self) -> Option<f32> {
-        self.round_trip
+        self.round_trips.iter().copied().reduce(f32::min)
     }
 
     /// What has been counted in this stage.

@@ -40,6 +40,9 @@ pub struct Hello {
     pub resume: Option<Token>,
     /// Whether to look on, and take no part.
     pub spectate: bool,
+    /// A secret of the client's own choosing, the same in each of its greetings. It finds the seat
+    /// again if the token never arrived.
+    pub secret: Option<Token>,
 }
 
 impl Hello {

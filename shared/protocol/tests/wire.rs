@@ -25,11 +25,12 @@ fn a_greeting_of_another_version_is_told_so_whatever_follows() {
 fn a_greeting_and_a_farewell_keep_their_bytes() {
     let hello = Hello {
         spectate: false,
+        secret: None,
         destination: Destination::Room("000300".parse().unwrap()),
         name: Name::new("A"),
         resume: None,
     };
-    assert_eq!(hello.encode(), b"PRLR\x01\x00\x00\xac\x02\x01A\x00\x00");
+    assert_eq!(hello.encode(), b"PRLR\x01\x00\x00\xac\x02\x01A\x00\x00\x00");
     let farewell = ServerMessage::Farewell(Farewell::new(Cause::Version, "no"));
     assert_eq!(encode(&farewell), b"\x00\x00\x02no");
 }

@@ -14,6 +14,7 @@ use tokio::task::JoinHandle;
 pub(crate) fn greeting(destination: Destination) -> Vec<u8> {
     let hello = Hello {
         spectate: false,
+        secret: None,
         destination,
         name: Name::new("Wire"),
         resume: None,
@@ -50,6 +51,7 @@ impl Wire {
             name: Name::new("Wire"),
             resume: Some(token),
             spectate: false,
+            secret: None,
         };
         self.send(Lane::Ordered, hello.encode());
     }

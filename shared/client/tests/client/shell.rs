@@ -222,6 +222,7 @@ impl Evening {
             mode,
             touch: false,
             spectate: false,
+            secret: Token([self.players.len() as u8; 16]),
         };
         self.players.push(Player {
             app: App::new(self.catalogue.clone(), start, self.now()),

@@ -162,6 +162,7 @@ impl Playback {
             name,
             resume,
             spectate: false,
+            secret: None,
         };
         let token = Token(u128::from(self.connections).to_le_bytes());
         room.handle_hello(ConnectionId(self.connections), &hello, token);

@@ -44,6 +44,7 @@ pub(super) struct Occupant {
     game: &'static str,
     /// A bot has none.
     token: Option<Token>,
+    secret: Option<Token>,
     connection: Option<ConnectionId>,
     pub(super) away: bool,
     pub(super) tracking: Tracking,
@@ -99,9 +100,14 @@ impl Roster {
         self.occupants.get(&seat)?.token
     }
 
-    pub(super) fn find(&self, token: Token) -> Option<SeatId> {
-        let mut occupants = self.occupants.iter();
-        occupants.find_map(|(seat, occupant)| (occupant.token == Some(token)).then_some(*seat))
+    /// The seat that a greeting asks to have back.
+    pub(super) fn find(&self, hello: &Hello) -> Option<SeatId> {
+        let shows = |held: Option<Token>, shown: Option<Token>| held.is_some() && held == shown;
+        let is_theirs =
+            |held: &Occupant| shows(held.token, hello.resume) || shows(held.secret, hello.secret);
+        self.occupants
+            .iter()
+            .find_map(|(seat, held)| is_theirs(held).then_some(*seat))
     }
 
     pub(super) fn seat_of(&self, connection: ConnectionId) -> Option<SeatId> {
@@ -130,6 +136,7 @@ impl Roster {
         let named = |seat: SeatId| or_default(&hello.name, seat);
         let first = if hello.spectate { FIRST_SPECTATOR } else { 0 };
         let seat = self.add(first, named, Some(token), now);
+        self.occupant(seat).secret = hello.secret;
         if self.owned && !hello.spectate {
             self.owner.get_or_insert(seat);
         }
@@ -162,6 +169,7 @@ impl Roster {
             name: name(seat),
             game: "",
             token,
+            secret: None,
             connection: None,
             away: false,
             tracking: Tracking::default(),

@@ -14,6 +14,7 @@ use parlor_space::Pose;
 fn hello(resume: Option<Token>) -> Hello {
     Hello {
         spectate: false,
+        secret: None,
         destination: Destination::Public(None),
         name: Name::new("Ada"),
         resume,

@@ -137,3 +137,27 @@ fn a_resumed_seat_has_its_body_back_and_nobody_sees_a_twin() {
     assert!(!rehearsal.seat(1).members()[&SeatId(0)].away);
     assert_eq!(shown(&mut rehearsal, 0).x, 2.0);
 }
+
+#[test]
+fn a_client_whose_welcome_was_lost_leaves_no_twin_behind() {
+    let mut rehearsal = party(1);
+    rehearsal.conditions.delay_ms = 100;
+    let newcomer = rehearsal.join("", false);
+    rehearsal.run(5);
+    assert_eq!(
+        (
+            rehearsal.room.summary().players,
+            rehearsal.seat(newcomer).token()
+        ),
+        (2, None)
+    );
+    rehearsal.reconnect(newcomer);
+    rehearsal.run(15);
+    assert_eq!(
+        (
+            rehearsal.room.summary().players,
+            rehearsal.seat(newcomer).rigs().len()
+        ),
+        (2, 2)
+    );
+}
