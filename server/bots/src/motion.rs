@@ -227,7 +227,12 @@ impl Replay {
         Stance {
             heading: self.heading,
             shift: before.map_or(Vec2::ZERO, |before| beneath_head.xz() - before),
-            tracking: Tracking { head, left, right },
+            tracking: Tracking {
+                head,
+                left,
+                right,
+                left_leads: false,
+            },
         }
     }
 }

@@ -229,6 +229,7 @@ async fn a_nan_pose_reaches_others_as_a_finite_one() {
             head: Some(Pose::new(Vec3::NAN, Quat::NAN)),
             left: Some(Pose::new(Vec3::INFINITY, Quat::from_array([0.0; 4]))),
             right: None,
+            left_leads: true,
         },
         ..Inputs::default()
     };

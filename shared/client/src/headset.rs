@@ -1,26 +1,35 @@
 //! Playing in a headset: tracked poses and controllers become controls, and eyes become cameras.
 
 mod controller;
+mod gear;
+mod gestures;
+mod legs;
 mod pacer;
+mod showing;
 mod sources;
+mod tray;
 
 pub use controller::{Controller, Joints, Source};
+pub use legs::{Movement, Turning};
 pub use pacer::Pacer;
 pub use sources::Sources;
 
 use crate::devices::live_zone;
 use crate::hud::Surface;
+use crate::settings::Settings;
 use crate::tabletop::{Furniture, Tabletop};
+use gear::Gear;
+use gestures::{Gestures, Purpose};
 use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
+use legs::Legs;
 use parlor_play::{Controls, Rig, Seat, Walk};
 use parlor_protocol::{Buttons, Tracking};
 use parlor_scene::{Camera, Scene};
 use parlor_space::{Place, Pose, wrap_angle, yaw_of};
+use tray::{Key, Tray};
 
-/// Radians of one snap turn. Smooth turning makes many people sick.
-const SNAP_TURN: f32 = std::f32::consts::FRAC_PI_6;
-/// The stick's tilt that makes a snap turn, and the tilt that it must come back under first.
-const SNAP_TILT: [f32; 2] = [0.65, 0.35];
+/// Metres from the floor to the eyes of a wearer who plays seated.
+const STANDING_EYES: f32 = 1.6;
 /// Seconds in which the HUD covers two thirds of the way to where the head faces.
 const PANEL_LAG: f32 = 0.25;
 /// Metres between two frames beyond which it was the origin that moved, and not the head, when the
@@ -31,6 +40,16 @@ const ANNOUNCED_TURN: f32 = 0.3;
 /// Metres when it has not: a long stride, and a sprint's metres a second for the frame's length.
 const UNANNOUNCED_JUMP: f32 = 0.6;
 const SPRINT: f32 = 4.5;
+
+crate::choice! {
+    /// One of a wearer's hands.
+    Side {
+        /// Index 0.
+        Left = "left",
+        /// Index 1.
+        Right = "right",
+    }
+}
 
 /// One of a headset's views.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +93,18 @@ pub(crate) struct HeadsetPilot {
     hands: [Option<Controller>; 2],
     /// The last good pose of each hand that is present.
     poses: [Option<Pose>; 2],
-    snapped: bool,
+    /// The same for where it is seen to be.
+    held: [Option<Pose>; 2],
+    /// The hand that acts: the one that is set, unless there is only the other.
+    leading: usize,
+    /// Metres that a seated wearer is raised by.
+    lift: Option<f32>,
+    gestures: Gestures,
+    legs: Legs,
+    tray: Tray,
+    gear: Option<Gear>,
+    /// Where a pinch last steered to on a table. It holds until the next.
+    gazed: Option<Vec2>,
     see_through: bool,
     /// Whether a reset has been announced since the last frame.
     recentred: bool,
@@ -93,10 +123,23 @@ impl HeadsetPilot {
 
     /// Lets go of sticks and buttons. The poses stay as they were last seen.
     pub(crate) fn release(&mut self) {
-        self.hands = [None; 2];
+        (self.hands, self.gazed) = ([None; 2], None);
+        self.interrupt();
     }
 
-    pub(crate) fn track(&mut self, headset: &Headset, seat: &mut Seat, now: f64) -> News {
+    /// Ends what presses are under way, with no effect.
+    fn interrupt(&mut self) {
+        self.gestures.spend();
+        self.legs.halt();
+    }
+
+    pub(crate) fn track(
+        &mut self,
+        headset: &Headset,
+        seat: &mut Seat,
+        settings: &Settings,
+        now: f64,
+    ) -> News {
         let seconds = (now - std::mem::replace(&mut self.now, now)) as f32;
         self.see_through = headset.see_through;
         let mut bad_pose = false;
@@ -114,12 +157,22 @@ impl HeadsetPilot {
                 true => ANNOUNCED_JUMP,
                 false => UNANNOUNCED_JUMP + SPRINT * seconds,
             };
-            jumped = beneath.distance(before) > longest;
+            jumped = beneath.xz().distance(before.xz()) > longest;
             if jumped {
                 self.panel_yaw = None;
             } else if self.tabletop.is_none() {
                 seat.shift_head((beneath - before).xz());
             }
+        }
+        let spun = announced
+            && head.is_some_and(|head| wrap_angle(facing(head) - faced).abs() > ANNOUNCED_TURN);
+        self.lift.take_if(|_| jumped || spun || !settings.seated);
+        if let Some(head) = head.filter(|_| settings.seated) {
+            self.lift.get_or_insert(STANDING_EYES - head.position.y);
+        }
+        // Lowering the floor that poses are measured from raises them all.
+        if let Some(beneath) = &mut self.beneath_head {
+            beneath.y = -self.lift.unwrap_or_default() - settings.height;
         }
         let beneath = self.beneath_head.unwrap_or_default();
         let relative = |pose: Pose| Pose::new(pose.position - beneath, pose.rotation);
@@ -146,11 +199,10 @@ impl HeadsetPilot {
             hand?.aim.and_then(&mut checked);
             Some(hand?.seen_from(beneath))
         });
-        for (pose, hand) in self.poses.iter_mut().zip(self.hands) {
-            *pose = hand.and_then(|hand| hand.aim.or(*pose));
+        if jumped || spun {
+            self.interrupt();
         }
-
-        let spun = announced && wrap_angle(self.facing() - faced).abs() > ANNOUNCED_TURN;
+        self.read_hands(settings);
         if jumped || spun || confirmed {
             self.tabletop = self.tabletop.map(|table| self.table_ahead(table.radius));
         }
@@ -161,6 +213,35 @@ impl HeadsetPilot {
         News {
             bad_pose,
             confirmed,
+        }
+    }
+
+    fn read_hands(&mut self, settings: &Settings) {
+        let chosen = settings.leading_hand as usize;
+        let only_other = self.hands[chosen].is_none() && self.hands[1 - chosen].is_some();
+        self.leading = if only_other { 1 - chosen } else { chosen };
+        let at_table = self.tabletop.is_some();
+        self.gestures
+            .read(&self.hands, self.leading, &self.tray, at_table);
+        self.leading = self.gestures.side_of(Purpose::Act).unwrap_or(self.leading);
+        let level = Quat::from_rotation_y(self.facing());
+        for (side, hand) in self.hands.iter().enumerate() {
+            let Some(hand) = hand else {
+                (self.poses[side], self.held[side]) = (None, None);
+                continue;
+            };
+            self.poses[side] = hand.aim.or(self.poses[side]);
+            // A tool lies along the ray that it acts by. An empty hand is where its palm is.
+            let held = match (hand.source, hand.aim, hand.grip) {
+                (Source::Gaze, aim, grip) => {
+                    grip.map(|grip| Pose::new(grip, aim.map_or(level, |aim| aim.rotation)))
+                }
+                (_, Some(aim), Some(grip)) if side != self.leading => {
+                    Some(Pose::new(grip, aim.rotation))
+                }
+                (_, aim, _) => aim,
+            };
+            self.held[side] = held.or(self.held[side]);
         }
     }
 
@@ -177,6 +258,7 @@ impl HeadsetPilot {
     pub(crate) fn lay_table(&mut self, scene: &mut Scene) -> Option<Rig> {
         let disc = scene.camera.disc();
         let kept = self.tabletop.take();
+        self.gazed = self.gazed.filter(|_| disc.is_some());
         let (centre, radius) = disc.filter(|_| self.head.is_some())?;
         let mut table = kept.unwrap_or_else(|| self.table_ahead(radius));
         table.radius = radius;
@@ -185,8 +267,12 @@ impl HeadsetPilot {
         scene.see_through = self.see_through;
 
         let stand = table.stand(self.beneath_head.unwrap_or_default());
-        let hands = self.poses.map(|pose| pose.map(|pose| stand * pose));
-        let pointer = hands[self.pointing_hand()];
+        let sources = self.hands.map(|hand| hand.unwrap_or_default());
+        let hands = [0, 1].map(|side| self.held[side].filter(|_| sources[side].joints.is_none()));
+        let hands = hands.map(|pose| pose.map(|pose| stand * pose));
+        let pointer =
+            self.poses[self.leading].filter(|_| sources[self.leading].source != Source::Gaze);
+        let pointer = pointer.map(|pose| stand * pose);
         let furniture = self.furniture.get_or_insert_with(|| Furniture::new(scene));
         furniture.draw(&table, hands, pointer, scene);
         let mut rig = Rig::default();
@@ -194,28 +280,41 @@ impl HeadsetPilot {
         Some(rig)
     }
 
-    /// The right, unless there is only a left.
-    fn pointing_hand(&self) -> usize {
-        usize::from(self.poses[1].is_some() || self.poses[0].is_none())
+    /// A hand that tracking has lost cannot act: nobody knows where it points.
+    fn buttons(&self) -> Buttons {
+        let leading = self.hands[self.leading].unwrap_or_default();
+        let pressed = |purpose| self.gestures.side_of(purpose).is_some();
+        let buttons = Buttons::PRIMARY
+            .when(pressed(Purpose::Act))
+            .with(Buttons::SECONDARY.when(leading.squeeze || pressed(Purpose::Second)));
+        buttons
+            .when(leading.aim.is_some())
+            .with(Buttons::PRIMARY.when(self.gestures.holds(Key::Act)))
+            .with(Buttons::SECONDARY.when(self.gestures.holds(Key::Second)))
     }
 
     /// The wearer stands beside the game and not in it, so their poses mean nothing to others.
-    fn controls_at(&self, table: &Tabletop) -> Controls {
-        let side = self.pointing_hand();
-        let [leading, other] = [side, 1 - side].map(|side| self.hands[side].unwrap_or_default());
-        let stick = live_zone(leading.stick) + live_zone(other.stick);
+    fn controls_at(&mut self, table: &Tabletop) -> Controls {
+        let sticks = self
+            .hands
+            .iter()
+            .flatten()
+            .map(|hand| live_zone(hand.stick));
+        let stick: Vec2 = sticks.sum();
         let stand = table.stand(self.beneath_head.unwrap_or_default());
-        let pose = self.poses[side].filter(|_| self.hands[side].is_some());
-        let target = match stick == Vec2::ZERO {
-            true => pose.and_then(|pose| table.target(stand * pose)),
-            false => Some(stick.clamp_length_max(1.0) * Vec2::new(1.0, -1.0) * table.radius),
+        let pointed = |side: usize| table.target(stand * self.poses[side]?);
+        if let Some(side) = self.gestures.side_of(Purpose::Move) {
+            self.gazed = pointed(side).map(|target| target / table.radius);
+        }
+        let lasting = self.hands[self.leading].filter(|hand| hand.source != Source::Gaze);
+        self.gazed = self.gazed.filter(|_| lasting.is_none());
+        let target = match (stick == Vec2::ZERO, lasting) {
+            (true, Some(_)) => pointed(self.leading),
+            (true, None) => self.gazed.map(|share| share * table.radius),
+            (false, _) => Some(stick.clamp_length_max(1.0) * Vec2::new(1.0, -1.0) * table.radius),
         };
-        // Bare hands have no grip, so the other hand's pinch does as well.
-        let buttons = Buttons::PRIMARY
-            .when(leading.trigger)
-            .with(Buttons::SECONDARY.when(leading.squeeze || other.trigger));
         Controls {
-            buttons: buttons.when(leading.aim.is_some()),
+            buttons: self.buttons(),
             target: target.unwrap_or_default(),
             // For a watcher's free camera.
             walk: Walk::Across(stick * Vec2::new(0.5, -0.5)),
@@ -223,30 +322,28 @@ impl HeadsetPilot {
         }
     }
 
-    pub(crate) fn steer(&mut self, seat: &mut Seat) {
-        if let Some(table) = &self.tabletop {
-            return seat.hold(self.controls_at(table));
+    pub(crate) fn steer(&mut self, seat: &mut Seat, settings: &Settings, seconds: f32) {
+        if let Some(table) = self.tabletop {
+            self.legs = Legs::default();
+            return seat.hold(self.controls_at(&table));
         }
-        let [left, right] = self.hands.map(Option::unwrap_or_default);
-        let was_snapped = self.snapped;
-        self.snapped = right.stick.x.abs() > SNAP_TILT[usize::from(was_snapped)];
-        if self.snapped && !was_snapped {
-            seat.turn(-SNAP_TURN.copysign(right.stick.x));
-        }
-        let stick = live_zone(left.stick) * Vec2::new(1.0, -1.0);
-        let buttons = Buttons::PRIMARY
-            .when(right.trigger)
-            .with(Buttons::SECONDARY.when(right.squeeze));
+        let (hands, time) = ((&self.hands, self.leading), (self.facing(), seconds));
+        let walk = self.legs.steer(seat, settings, hands, &self.gestures, time);
         seat.hold(Controls {
-            walk: Walk::Ahead(Vec2::from_angle(-self.facing()).rotate(stick)),
-            // A hand that tracking has lost cannot act: nobody knows where it points.
-            buttons: buttons.when(right.aim.is_some()),
-            aim: self.poses[1].unwrap_or_default(),
+            walk: Walk::Ahead(walk),
+            buttons: self.buttons(),
+            aim: self.poses[self.leading].unwrap_or_default(),
             tracking: Tracking {
                 head: self.head,
-                left: self.poses[0],
-                right: self.poses[1],
+                left: self.held[0],
+                right: self.held[1],
+                left_leads: self.leading == 0,
             },
+            bare_hands: self
+                .hands
+                .iter()
+                .flatten()
+                .any(|hand| hand.joints.is_some()),
             ..Controls::default()
         });
     }

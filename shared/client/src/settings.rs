@@ -5,6 +5,7 @@
 mod field;
 mod stored;
 
+pub use crate::headset::{Movement, Side, Turning};
 pub use field::{Field, Kind, Value};
 pub(crate) use stored::Stored;
 
@@ -12,5 +13,25 @@ field::settings! {
     "Player" {
         /// What others see. The room names a player who has none.
         name: String = String::new(), "Name", Kind::Text { most: parlor_protocol::Name::MAX_CHARACTERS };
+    }
+    "Comfort" {
+        /// In a headset.
+        movement: Movement = Movement::Smooth, "Movement", Movement::KIND;
+        /// In a headset.
+        turning: Turning = Turning::Snap, "Turning", Turning::KIND;
+        /// Degrees of one snap turn.
+        snap_angle: f32 = 30.0, "Snap angle", Kind::Number { least: 15.0, most: 90.0, step: 15.0 };
+        /// Degrees a second of a smooth turn.
+        turn_speed: f32 = 90.0, "Turn speed", Kind::Number { least: 30.0, most: 240.0, step: 30.0 };
+        /// How far a headset's view narrows while it glides or turns smoothly.
+        vignette: f32 = 0.7, "Vignette", Kind::Number { least: 0.0, most: 1.0, step: 0.1 };
+        /// Measures the head's height, and lifts it to a standing one's.
+        seated: bool = false, "Seated", Kind::Toggle;
+        /// Metres that are added to the head's height, to make up for a wrong floor.
+        height: f32 = 0.0, "Height", Kind::Number { least: -0.6, most: 0.6, step: 0.05 };
+        /// The hand that acts. The other one walks.
+        leading_hand: Side = Side::Right, "Leading hand", Side::KIND;
+        /// Teleports and turns by snaps, whatever else is set.
+        reduced_motion: bool = false, "Reduced motion", Kind::Toggle;
     }
 }

@@ -45,7 +45,7 @@ impl Tabletop {
     }
 
     /// The middle of its top, in the room.
-    fn top(&self) -> Pose {
+    pub(crate) fn top(&self) -> Pose {
         let height = (self.eye_height + OFFSET.y).max(LOWEST);
         Pose::new(OFFSET.with_y(height), Quat::from_rotation_x(TILT))
     }

@@ -1,5 +1,6 @@
 //! What a body can really do. Room and client bound intents alike, so prediction agrees.
 
+use crate::Rig;
 use glam::{Vec3, Vec3Swizzles};
 use parlor_protocol::{Fault, Intent, Packet, TICK_SECONDS, Tracking};
 use parlor_space::Pose;
@@ -33,6 +34,7 @@ fn within_reach(pose: Pose) -> Pose {
 pub(crate) fn bound_intent(mut intent: Intent) -> Intent {
     intent.walk = intent.walk.clamp_length_max(1.0);
     intent.head_shift = intent.head_shift.clamp_length_max(MAX_HEAD_SHIFT);
+    intent.leap = intent.leap.clamp_length_max(Rig::MAX_LEAP);
     intent.target = intent.target.clamp_length_max(MAX_TARGET);
     if let Some(shot) = &mut intent.shot {
         shot.pose = within_reach(shot.pose);
@@ -55,5 +57,6 @@ pub(crate) fn bound_tracking(before: &Tracking, claimed: &Tracking, ticks: u32) 
         head: bound(before.head, claimed.head),
         left: bound(before.left, claimed.left),
         right: bound(before.right, claimed.right),
+        left_leads: claimed.left_leads,
     }
 }

@@ -35,6 +35,8 @@ pub trait Game: Sized + Send + 'static {
     const INFO: Info;
     /// The kinds of entity that [`Game::publish`] puts, besides bodies.
     const RECORDS: &'static [Schema];
+    /// Metres that a body keeps from walls, and so how far a head can lean towards one.
+    const RADIUS: f32 = 0.25;
 
     /// What [`Game::step`] reads besides the body. Room and client each hold one.
     type Level: Send;

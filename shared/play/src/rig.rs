@@ -20,6 +20,8 @@ pub struct Rig {
     pub yaw: f32,
     /// How far the head has gone where the body could not follow: the world's x and z.
     pub overreach: Vec2,
+    /// Metres of a teleport that walking would not have covered yet. Until then the body rests.
+    pub(crate) owed: f32,
     /// Counts moves that must not be shown as motion.
     pub(crate) jumps: u8,
     /// Counts calls of [`Rig::place`], the only time that the rules turn a player.
@@ -41,6 +43,8 @@ pub struct Gait {
 impl Rig {
     /// Metres that a head can be from its body. Beyond that it pushes the world along.
     pub const MAX_OVERREACH: f32 = 0.7;
+    /// Metres of the longest teleport.
+    pub const MAX_LEAP: f32 = 5.0;
 
     /// Puts the player somewhere new, facing `yaw`.
     pub fn place(&mut self, origin: Place, yaw: f32) {
@@ -48,6 +52,7 @@ impl Rig {
             origin,
             yaw,
             overreach: Vec2::ZERO,
+            owed: 0.0,
             jumps: self.jumps.wrapping_add(1),
             placings: self.placings.wrapping_add(1),
             placed_yaw: yaw,
@@ -64,12 +69,18 @@ impl Rig {
         self.origin + (level(self.overreach) + self.rotation() * tracked)
     }
 
-    /// How far the view is faded because the head is where the body could not go.
-    pub fn fade(&self) -> f32 {
-        ((self.overreach.length() - 0.3) / 0.2).clamp(0.0, 1.0)
+    /// How far the view is faded because the head is where a body of this radius could not go. It
+    /// is black before the eyes come to the wall.
+    pub fn fade(&self, radius: f32) -> f32 {
+        ((self.overreach.length() - (radius - 0.2).max(0.02)) / 0.12).clamp(0.0, 1.0)
     }
 
-    /// Applies an intent's turning, walking and head movement. `velocity` is the world's x and z,
+    /// Whether the time that the last teleport would have taken on foot has passed.
+    pub fn can_leap(&self) -> bool {
+        self.owed == 0.0
+    }
+
+    /// Applies an intent's turning, walking, teleport and head movement. `velocity` is the world's x and z,
     /// and keeps its speed through a portal.
     pub fn walk(
         &mut self,
@@ -85,10 +96,20 @@ impl Rig {
         // The head always moves as it really did. The stick gets what is left of the top speed.
         let shift = intent.head_shift;
         let longest = (gait.speed * seconds).max(shift.length());
+        let repaid = self.owed.min(longest - shift.length());
+        self.owed -= repaid;
+        let longest = longest - repaid;
         let stride = (*velocity * seconds + shift).clamp_length_max(longest) - shift;
         self.overreach += shift;
 
+        // A teleport is swept like a step, so it passes portals and no walls. It is paid for after.
         let mut stride = level(stride);
+        if intent.leap != Vec2::ZERO && self.can_leap() {
+            let moved = self.slide(ground, gait, velocity, &mut level(intent.leap));
+            self.owed = moved.length();
+            self.jumps = self.jumps.wrapping_add(1);
+            stride = Vec3::ZERO;
+        }
         let moved = self.slide(ground, gait, velocity, &mut stride);
         if moved.distance(stride) > 1e-3 {
             *velocity = (moved.xz() / seconds.max(1e-3)).clamp_length_max(velocity.length());
@@ -123,6 +144,7 @@ parlor_protocol::fields!(
         origin: Place as Metres,
         yaw: f32 as Turn,
         overreach: Vec2 as Metres,
+        owed: f32 as Metres,
         jumps: u8 as Whole,
         placings: u8 as Whole,
         placed_yaw: f32 as Turn,

@@ -16,10 +16,11 @@ pub use tally::Tally;
 use crate::{Catalogue, Info, Rig, Subscriptions};
 use glam::Vec2;
 use parlor_protocol::{
-    ClientMessage, Destination, Down, Farewell, Fault, Hello, Lane, Member, Name, Packet, RoomCode,
-    SeatId, ServerMessage, Token, Up, World, decode, encode,
+    ClientMessage, Destination, Down, Farewell, Fault, Hello, Intent, Lane, Member, Name, Packet,
+    RoomCode, SeatId, ServerMessage, Token, Up, World, decode, encode,
 };
 use parlor_scene::Scene;
+use parlor_space::Place;
 use serde::Serialize;
 use std::collections::{BTreeMap, VecDeque};
 use visit::Visit;
@@ -245,6 +246,28 @@ impl Seat {
         if let Some(visit) = &mut self.visit {
             visit.steering.shift_head(shift);
         }
+    }
+
+    /// Teleports by this x and z of the rig's axes, if [`Rig::can_leap`].
+    pub fn leap(&mut self, way: Vec2) {
+        if let Some(visit) = &mut self.visit {
+            visit.steering.leap(way);
+        }
+    }
+
+    /// Where that teleport would take a player who has a body.
+    pub fn landing(&self, way: Vec2) -> Option<Place> {
+        let visit = self.visit.as_ref()?;
+        visit.local.landing(&Intent {
+            leap: visit.steering.leap_of(way),
+            ..Intent::default()
+        })
+    }
+
+    /// How far a headset's view should be faded, because the head is pushed towards a wall.
+    pub fn fade(&self) -> f32 {
+        let fade = |visit: &Visit| Some(visit.shown_rig()?.fade(visit.local.radius()));
+        self.visit.as_ref().and_then(fade).unwrap_or_default()
     }
 
     /// Sends one of the game's commands, and predicts it until it is accepted or refused.

@@ -75,6 +75,8 @@ record! {
         /// The point on the floor that is aimed at, in metres from the rig's origin. It is for
         /// games that are played by pointing, and zero when the player points at nothing.
         public target: Vec2 as Steps<128>,
+        /// Where to teleport, in metres from the rig's origin.
+        public leap: Vec2 as Metres,
     }
 }
 
@@ -87,5 +89,17 @@ record! {
         public left: Option<Pose> as Maybe<Fields>,
         /// The right hand's pointing pose.
         public right: Option<Pose> as Maybe<Fields>,
+        /// Whether the left hand is the one that acts, and so holds a game's tool.
+        public left_leads: bool as Whole,
+    }
+}
+
+impl Tracking {
+    /// The hand that acts, and then the other.
+    pub const fn by_role(&self) -> [Option<Pose>; 2] {
+        match self.left_leads {
+            true => [self.left, self.right],
+            false => [self.right, self.left],
+        }
     }
 }

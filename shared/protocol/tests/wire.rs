@@ -91,14 +91,14 @@ proptest! {
     #[test]
     fn damaged_inputs_are_refused_or_finite(flips in prop::collection::vec(any::<u16>(), 1..6)) {
         let pose = Pose::new(Vec3::ONE, Quat::from_rotation_x(1.0));
-        let tracking = Tracking { head: Some(pose), left: Some(pose), right: Some(pose) };
+        let tracking = Tracking { head: Some(pose), left: Some(pose), right: Some(pose), left_leads: true };
         let mut bytes = Up::Inputs(Inputs { tracking, ..Inputs::default() }).encode();
         for flip in flips {
             let bit = usize::from(flip) % (bytes.len() * 8);
             bytes[bit / 8] ^= 1 << (bit % 8);
         }
         match Up::decode(&bytes) {
-            Ok(Up::Inputs(Inputs { tracking: Tracking { head, left, right }, .. })) => {
+            Ok(Up::Inputs(Inputs { tracking: Tracking { head, left, right, .. }, .. })) => {
                 prop_assert!([head, left, right].iter().flatten().all(|p| p.checked().is_some()));
             }
             other => prop_assert!(matches!(other, Err(Fault::Malformed(_)))),

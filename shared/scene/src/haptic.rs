@@ -15,11 +15,11 @@ pub enum HapticRole {
 
 impl HapticRole {
     /// The controllers that play it.
-    pub const fn hands(self) -> &'static [Hand] {
-        match self {
-            Self::LeadingHand => &[Hand::Right],
-            Self::OtherHand => &[Hand::Left],
-            Self::Body => &[Hand::Left, Hand::Right],
+    pub const fn hands(self, left_leads: bool) -> &'static [Hand] {
+        match (self, left_leads) {
+            (Self::LeadingHand, false) | (Self::OtherHand, true) => &[Hand::Right],
+            (Self::LeadingHand, true) | (Self::OtherHand, false) => &[Hand::Left],
+            (Self::Body, _) => &[Hand::Left, Hand::Right],
         }
     }
 }
@@ -134,7 +134,7 @@ impl Haptic {
     pub fn triggers(self) -> [f32; 2] {
         let strength = self.effect.feel().trigger * self.strength;
         [Hand::Left, Hand::Right]
-            .map(|hand| strength * f32::from(self.role.hands().contains(&hand)))
+            .map(|hand| strength * f32::from(self.role.hands(false).contains(&hand)))
     }
 
     /// How long a phone's vibrator runs. It has one strength, so a weaker pulse is a shorter one.

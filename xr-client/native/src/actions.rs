@@ -189,6 +189,7 @@ impl Actions {
         &self,
         session: &xr::Session<xr::Vulkan>,
         haptic: &Haptic,
+        left_leads: bool,
     ) -> xr::Result<()> {
         let pulse = xr::HapticVibration::new()
             .amplitude(haptic.strength)
@@ -196,7 +197,7 @@ impl Actions {
             .duration(xr::Duration::from_nanos((haptic.seconds() * 1e9) as i64));
         let mut hands = haptic
             .role
-            .hands()
+            .hands(left_leads)
             .iter()
             .map(|hand| self.hands[*hand as usize]);
         hands.try_for_each(|hand| self.haptic.apply_feedback(session, hand, &pulse))

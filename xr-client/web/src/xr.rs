@@ -186,7 +186,7 @@ impl Immersion {
         game.scene
             .haptics
             .iter()
-            .for_each(|haptic| self.controllers.pulse(haptic));
+            .for_each(|haptic| self.controllers.pulse(haptic, game.scene.left_leads));
 
         let target = &layer::target(&self.layer, &canvas.gpu)?;
         let view = |(camera, viewport)| View {

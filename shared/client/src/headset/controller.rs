@@ -40,7 +40,7 @@ pub struct Controller {
     pub fingertip: Option<Vec3>,
     /// All of a tracked hand.
     pub joints: Option<Joints>,
-    /// Whether it has neither a stick nor a touchpad, and so no menu button that can be relied on.
+    /// Whether it has neither a stick nor a touchpad.
     pub stickless: bool,
     /// Up is +1.
     pub stick: Vec2,

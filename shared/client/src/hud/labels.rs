@@ -9,6 +9,8 @@ const TEXT: f32 = 16.0;
 /// Radians for each point of a distant label, and metres for each point of a near one.
 const ANGLE_PER_POINT: f32 = 0.0016;
 const NEAR_SIZE: f32 = 0.006;
+/// Radians for each point of one that is within arm's reach.
+const WIDEST_PER_POINT: f32 = 0.0024;
 
 /// Each label's drawing, with the way from its points to the scene. The furthest is first.
 pub(super) fn lay_out(
@@ -53,7 +55,7 @@ pub(super) fn lay_out(
             false => (
                 Anchor::World,
                 Quat::from_rotation_y(yaw_of(way)),
-                (way.length() * ANGLE_PER_POINT).max(least),
+                (way.length() * ANGLE_PER_POINT).max(least.min(way.length() * WIDEST_PER_POINT)),
             ),
         };
         let (scale, position) = (

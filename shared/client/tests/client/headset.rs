@@ -8,7 +8,7 @@ use parlor_space::{Place, Pose, heading, wrap_angle};
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_6};
 
 /// How far the first player moves in this time.
-fn travel(evening: &mut Evening, seconds: f32) -> f32 {
+pub(crate) fn travel(evening: &mut Evening, seconds: f32) -> f32 {
     let before = evening.me().position();
     evening.run(seconds);
     evening.me().position().distance(before)

@@ -1,9 +1,11 @@
 //! The app, driven as a shell drives it, against a room in memory under a fake clock.
 
+mod comfort;
 mod connection;
 mod flat;
 mod headset;
 mod pointing;
 mod rink;
 mod shell;
+mod sources;
 mod tabletop;

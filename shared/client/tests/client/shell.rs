@@ -60,8 +60,12 @@ impl Wearer {
             projection: frustum.projection(),
         };
         let beside_head = self.origin * Pose::new(self.head.position, Quat::IDENTITY);
+        let point = |point: Vec3| beside_head.position + beside_head.rotation * point;
         let held = |hand: Controller| Controller {
             aim: hand.aim.map(|aim| beside_head * aim),
+            grip: hand.grip.map(point),
+            fingertip: hand.fingertip.map(point),
+            joints: hand.joints.map(|joints| joints.map(point)),
             ..hand
         };
         Headset {

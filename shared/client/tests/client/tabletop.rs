@@ -27,7 +27,7 @@ fn at_table(head: Pose) -> Evening {
     evening
 }
 
-fn standing() -> Evening {
+pub(crate) fn standing() -> Evening {
     at_table(Pose::new(Vec3::new(0.5, 1.7, -0.25), Quat::IDENTITY))
 }
 
@@ -43,7 +43,7 @@ fn seen(evening: &mut Evening, instance: usize) -> Vec3 {
 }
 
 /// Points a hand at the floor this far from the puck. The head must face -Z.
-fn point(evening: &mut Evening, side: usize, way: Vec2) {
+pub(crate) fn point(evening: &mut Evening, side: usize, way: Vec2) {
     let puck = evening.me().scene.instances[0].clone();
     let spot = seen(evening, 0) + puck.rotation * (level(way) * puck.scale);
     let aim = evening.me().hand(side).aim.as_mut().unwrap();

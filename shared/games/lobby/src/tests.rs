@@ -91,6 +91,7 @@ fn others_are_shown_with_their_names_and_tracked_hands() {
             head: at(1.5),
             left: at(2.0),
             right: None,
+            left_leads: false,
         },
         ..Controls::default()
     });

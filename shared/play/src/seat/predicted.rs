@@ -9,6 +9,7 @@ use parlor_protocol::{
     Fault, Intent, Member, SeatId, TICK_RATE, TICK_SECONDS, Tick, World, decode,
 };
 use parlor_scene::Scene;
+use parlor_space::Place;
 use std::collections::{BTreeMap, VecDeque};
 
 /// Events and deeds that are kept for a frame that is slow to come. Older ones are dropped.
@@ -46,6 +47,9 @@ pub(crate) trait Local: Send {
     /// After the last whole tick.
     fn rig(&self) -> Option<Rig>;
     fn rig_after(&self, partial: &Partial) -> Option<Rig>;
+    /// Where an intent's teleport would end, if the body were ready for it.
+    fn landing(&self, intent: &Intent) -> Option<Place>;
+    fn radius(&self) -> f32;
     fn rigs(&self, world: &World) -> Vec<(SeatId, Rig)>;
     fn rigs_at(&self, replica: &Replica, moment: f64) -> Vec<(SeatId, Rig)>;
     fn take_over(&mut self, seed: u64);
@@ -166,6 +170,17 @@ impl<G: Game> Local for Predicted<G> {
 
     fn rig_after(&self, partial: &Partial) -> Option<Rig> {
         self.preview(partial).map(|(body, _)| *body.rig())
+    }
+
+    fn landing(&self, intent: &Intent) -> Option<Place> {
+        let mut body = self.body.clone()?;
+        body.rig_mut().owed = 0.0;
+        G::step(&self.level, &mut body, intent, 0.0);
+        Some(body.rig().origin)
+    }
+
+    fn radius(&self) -> f32 {
+        G::RADIUS
     }
 
     fn rigs(&self, world: &World) -> Vec<(SeatId, Rig)> {

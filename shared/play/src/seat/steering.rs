@@ -1,5 +1,6 @@
 //! Gathers controls, which change at any time, into one intent a tick.
 
+use crate::Rig;
 use crate::bounds::MAX_HEAD_SHIFT;
 use glam::Vec2;
 use parlor_protocol::{Buttons, Intent, Record, Shot, Tracking};
@@ -36,6 +37,8 @@ pub struct Controls {
     pub target: Vec2,
     /// Their head and hands.
     pub tracking: Tracking,
+    /// Whether their hands are bare and drawn joint by joint, so that they need see no gloves.
+    pub bare_hands: bool,
 }
 
 /// A level vector in the rig's axes, in the world's.
@@ -53,6 +56,8 @@ pub(crate) struct Steering {
     walked: Vec2,
     /// Head movement that no intent has carried yet, in the world's axes.
     unsent_shift: Vec2,
+    /// The tick's teleport, in the world's axes.
+    leap: Vec2,
     buttons: Buttons,
     /// The tick's shot, and the yaw that its pose is relative to.
     shot: Option<(Shot, f32)>,
@@ -80,6 +85,16 @@ impl Steering {
         }
     }
 
+    pub(super) fn leap(&mut self, way: Vec2) {
+        self.leap = self.leap_of(way);
+    }
+
+    /// A teleport in the rig's axes, in the world's.
+    pub(super) fn leap_of(&self, way: Vec2) -> Vec2 {
+        let way = Some(way).filter(|way| way.length().is_finite());
+        turned(way.unwrap_or_default(), self.yaw).clamp_length_max(Rig::MAX_LEAP)
+    }
+
     pub(super) fn hold(&mut self, controls: Controls) {
         // The wire would round a pose that is not a number to the player's feet.
         let good = |pose: Option<Pose>, last: Option<Pose>| pose?.checked().or(last);
@@ -94,6 +109,7 @@ impl Steering {
                 head: good(claimed.head, last.head),
                 left: good(claimed.left, last.left),
                 right: good(claimed.right, last.right),
+                left_leads: claimed.left_leads,
             },
             ..controls
         };
@@ -147,6 +163,7 @@ impl Steering {
             buttons: self.buttons,
             shot,
             target: self.controls.target,
+            leap: self.leap,
         };
         intent.snapped()
     }
@@ -160,7 +177,7 @@ impl Steering {
     pub(super) fn commit(&mut self, intent: &Intent, turn: f32) {
         self.unsent_shift = self.shift_after(intent, turn);
         self.face(self.yaw + turn);
-        (self.share, self.walked) = (0.0, Vec2::ZERO);
+        (self.share, self.walked, self.leap) = (0.0, Vec2::ZERO, Vec2::ZERO);
         (self.buttons, self.shot) = (Buttons::NONE, None);
         self.latch();
     }

@@ -181,7 +181,7 @@ impl Visit {
             self.steering.face(intent.yaw);
         }
         if let Some(roaming) = &mut self.roaming {
-            roaming.place = roaming.place + level(intent.head_shift);
+            roaming.place = roaming.place + level(intent.head_shift + intent.leap);
         }
         self.newest_intent += 1;
         let before = self.local.rig();
@@ -231,7 +231,7 @@ impl Visit {
         let turn = turn_between(self.local.rig(), Some(rig), &partial.intent);
         let mut unsent = level(self.steering.shift_after(&partial.intent, turn));
         if self.roaming.is_some() {
-            unsent += level(partial.intent.head_shift);
+            unsent += level(partial.intent.head_shift + partial.intent.leap);
         }
         rig.origin = rig.origin + (Quat::from_rotation_y(turn) * self.error + unsent);
         rig.yaw = wrap_angle(self.steering.yaw() + turn);

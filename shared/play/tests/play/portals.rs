@@ -218,6 +218,33 @@ proptest! {
 }
 
 #[test]
+fn whatever_a_client_claims_teleports_are_no_faster_than_walking_and_pass_no_wall() {
+    let ground = ground(Place::ORIGIN, [(0, 0.0), (1, 0.0)]);
+    for (length, walk) in [(0.01, 1.0), (0.4, 0.0), (2.0, 1.0), (Rig::MAX_LEAP, 1.0)] {
+        let (mut walker, mut random) = (Walker::default(), Random::new(7));
+        let mut covered = 0.0;
+        for _ in 0..600 {
+            let way = Vec2::from_angle(random.below(628) as f32 / 100.0);
+            let intent = Intent {
+                leap: way * length,
+                walk: way * walk,
+                head_shift: way * 0.05,
+                ..Intent::default()
+            };
+            let (from, velocity) = (walker.rig.origin, &mut walker.velocity);
+            (walker.rig).walk(&ground, GAIT, velocity, &intent, TICK_SECONDS);
+            walker = walker.snapped();
+            // Only a portal turns the rig, and its far end is not a distance covered.
+            covered += walker.rig.origin.minus(from).length() * f32::from(walker.rig.yaw == 0.0);
+            assert!(is_free(&ground, walker.rig.origin), "{walker:?}");
+        }
+        let on_foot = GAIT.speed * 600.0 * TICK_SECONDS;
+        assert!(covered < on_foot * 1.01 + length, "{covered} of {on_foot}");
+        assert!(length < 2.0 || covered > on_foot * 0.6, "{covered}");
+    }
+}
+
+#[test]
 fn a_head_that_leans_into_a_wall_fades_the_view_and_comes_back() {
     let ground = ground(Place::ORIGIN, [(0, 0.0), (1, 0.0)]);
     let at_wall = Place::at(Vec3::X * (HALF_SIDE - GAIT.radius));
@@ -225,7 +252,7 @@ fn a_head_that_leans_into_a_wall_fades_the_view_and_comes_back() {
     let mut lean = |way: Vec2| {
         (0..5).for_each(|_| assert!(!body.step(&ground, Vec2::ZERO, way * 0.125)));
         assert!(body.rig().origin.minus(at_wall).length() < 0.002);
-        body.rig().fade()
+        body.rig().fade(GAIT.radius)
     };
     assert_eq!([lean(Vec2::X), lean(Vec2::NEG_X)], [1.0, 0.0]);
 }

@@ -119,10 +119,10 @@ impl Controllers {
         places?.try_into().ok()
     }
 
-    pub(super) fn pulse(&self, haptic: &Haptic) {
+    pub(super) fn pulse(&self, haptic: &Haptic, left_leads: bool) {
         for source in self.listed() {
             let hand = handedness(&source).unwrap_or(Hand::Right);
-            if !haptic.role.hands().contains(&hand) {
+            if !haptic.role.hands(left_leads).contains(&hand) {
                 continue;
             }
             let pad = field(&source, "gamepad");

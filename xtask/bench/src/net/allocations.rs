@@ -61,7 +61,12 @@ fn count(bench: &Bench, players: u16) -> Result<u64> {
                         seat.0.into(),
                         Some(*seat),
                         Some(*place),
-                        &Tracking { head, left, right },
+                        &Tracking {
+                            head,
+                            left,
+                            right,
+                            left_leads: false,
+                        },
                     );
                 }
             });

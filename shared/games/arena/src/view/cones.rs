@@ -134,18 +134,11 @@ impl Cones {
         }
 
         let mut hands = Vec::new();
-        hands.extend(
-            tracking
-                .left
-                .into_iter()
-                .flat_map(|hand| parts(&self.mitten, hand)),
-        );
-        hands.extend(
-            tracking
-                .right
-                .into_iter()
-                .flat_map(|hand| parts(&self.blaster, hand)),
-        );
+        let [leading, other] = tracking.by_role();
+        let gloved = other.filter(|_| !(own && sight.controls.bare_hands));
+        for (hand, model) in [(gloved, &self.mitten), (leading, &self.blaster)] {
+            hands.extend(hand.into_iter().flat_map(|hand| parts(model, hand)));
+        }
         if tracking.head.is_none() && fighter.is_standing() {
             let large = |part: Instance| part.scaled(Vec3::splat(2.2));
             body.extend(parts(&self.blaster, Pose::new(HOLSTER, Quat::IDENTITY)).map(large));

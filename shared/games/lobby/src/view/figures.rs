@@ -78,6 +78,7 @@ impl Figures {
             ..part
         });
         let hands = [tracking.left, tracking.right].into_iter().flatten();
+        let hands = hands.filter(|_| !(from_within && sight.controls.bare_hands));
         scene.instances.extend(trunk);
         scene
             .instances
