@@ -1,6 +1,6 @@
 //! The HTTP routes, and the JSON API behind them.
 
-use crate::directory::{CreateError, Listing, Wish};
+use crate::directory::{CreateError, Listing, Wish, room_name};
 use crate::tcp::Arrival;
 use crate::{Host, PATIENCE, pages, room_link, session};
 use axum::body::Body;
@@ -22,7 +22,6 @@ use std::sync::Arc;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 const MAX_BODY_BYTES: usize = 16 * 1024;
-const MAX_ROOM_NAME_CHARACTERS: usize = 64;
 
 pub(crate) type Shared = State<Arc<Host>>;
 
@@ -203,18 +202,7 @@ fn field<T: DeserializeOwned>(value: Option<Value>, rule: &str) -> Result<Option
 impl NewRoom {
     fn into_wish(self) -> Result<Wish, String> {
         let name: Option<String> = field(self.name, "name must be text")?;
-        let name = name
-            .as_deref()
-            .map(str::trim)
-            .filter(|name| !name.is_empty());
-        let breaks = |letter: char| letter.is_control() || "\u{2028}\u{2029}".contains(letter);
-        let unfit =
-            |name: &str| name.chars().count() > MAX_ROOM_NAME_CHARACTERS || name.contains(breaks);
-        if name.is_some_and(unfit) {
-            return Err(format!(
-                "a room's name is one line of at most {MAX_ROOM_NAME_CHARACTERS} characters"
-            ));
-        }
+        let name = room_name(&name.unwrap_or_default())?;
         let seats = format!(
             "capacity must be a whole number from 1 to {}",
             Room::MAX_CAPACITY
@@ -223,7 +211,7 @@ impl NewRoom {
         let options = options.map(|options| Value::Object(options).to_string());
         Ok(Wish {
             game: field(Some(self.game), "game must be text")?,
-            name: name.map(str::to_owned),
+            name,
             listed: field(self.listed, "listed must be true or false")?.unwrap_or(false),
             seed: field(self.seed, "seed must be a whole number from 0 to 2^64 - 1")?,
             capacity: field(self.capacity, &seats)?,

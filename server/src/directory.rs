@@ -3,7 +3,7 @@
 use crate::identity::Identity;
 use crate::room_task::{self, Mail, Surroundings};
 use parlor_play::{Catalogue, Info, Room, RoomSetup, Summary};
-use parlor_protocol::{Destination, RoomCode, Setup};
+use parlor_protocol::{Destination, Enquiry, RoomCode, Setup};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -32,6 +32,18 @@ pub(crate) struct Wish {
     pub(crate) seed: Option<u64>,
     pub(crate) capacity: Option<u16>,
     pub(crate) options: Vec<u8>,
+}
+
+/// A room's name as it is kept. A blank one is none.
+pub(crate) fn room_name(name: &str) -> Result<Option<String>, String> {
+    let (name, most) = (name.trim(), Enquiry::MAX_NAME_CHARACTERS);
+    let breaks = |letter: char| letter.is_control() || "\u{2028}\u{2029}".contains(letter);
+    if name.chars().count() > most || name.contains(breaks) {
+        return Err(format!(
+            "a room's name is one line of at most {most} characters"
+        ));
+    }
+    Ok((!name.is_empty()).then(|| name.to_owned()))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -173,6 +185,7 @@ impl Directory {
     pub(crate) fn find(&self, destination: &Destination) -> Result<Listing, String> {
         let code = match destination {
             Destination::Room(code) => *code,
+            Destination::Local { .. } => return Err("a server has no local rooms".to_owned()),
             Destination::Public(game) => {
                 let wanted = self
                     .catalogue

@@ -1,10 +1,10 @@
 //! One player's connection, on any transport: the greeting, then its packets to the room.
 
 use crate::room_task::Mail;
-use crate::{Host, PATIENCE};
+use crate::{Host, PATIENCE, enquiries};
 use parlor_link::{Allowance, Closed, Inbox, Link, Mover, Outbox};
 use parlor_play::ConnectionId;
-use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane};
+use parlor_protocol::{Cause, Enquiry, Farewell, Fault, Hello, Lane};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tokio::sync::mpsc::Sender;
@@ -56,7 +56,11 @@ async fn serve(host: &Host, caller: Caller, link: Link) {
         .run_until_cancelled(greet(host, &mut inbox))
         .await;
     match greeted.unwrap_or_else(|| Err(Some(shutdown()))) {
-        Ok((hello, room)) => {
+        Ok(Opening::Enquiry(enquiry)) => {
+            outbox.send(enquiries::answer(host, enquiry));
+            drop(outbox);
+        }
+        Ok(Opening::Greeting(hello, room)) => {
             let connection = caller.connection;
             match room.reserve().await {
                 Ok(permit) => {
@@ -84,10 +88,19 @@ async fn serve(host: &Host, caller: Caller, link: Link) {
     connections.dec();
 }
 
+/// What a connection's first message asks for.
+enum Opening {
+    Greeting(Hello, Sender<Mail>),
+    Enquiry(Enquiry),
+}
+
 /// Fails with no farewell when the client has gone, as the loser of its transports' race does.
-async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Sender<Mail>), Option<Farewell>> {
+async fn greet(host: &Host, inbox: &mut Inbox) -> Result<Opening, Option<Farewell>> {
     let hello = match timeout(PATIENCE, inbox.next()).await {
-        Ok(Ok(packet)) if packet.lane == Lane::Ordered => Hello::decode(&packet.bytes),
+        Ok(Ok(packet)) if packet.lane == Lane::Ordered => match Enquiry::decode(&packet.bytes) {
+            Some(enquiry) => return Ok(Opening::Enquiry(enquiry.map_err(Farewell::from)?)),
+            None => Hello::decode(&packet.bytes),
+        },
         Ok(Ok(_)) => Err(Fault::OutOfOrder("the greeting must come first")),
         Ok(Err(Closed::Fault(fault))) => Err(fault),
         Ok(Err(Closed::Gone(_))) => return Err(None),
@@ -95,7 +108,7 @@ async fn greet(host: &Host, inbox: &mut Inbox) -> Result<(Hello, Sender<Mail>), 
     };
     let hello = hello.map_err(Farewell::from)?;
     let room = host.rooms.find(&hello.destination);
-    Ok((
+    Ok(Opening::Greeting(
         hello,
         room.map_err(|reason| Farewell::new(Cause::Unknown, reason))?
             .mailbox,

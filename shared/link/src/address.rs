@@ -38,6 +38,12 @@ impl Address {
         format!("{}:{}", self.host, self.port)
     }
 
+    /// What the server's links start with.
+    pub fn site(&self) -> String {
+        let scheme = if self.secure { "https" } else { "http" };
+        format!("{scheme}://{}{}", self.authority(), self.prefix)
+    }
+
     /// The host, with no brackets around an IPv6 address.
     pub(crate) fn host(&self) -> String {
         match &self.host {

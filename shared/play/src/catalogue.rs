@@ -2,7 +2,7 @@
 
 use crate::room::{Refereed, Rules};
 use crate::seat::{Local, Predicted};
-use crate::{Game, Info};
+use crate::{Game, GameOption, Info};
 use parlor_protocol::{Record, Schema, Setup, Tick, Tracking};
 use std::sync::Arc;
 
@@ -13,6 +13,8 @@ type Opened<T> = Result<Box<T>, String>;
 pub struct Entry {
     /// Its names and size.
     pub info: Info,
+    /// What its room can be opened with.
+    pub options: &'static [GameOption],
     pub(crate) body_kind: u8,
     pub(crate) schemas: fn() -> Vec<Schema>,
     pub(crate) rules: fn(&Setup, Tick) -> Opened<dyn Rules>,
@@ -25,6 +27,7 @@ impl Entry {
     pub const fn of<G: Game>() -> Self {
         Self {
             info: G::INFO,
+            options: G::OPTIONS,
             body_kind: G::Body::SCHEMA.kind(),
             schemas: || [&[Tracking::SCHEMA, G::Body::SCHEMA], G::RECORDS].concat(),
             rules: |setup, tick| Ok(Box::new(Refereed::<G>::open(setup, tick)?)),

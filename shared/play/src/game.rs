@@ -1,6 +1,6 @@
 //! What a game is: rules, prediction, a view and a bot.
 
-use crate::{Answer, Opening, Random, Rig, Sight, Subscriptions, Table, Ticket};
+use crate::{Answer, GameOption, Opening, Random, Rig, Sight, Subscriptions, Table, Ticket};
 use parlor_protocol::{Intent, Record, Schema, SeatId, Setup, Tick, World};
 use parlor_scene::Scene;
 use serde::{Serialize, de::DeserializeOwned};
@@ -37,6 +37,8 @@ pub trait Game: Sized + Send + 'static {
     const RECORDS: &'static [Schema];
     /// Metres that a body keeps from walls, and so how far a head can lean towards one.
     const RADIUS: f32 = 0.25;
+    /// The options that the menus offer to whoever creates a room.
+    const OPTIONS: &'static [GameOption] = &[];
 
     /// What [`Game::step`] reads besides the body. Room and client each hold one.
     type Level: Send;

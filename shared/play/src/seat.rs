@@ -189,6 +189,9 @@ impl Seat {
                 }
             }
             ServerMessage::Region(key, news) => self.regions.handle_news(key, news)?,
+            ServerMessage::Rooms { .. } => {
+                return Err(Fault::OutOfOrder("an answer to no enquiry").into());
+            }
             ServerMessage::Refused(reason) => {
                 self.refusals.truncate(MAX_REFUSALS - 1);
                 self.refusals.push_front(reason);

@@ -98,15 +98,17 @@ impl Solo {
     }
 
     fn new_room(&self, hello: &Hello) -> Result<Room, Farewell> {
+        let (game, options) = match hello.destination.clone() {
+            Destination::Public(game) => (game, Vec::new()),
+            Destination::Room(_) => (None, Vec::new()),
+            Destination::Local { game, options } => (Some(game), options),
+        };
         let setup = RoomSetup {
             code: RoomCode::LOCAL,
-            game: match &hello.destination {
-                Destination::Public(game) => game.clone(),
-                Destination::Room(_) => None,
-            },
+            game,
             setup: Setup {
                 seed: self.seed,
-                options: Vec::new(),
+                options,
             },
             capacity: None,
             owned: true,

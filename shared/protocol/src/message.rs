@@ -2,7 +2,7 @@
 //!
 //! A variant's position is its number on the wire, so new variants go at the end.
 
-use crate::{Epoch, Fault, Lane, Name, Packet, RoomCode, SeatId, Tick, Token, VERSION};
+use crate::{Epoch, Fault, Lane, Name, Packet, RoomCard, RoomCode, SeatId, Tick, Token, VERSION};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// A message's bytes.
@@ -27,6 +27,13 @@ pub enum Destination {
     Room(RoomCode),
     /// A game's public room; with no game named, the one in which people meet.
     Public(Option<String>),
+    /// A new room on the player's own device. A server refuses it.
+    Local {
+        /// The stage that the player enters.
+        game: String,
+        /// The game's options as JSON, or nothing for its defaults.
+        options: Vec<u8>,
+    },
 }
 
 /// A client's first message.
@@ -272,4 +279,11 @@ pub enum ServerMessage {
     Region(RegionKey, RegionNews),
     /// A command or a move was refused, for this reason.
     Refused(String),
+    /// The answer to an enquiry, and the last message on its connection.
+    Rooms {
+        /// The rooms that were asked for.
+        rooms: Vec<RoomCard>,
+        /// What the server's links start with, if its host has said.
+        public_url: Option<String>,
+    },
 }

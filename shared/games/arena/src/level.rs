@@ -2,7 +2,7 @@
 
 use crate::portals::Pair;
 use glam::{Quat, Vec2, Vec3};
-use parlor_play::{Ground, Random, Solid, level};
+use parlor_play::{GameOption, Ground, OptionKind, Random, Solid, level};
 use parlor_protocol::Setup;
 use parlor_space::{Place, yaw_of};
 use serde::Deserialize;
@@ -26,9 +26,22 @@ struct Options {
     bots: usize,
 }
 
+const USUAL_BOTS: usize = 2;
+
+/// The same, for the menus.
+pub(crate) const OPTIONS: &[GameOption] = &[GameOption {
+    key: "bots",
+    label: "Bots",
+    kind: OptionKind::Number {
+        default: USUAL_BOTS as u32,
+        range: [0, MAX_BOTS as u32],
+        step: 1,
+    },
+}];
+
 impl Default for Options {
     fn default() -> Self {
-        Self { bots: 2 }
+        Self { bots: USUAL_BOTS }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::blob::LEAST_MASS;
 use crate::crowd::Crowd;
 use crate::pellets::{MAX_REACH, Pellets, TILE};
 use glam::{Vec2, Vec3Swizzles};
-use parlor_play::{Game, Random, level};
+use parlor_play::{Game, GameOption, OptionKind, Random, level};
 use parlor_protocol::{Setup, TICK_RATE};
 use parlor_space::Place;
 use serde::Deserialize;
@@ -45,14 +45,52 @@ struct Options {
     burrs: bool,
 }
 
+const USUAL: Options = Options {
+    bots: 29,
+    seconds: 180,
+    mass: LEAST_MASS,
+    burrs: true,
+};
+
+/// The same, for the menus.
+pub(crate) const OPTIONS: &[GameOption] = &[
+    GameOption {
+        key: "bots",
+        label: "Bots",
+        kind: OptionKind::Number {
+            default: USUAL.bots as u32,
+            range: [0, Blobs::INFO.capacity as u32 - 1],
+            step: 5,
+        },
+    },
+    GameOption {
+        key: "seconds",
+        label: "Seconds in a round",
+        kind: OptionKind::Number {
+            default: USUAL.seconds,
+            range: [*ROUND_SECONDS.start(), *ROUND_SECONDS.end()],
+            step: 30,
+        },
+    },
+    GameOption {
+        key: "mass",
+        label: "Starting mass",
+        kind: OptionKind::Number {
+            default: USUAL.mass,
+            range: [*START_MASS_RANGE.start(), *START_MASS_RANGE.end()],
+            step: 50,
+        },
+    },
+    GameOption {
+        key: "burrs",
+        label: "Burrs",
+        kind: OptionKind::Switch(USUAL.burrs),
+    },
+];
+
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            bots: 29,
-            seconds: 180,
-            mass: LEAST_MASS,
-            burrs: true,
-        }
+        USUAL
     }
 }
 

@@ -1,0 +1,91 @@
+//! What the menus ask of the server and of their shell, and what they have been told.
+
+use parlor_protocol::{Enquiry, Packet, RoomCard, RoomCode, ServerMessage, decode};
+use std::collections::VecDeque;
+
+/// What a shell tells the menus of itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Venue {
+    /// What the server's links start with, such as `https://games.example`.
+    pub site: String,
+    /// The label of the way out that it offers now, such as "Quit".
+    pub exit: Option<&'static str>,
+    /// Whether it can copy text.
+    pub clipboard: bool,
+}
+
+/// Something that the menus want their shell to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Errand {
+    /// Send this on a new link to the server, and give the first packet that comes back to
+    /// [`App::handle_answer`](crate::App::handle_answer). An earlier enquiry is given up.
+    Enquire(Packet),
+    /// Put this on the clipboard.
+    Copy(String),
+    /// Take the way out that the [`Venue`] names.
+    Exit,
+}
+
+/// Why the server was asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Browse,
+    Enter,
+    Invite,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Rooms {
+    pub(super) errands: VecDeque<Errand>,
+    pub(super) awaited: Option<Purpose>,
+    pub(super) listed: Vec<RoomCard>,
+    public_url: Option<String>,
+}
+
+impl Rooms {
+    pub(super) fn ask(&mut self, enquiry: &Enquiry, purpose: Purpose) {
+        self.awaited = Some(purpose);
+        self.errands.push_back(Errand::Enquire(enquiry.into()));
+    }
+
+    /// Returns the room to enter, if that is what was asked for.
+    pub(super) fn hear(
+        &mut self,
+        answer: Result<Packet, String>,
+    ) -> Result<Option<RoomCode>, String> {
+        // While an enquiry waits for the shell, any answer is to an earlier one.
+        let unsent = |errand: &Errand| matches!(errand, Errand::Enquire(_));
+        let stale = self.errands.iter().any(unsent);
+        let Some(purpose) = self.awaited.take_if(|_| !stale) else {
+            return Ok(None);
+        };
+        let read = answer.and_then(|packet| match decode(&packet.bytes) {
+            Ok(ServerMessage::Rooms { rooms, public_url }) => Ok((rooms, public_url)),
+            Ok(ServerMessage::Farewell(farewell)) => Err(farewell.text),
+            Ok(_) => Err("the server did not answer the question".to_owned()),
+            Err(fault) => Err(format!("the server sent a {fault}")),
+        });
+        let rooms;
+        (rooms, self.public_url) = match read {
+            // The link that the player came by serves as well.
+            Err(_) if purpose == Purpose::Invite => return Ok(None),
+            read => read?,
+        };
+        match (purpose, rooms.first()) {
+            (Purpose::Enter, None) => return Err("the server named no room".to_owned()),
+            (Purpose::Enter, Some(room)) if room.players >= room.capacity => {
+                let (code, seats) = (room.code, room.capacity);
+                return Err(format!("room {code} is full: all {seats} seats are taken"));
+            }
+            (Purpose::Enter, Some(room)) => return Ok(Some(room.code)),
+            (Purpose::Browse, _) => self.listed = rooms,
+            (Purpose::Invite, _) => {}
+        }
+        Ok(None)
+    }
+
+    pub(super) fn link(&self, venue: &Venue, code: RoomCode) -> String {
+        let site = self.public_url.as_ref().unwrap_or(&venue.site);
+        format!("{}/r/{code}", site.trim_end_matches('/'))
+    }
+}

@@ -1,0 +1,76 @@
+//! The mouse's clicks and the fingers' taps that belong to the menus, and so not to the game.
+
+use crate::hud::Area;
+use glam::Vec2;
+
+/// Stands for the mouse among the fingers.
+const MOUSE: i64 = i64::MIN;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Tap {
+    /// The menu's button was pressed.
+    Button,
+    Hover(Vec2),
+    /// A press began at the first point, and ended at the second.
+    Click([Vec2; 2]),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Taps {
+    /// While a menu is open, every press is theirs.
+    pub(super) open: bool,
+    /// Where a press opens the menu.
+    pub(super) button: Area,
+    pub(super) queue: Vec<Tap>,
+    /// Unless it is captured.
+    mouse: Option<Vec2>,
+    /// Who presses, where they began, and where they are.
+    held: Option<(i64, [Vec2; 2])>,
+}
+
+impl Taps {
+    /// Says whether the press is the menus'.
+    pub(crate) fn down(&mut self, finger: i64, at: Vec2) -> bool {
+        if self.open {
+            self.held = Some((finger, [at; 2]));
+            self.queue.push(Tap::Hover(at));
+        } else if self.button.holds(at) {
+            self.queue.push(Tap::Button);
+            return true;
+        }
+        self.open
+    }
+
+    pub(crate) fn drag(&mut self, finger: i64, at: Vec2) {
+        if let Some((_, [_, last])) = self.held.as_mut().filter(|(id, _)| *id == finger) {
+            *last = at;
+        }
+    }
+
+    pub(crate) fn up(&mut self, finger: i64) {
+        let lifted = self.held.take_if(|(id, _)| *id == finger);
+        self.queue.extend(lifted.map(|(_, ends)| Tap::Click(ends)));
+    }
+
+    /// With no place, the mouse is captured.
+    pub(crate) fn point_mouse(&mut self, at: Option<Vec2>) {
+        let moved = std::mem::replace(&mut self.mouse, at) != at;
+        if let Some(at) = at.filter(|_| self.open && moved) {
+            self.drag(MOUSE, at);
+            self.queue.push(Tap::Hover(at));
+        }
+    }
+
+    /// Says whether the press is the menus'.
+    pub(crate) fn click_mouse(&mut self, down: bool) -> bool {
+        if !down {
+            self.up(MOUSE);
+        }
+        down && self.mouse.is_some_and(|at| self.down(MOUSE, at))
+    }
+
+    /// Whether a menu is open, or is about to be.
+    pub(crate) fn want_mouse(&self) -> bool {
+        self.open || self.queue.contains(&Tap::Button)
+    }
+}
