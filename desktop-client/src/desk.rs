@@ -3,8 +3,8 @@
 use glam::{DVec2, Vec2};
 use parlor_client::{App, MouseButton};
 use winit::dpi::PhysicalPosition;
-use winit::event::{TouchPhase, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::event::{KeyEvent, TouchPhase, WindowEvent};
+use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
 #[derive(Default)]
@@ -18,11 +18,24 @@ pub(crate) struct Desk {
     awaited_echo: Option<Vec2>,
 }
 
+/// What a key types, as the W3C has it.
+fn typed(event: &KeyEvent) -> &str {
+    match event.logical_key {
+        Key::Named(NamedKey::Backspace) => "Backspace",
+        _ => event.text.as_deref().unwrap_or_default(),
+    }
+}
+
 impl Desk {
     pub(crate) fn handle(&mut self, event: &WindowEvent, window: &Window, app: &mut App) {
         let points =
             |at: &PhysicalPosition<f64>| (DVec2::new(at.x, at.y) / window.scale_factor()).as_vec2();
         match event {
+            WindowEvent::KeyboardInput {
+                event,
+                is_synthetic: false,
+                ..
+            } if event.state.is_pressed() && app.type_key(typed(event)) => {}
             WindowEvent::KeyboardInput {
                 event,
                 is_synthetic: false,

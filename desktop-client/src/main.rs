@@ -135,7 +135,7 @@ fn run(flags: Flags) -> Result<()> {
         _ => Mode::Online,
     };
     let known =
-        match directories::ProjectDirs::from("", "", "parlor").filter(|_| mode == Mode::Online) {
+        match directories::ProjectDirs::from("", "", "parlor").filter(|_| mode != Mode::TestCard) {
             Some(folders) => KnownServers::open(&folders.data_dir().join("known-servers.txt"))
                 .map_err(|reason| anyhow!(reason))?,
             None => KnownServers::default(),

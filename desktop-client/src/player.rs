@@ -2,11 +2,12 @@
 
 use crate::settings::SettingsFile;
 use crate::solo::{Rooms, Verdict};
-use parlor_client::{App, LinkEvent, Request, Start};
+use parlor_client::{App, Errand, LinkEvent, Request, Start, Venue};
 use parlor_link::{Address, DialError, KnownServers, Link, dial};
 use parlor_play::Catalogue;
-use parlor_protocol::Transport;
+use parlor_protocol::{Packet, Transport};
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -17,6 +18,8 @@ use tokio::task::JoinSet;
 const PUMP: Duration = Duration::from_millis(8);
 /// How long quitting waits for the server to hear that the seat is free.
 const GOODBYE: Duration = Duration::from_secs(1);
+/// How long the menus wait for a server that has been reached.
+const ANSWER: Duration = Duration::from_secs(8);
 
 /// How to reach a room.
 pub(crate) struct Route {
@@ -29,6 +32,8 @@ struct Shared {
     app: Mutex<App>,
     started: Instant,
     quit: Notify,
+    /// Whether the player has chosen to quit in the menu.
+    exiting: AtomicBool,
 }
 
 impl Shared {
@@ -54,6 +59,11 @@ impl Player {
         mut settings: Option<SettingsFile>,
     ) -> std::io::Result<Self> {
         let mut app = App::new(catalogue, start, 0.0);
+        app.venue = Venue {
+            site: route.address.site(),
+            exit: Some("Quit"),
+            clipboard: false,
+        };
         settings
             .iter_mut()
             .for_each(|file| file.tend(&mut app, 0.0, true));
@@ -61,6 +71,7 @@ impl Player {
             app: Mutex::new(app),
             started: Instant::now(),
             quit: Notify::new(),
+            exiting: AtomicBool::new(false),
         });
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -80,6 +91,10 @@ impl Player {
         })
     }
 
+    pub(crate) fn is_exiting(&self) -> bool {
+        self.shared.exiting.load(Ordering::Relaxed)
+    }
+
     /// Lends the app, with the time on its clock.
     pub(crate) fn with<T>(&self, act: impl FnOnce(&mut App, f64) -> T) -> T {
         self.shared.with(act)
@@ -95,6 +110,17 @@ impl Drop for Player {
 
 type Opening<'a> = Pin<Box<dyn Future<Output = Result<Link, DialError>> + 'a>>;
 
+type Enquiring<'a> = Pin<Box<dyn Future<Output = Result<Packet, String>> + 'a>>;
+
+async fn enquire(route: &Route, question: Packet) -> Result<Packet, String> {
+    let link = dial(&route.address, route.only, &route.known).await;
+    let mut link = link.map_err(|error| error.to_string())?;
+    link.outbox.send(question);
+    let answer = tokio::time::timeout(ANSWER, link.inbox.next()).await;
+    let answer = answer.map_err(|_| "the server did not answer")?;
+    answer.map_err(|closed| closed.to_string())
+}
+
 async fn keep_link(
     shared: &Shared,
     mut rooms: Rooms,
@@ -102,6 +128,7 @@ async fn keep_link(
     mut settings: Option<SettingsFile>,
 ) {
     let (mut link, mut opening): (Option<Link>, Option<Opening<'_>>) = (None, None);
+    let mut enquiring: Option<Enquiring<'_>> = None;
     let mut closing = JoinSet::new();
     let mut timer = tokio::time::interval(PUMP);
     timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
@@ -112,6 +139,11 @@ async fn keep_link(
             Some(_) = closing.join_next() => None,
             () = shared.quit.notified() => {
                 quitting = true;
+                None
+            }
+            Some(answer) = async { Some(enquiring.as_mut()?.await) } => {
+                enquiring = None;
+                shared.with(|app, _| app.handle_answer(answer));
                 None
             }
             Some(opened) = async { Some(opening.as_mut()?.await) } => {
@@ -140,6 +172,11 @@ async fn keep_link(
             }
             std::iter::from_fn(|| app.poll_request()).collect()
         });
+        match shared.with(|app, _| app.poll_errand()) {
+            Some(Errand::Enquire(question)) => enquiring = Some(Box::pin(enquire(route, question))),
+            Some(Errand::Exit) => shared.exiting.store(true, Ordering::Relaxed),
+            Some(Errand::Copy(_)) | None => {}
+        }
         for request in requests {
             opening = match request {
                 Request::Send(packet) => {

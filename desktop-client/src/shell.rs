@@ -257,6 +257,7 @@ impl Shell<'_> {
 
 fn is_last(flags: &Flags, player: &Player, closing: bool) -> bool {
     closing
+        || player.is_exiting()
         || player.verdict.get().is_some()
         || flags
             .frames

@@ -4,6 +4,7 @@ mod api;
 mod bad_input;
 mod bots;
 mod connections;
+mod enquiries;
 mod pages;
 mod program;
 mod recordings;

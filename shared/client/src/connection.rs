@@ -3,6 +3,7 @@
 use crate::{Mode, Start};
 use parlor_play::{Catalogue, Ending, Seat};
 use parlor_protocol::{Cause, Destination, Farewell, Name, Packet, Transport};
+use std::collections::VecDeque;
 
 /// Seconds without a server after which a local room is offered.
 const OFFER_SECONDS: f64 = 1.5;
@@ -79,10 +80,14 @@ pub(crate) struct Badge {
 
 pub(crate) struct Connection {
     pub(crate) seat: Seat,
-    catalogue: Catalogue,
+    pub(crate) catalogue: Catalogue,
     start: Start,
     state: State,
     request: Option<Request>,
+    /// The last packets of a seat that was given up for another.
+    parting: VecDeque<Packet>,
+    /// Whether the player has left their room, and chosen no other.
+    nowhere: bool,
     cause: String,
     now: f64,
     /// When the player was last seated, or else when they started.
@@ -110,6 +115,8 @@ impl Connection {
             catalogue,
             state: State::Ended,
             request: None,
+            parting: VecDeque::new(),
+            nowhere: false,
             cause: String::new(),
             now,
             last_seated: now,
@@ -160,6 +167,29 @@ impl Connection {
         }
     }
 
+    /// Gives up the seat, and takes one elsewhere, or none.
+    pub(crate) fn move_to(&mut self, destination: Option<Destination>) {
+        self.leave();
+        self.parting
+            .extend(std::iter::from_fn(|| self.seat.poll_packet()));
+        self.nowhere = destination.is_none();
+        let destination = destination.unwrap_or(Destination::Public(None));
+        let (mode, request) = match destination {
+            Destination::Local { .. } => (Mode::Offline, Request::OpenLocal),
+            _ => (Mode::Online, Request::Dial),
+        };
+        self.seat = Seat::new(self.catalogue.clone(), destination, self.start.name.clone());
+        if !self.nowhere {
+            (self.start.mode, self.last_seated) = (mode, self.now);
+            self.cause.clear();
+            self.enter(State::Dialling, request);
+        }
+    }
+
+    pub(crate) fn is_nowhere(&self) -> bool {
+        self.nowhere
+    }
+
     pub(crate) fn leave(&mut self) {
         self.seat.leave();
         (self.state, self.request) = (State::Ended, Some(Request::HangUp));
@@ -167,8 +197,8 @@ impl Connection {
     }
 
     pub(crate) fn poll_request(&mut self) -> Option<Request> {
-        self.seat
-            .poll_packet()
+        (self.parting.pop_front())
+            .or_else(|| self.seat.poll_packet())
             .map(Request::Send)
             .or_else(|| self.request.take())
     }
@@ -177,6 +207,8 @@ impl Connection {
         self.silence = 0.0;
         match (event, self.state) {
             (_, State::Waiting { .. } | State::Ended) => {}
+            // It is of the link that the shell has yet to be told to close.
+            _ if self.request.is_some() => {}
             (LinkEvent::Opened(transport), _) => {
                 self.state = State::Open(transport);
                 self.seat.handle_connect();

@@ -74,6 +74,7 @@ struct Held {
 pub struct Devices {
     pub(crate) last_used: Device,
     pub(crate) touches: Touches,
+    pub(crate) taps: crate::menu::Taps,
     /// Where the mouse is, while it is what the player aims with.
     pub(crate) pointer: Option<Vec2>,
     /// The screen's edges that a notch, round corners or the system's bars take. The shell sets it.
@@ -99,6 +100,7 @@ impl Devices {
         Self {
             last_used: if touch { Device::Touch } else { Device::Desk },
             touches: Touches::default(),
+            taps: Default::default(),
             pointer: None,
             safe_area: Insets::default(),
             bindings: Bindings::default(),
@@ -129,16 +131,22 @@ impl Devices {
 
     /// Takes a mouse button.
     pub fn set_mouse_button(&mut self, button: MouseButton, down: bool) {
+        let may_choose = button == MouseButton::Primary && self.capturing().is_none();
+        if may_choose && self.taps.click_mouse(down) {
+            return self.last_used = Device::Desk;
+        }
         self.set_control(Control::Mouse(button), down);
     }
 
     /// Takes the place of a mouse that is not captured.
     pub fn point_mouse(&mut self, position: Vec2) {
         self.pointer = Some(position);
+        self.taps.point_mouse(Some(position));
     }
 
     /// Takes the movement of a mouse that is captured.
     pub fn move_mouse(&mut self, pixels: Vec2) {
+        self.taps.point_mouse(None);
         let before = std::mem::replace(&mut self.last_mouse_step, pixels.length());
         if pixels.length() < MOUSE_JUMP.max(before * 4.0) && !self.in_menu {
             self.mouse_look += pixels;
@@ -162,7 +170,7 @@ impl Devices {
     /// Takes a finger that has touched down, by any number that it keeps until it lifts.
     pub fn touch_down(&mut self, finger: i64, position: Vec2) {
         (self.last_used, self.pointer) = (Device::Touch, None);
-        if self.end_capture(None) || self.in_menu {
+        if self.end_capture(None) || self.taps.down(finger, position) || self.in_menu {
             return;
         }
         if let Some(action) = self.touches.down(finger, position) {
@@ -173,11 +181,13 @@ impl Devices {
     /// Takes a finger's new place.
     pub fn touch_move(&mut self, finger: i64, position: Vec2) {
         self.touches.drag(finger, position);
+        self.taps.drag(finger, position);
     }
 
     /// Takes a finger that was lifted or cancelled.
     pub fn touch_up(&mut self, finger: i64) {
         self.touches.up(finger);
+        self.taps.up(finger);
     }
 
     /// Without focus nothing is held, since no release would be heard.

@@ -37,6 +37,7 @@ impl Record {
         &self,
         connection: &Connection,
         notice: Option<&str>,
+        menu: Value,
         drawn: Drawn,
     ) -> String {
         let (seat, badge, trouble) = (&connection.seat, connection.badge(), connection.trouble());
@@ -81,6 +82,7 @@ impl Record {
             "delay_ms": seat.delay().map(|seconds| (seconds * 1000.0).round()),
             "corrections": seat.tally().corrections,
             "hud": self.hud,
+            "menu": menu,
             "views": self.views,
             "frame": self.frames,
             "tier": drawn.tier,

@@ -79,7 +79,7 @@ pub(crate) struct News {
 }
 
 /// A head's yaw. Its sideways axis keeps that steady when it looks straight up or down.
-fn facing(head: Pose) -> f32 {
+pub(crate) fn facing(head: Pose) -> f32 {
     yaw_of(head.forward() + Vec3::Y.cross(head.rotation * Vec3::X))
 }
 

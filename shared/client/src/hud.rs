@@ -1,17 +1,28 @@
 //! The HUD and the labels: laid out once with egui, then put on the screen or in the world.
 
+mod area;
 mod canvas;
+mod flash;
+mod icons;
 mod labels;
 mod layout;
+mod wrist;
+
+pub(crate) use area::Area;
+pub(crate) use canvas::{Canvas, GOLD, MUTED, PAPER, Printer, VEIL};
+pub(crate) use icons::Icon;
+pub(crate) use layout::{menu_button, safe_area};
+pub(crate) use wrist::{WRIST_BUTTON, paint_wrist};
 
 use crate::connection::{Badge, Trouble};
 use crate::devices::{Device, Devices};
-use canvas::{Canvas, Printer};
-use glam::{Quat, Vec2, Vec3};
+use crate::menu::Menu;
+use crate::settings::Settings;
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use parlor_scene::{Anchor, Camera, Colour, Environment, Scene};
 use parlor_space::Place;
 
-/// The panel in a headset, in points. Its smallest text is then about a degree tall.
+/// The panel for banners and trouble in a headset, in points. Its smallest text is then about a degree tall.
 const PANEL_POINTS: Vec2 = Vec2::new(820.0, 640.0);
 /// The panel behind a tabletop is low and wide, so that it clears the table and needs no craning.
 const TABLE_PANEL_POINTS: Vec2 = Vec2::new(980.0, 420.0);
@@ -50,6 +61,10 @@ pub(crate) struct Showing<'a> {
     /// Whether the player has a free camera, and no body.
     pub(crate) watching: bool,
     pub(crate) devices: &'a Devices,
+    pub(crate) settings: &'a Settings,
+    pub(crate) menu: &'a Menu,
+    /// From a headset's tracking space to the scene.
+    pub(crate) tracking_space: Affine3A,
     pub(crate) link: Badge,
     pub(crate) trouble: Option<Trouble>,
 }
@@ -76,6 +91,7 @@ type Scheme = (Option<Device>, [bool; 2]);
 
 pub(crate) struct Hud {
     pub(crate) shell_shows_trouble: bool,
+    pub(crate) flash: flash::Flash,
     printer: Printer,
     notice: Option<(f64, String)>,
     /// The device and kind of view that the hint is for, and since when.
@@ -86,6 +102,7 @@ impl Hud {
     pub(crate) fn new() -> Self {
         Self {
             shell_shows_trouble: false,
+            flash: flash::Flash::default(),
             printer: Printer::new(),
             notice: None,
             hint: None,
@@ -110,16 +127,18 @@ impl Hud {
             Surface::Panel { .. } => (PANEL_POINTS, PANEL_SCALE),
         };
         self.printer.begin(size, scale);
+        self.printer.high_contrast = showing.settings.high_contrast;
         let overlay = self.lay_out(showing, size, &scene.hud);
-        let tags = labels::lay_out(&self.printer, showing.camera, size, scene);
+        let text_size = showing.settings.text_size;
+        let tags = labels::lay_out(&self.printer, showing.camera, size, text_size, scene);
+        let menu = (showing.menu).paint(&self.printer, showing, size, &scene.hud);
         self.printer.end(scene);
 
-        for (canvas, anchor, placement) in tags {
+        let print = |(canvas, anchor, placement): (Canvas, Anchor, Affine3A)| {
             let place = |point: Vec2| placement.transform_point3(point.extend(0.0));
-            scene
-                .sheets
-                .extend(self.printer.print(canvas, anchor, place));
-        }
+            self.printer.print(canvas, anchor, place)
+        };
+        scene.sheets.extend(tags.into_iter().filter_map(print));
         scene.sheets.extend(match showing.surface {
             Surface::Screen { .. } => self
                 .printer
@@ -132,6 +151,7 @@ impl Hud {
                 })
             }
         });
+        scene.sheets.extend(menu.into_iter().filter_map(print));
     }
 
     fn lay_out(&mut self, showing: &Showing<'_>, size: Vec2, data: &parlor_scene::Hud) -> Canvas {
@@ -146,8 +166,12 @@ impl Hud {
         let hinting = now - *since < HINT_SECONDS || data.countdown.is_some();
 
         let mut page = layout::Page::new(self.printer.canvas(), size, showing);
+        if showing.menu.is_open() {
+            return page.canvas;
+        }
         if showing.playing {
             page.game(data);
+            page.captions(&data.captions);
             if hinting && data.board.is_none() {
                 page.hint(data);
             }

@@ -31,7 +31,13 @@ field::settings! {
         height: f32 = 0.0, "Height", Kind::Number { least: -0.6, most: 0.6, step: 0.05 };
         /// The hand that acts. The other one walks.
         leading_hand: Side = Side::Right, "Leading hand", Side::KIND;
-        /// Teleports and turns by snaps, whatever else is set.
+        /// Teleports and turns by snaps, whatever else is set, and a hit does not flash.
         reduced_motion: bool = false, "Reduced motion", Kind::Toggle;
+    }
+    "Display" {
+        /// Multiplies the size of the menus, the HUD and names.
+        text_size: f32 = 1.0, "Text size", Kind::Number { least: 0.8, most: 1.6, step: 0.1 };
+        /// White text on solid black.
+        high_contrast: bool = false, "High contrast", Kind::Toggle;
     }
 }

@@ -3,6 +3,7 @@
 //! `cargo xtask test` builds and installs what these need. With `PARLOR_PICTURES` set to a folder,
 //! they leave their screenshots there.
 
+mod evening;
 mod gallery;
 mod gamepad;
 mod geometry;

@@ -14,7 +14,11 @@ pub(crate) fn connect(shell: &Shell) {
             && document()
                 .active_element()
                 .is_some_and(|focused| ["BUTTON", "A"].contains(&focused.tag_name().as_str()));
-        if !shortcut && !presses_button && game.app.devices.set_key(&event.code(), true) {
+        let app = &mut game.app;
+        if !shortcut
+            && !presses_button
+            && (app.type_key(&event.key()) || app.devices.set_key(&event.code(), true))
+        {
             event.prevent_default();
         }
     });
@@ -38,6 +42,12 @@ pub(crate) fn connect(shell: &Shell) {
             call(&element("stage"), "requestPointerLock", &[])
                 .into_iter()
                 .for_each(disregard);
+        }
+    });
+    // A browser keeps to itself the Esc that frees the mouse.
+    shell.on(&document(), "pointerlockchange", |game, _: Event| {
+        if !is_captured() && game.app.wants_pointer() && game.app.trouble().is_none() {
+            game.app.open_menu();
         }
     });
     shell.on(&window, "mouseup", |game, event: MouseEvent| {

@@ -40,6 +40,7 @@ pub(crate) struct Links {
     worker: String,
     outlet: Option<Box<dyn Outlet>>,
     task: Option<AbortHandle>,
+    enquiry: Option<AbortHandle>,
 }
 
 impl Links {
@@ -49,7 +50,32 @@ impl Links {
             worker,
             outlet: None,
             task: None,
+            enquiry: None,
         }
+    }
+
+    /// Asks the server something for the menus, on a link of its own.
+    pub(crate) fn enquire(&mut self, question: Packet, shell: &Shell) {
+        let (only, shell) = (self.only, shell.clone());
+        let ask = async move {
+            let mut link = dial(only).await?;
+            link.outlet.send(&question);
+            let answer = within(PATIENCE_SECONDS, async {
+                let closed = Err("the server closed the connection".into());
+                link.inbox.next().await.unwrap_or(closed)
+            });
+            let answer = answer.await;
+            drop(link);
+            answer
+        };
+        let (task, handle) = abortable(ask.map(move |answer| {
+            shell.with(|game, _| game.app.handle_answer(answer.map_err(|Error(cause)| cause)));
+        }));
+        self.enquiry
+            .replace(handle)
+            .iter()
+            .for_each(AbortHandle::abort);
+        spawn_local(task.map(drop));
     }
 
     pub(crate) fn carry_out(&mut self, request: Request, shell: &Shell) {
@@ -117,7 +143,7 @@ async fn race() -> Result<Link> {
     }
 }
 
-async fn within(seconds: f64, attempt: impl Future<Output = Result<Link>>) -> Result<Link> {
+async fn within<T>(seconds: f64, attempt: impl Future<Output = Result<T>>) -> Result<T> {
     match select(pin!(attempt), pin!(sleep(seconds))).await {
         Either::Left((outcome, _)) => outcome,
         Either::Right(_) => Err("it did not answer".into()),
@@ -125,7 +151,7 @@ async fn within(seconds: f64, attempt: impl Future<Output = Result<Link>>) -> Re
 }
 
 /// One of the server's routes. A proxy may have put them all under a prefix.
-fn route(path: &str) -> Result<Url> {
+pub(crate) fn route(path: &str) -> Result<Url> {
     Ok(Url::new_with_base(
         &format!("..{path}"),
         &window().location().href()?,

@@ -5,7 +5,7 @@ use crate::canvas::{Canvas, Need};
 use crate::link::Links;
 use crate::overlay::Overlay;
 use crate::wishes::Wishes;
-use crate::{desk, pads, settings, xr};
+use crate::{desk, errands, pads, settings, xr};
 use js_sys::Promise;
 use parlor_client::{App, Display, Drawn};
 use parlor_render::Tier;
@@ -31,6 +31,8 @@ pub(crate) struct Game {
     pub(crate) session: Option<XrSession>,
     pub(crate) offer: xr::Offer,
     pub(crate) links: Links,
+    /// The room that the address bar was last made to show.
+    pub(crate) addressed_room: Option<parlor_protocol::RoomCode>,
     overlay: Overlay,
     pads: pads::Pads,
 }
@@ -51,6 +53,7 @@ impl Shell {
         let canvas = Canvas::open(need, wishes.tier).await?;
         let mut app = App::new(parlor_catalogue::catalogue(), wishes.start, now());
         app.hide_trouble_when_flat();
+        app.venue = errands::venue();
         settings::load(&mut app);
         let shell = Self(Rc::new(RefCell::new(Game {
             app,
@@ -64,6 +67,7 @@ impl Shell {
             session: None,
             offer,
             links: Links::new(wishes.transport, worker),
+            addressed_room: None,
             overlay: Overlay::default(),
             pads: pads::Pads::default(),
         })));
@@ -90,6 +94,7 @@ impl Shell {
         while let Some(request) = game.app.poll_request() {
             game.links.carry_out(request, self);
         }
+        errands::run(game, self);
         outcome
     }
 

@@ -43,6 +43,9 @@ impl Area {
     /// Its first `width` points, and the rest.
     pub(crate) fn split(self, width: f32) -> (Self, Self) {
         let left = Self::new(self.corner, self.size.with_x(width));
-        (left, Self::new(left.at(Vec2::X), self.size - Vec2::X * width))
+        (
+            left,
+            Self::new(left.at(Vec2::X), self.size - Vec2::X * width),
+        )
     }
 }

@@ -1,6 +1,8 @@
 //! Drawing with egui, and turning what was drawn into a scene's sheets.
 
-use egui::epaint::{ClippedShape, ImageData, Primitive};
+use super::Area;
+use egui::epaint::{ClippedShape, ImageData, Primitive, Shadow, StrokeKind};
+use egui::text::LayoutJob;
 use egui::{
     Color32, FontData, FontDefinitions, FontFamily, FontId, Galley, Rect, Shape, Stroke, pos2,
 };
@@ -8,10 +10,13 @@ use glam::{Vec2, Vec3};
 use parlor_scene::{Anchor, Colour, Handle, Lives, Scene, Sheet, SheetVertex, Texture};
 use std::sync::Arc;
 
-pub(super) const PAPER: Color32 = Color32::from_rgb(0xff, 0xf6, 0xea);
-pub(super) const MUTED: Color32 = Color32::from_rgb(0xcf, 0xc6, 0xe4);
+pub(crate) const PAPER: Color32 = Color32::from_rgb(0xff, 0xf6, 0xea);
+pub(crate) const MUTED: Color32 = Color32::from_rgb(0xcf, 0xc6, 0xe4);
 /// Dark enough that text on it has a contrast of 7 to 1 over the brightest wall.
-pub(super) const CARD: Color32 = Color32::from_rgba_premultiplied(22, 18, 38, 205);
+pub(crate) const CARD: Color32 = Color32::from_rgba_premultiplied(22, 18, 38, 205);
+pub(crate) const GOLD: Color32 = Color32::from_rgb(0xff, 0xc8, 0x73);
+/// Dims the game behind a menu.
+pub(crate) const VEIL: Color32 = Color32::from_rgba_premultiplied(8, 6, 16, 140);
 const HEART: Color32 = Color32::from_rgb(0xff, 0x4d, 0x6d);
 
 pub(super) fn ink(colour: Colour) -> Color32 {
@@ -23,37 +28,64 @@ fn point(at: Vec2) -> egui::Pos2 {
     pos2(at.x, at.y)
 }
 
+fn rect(area: Area) -> Rect {
+    Rect::from_two_pos(point(area.corner), point(area.end()))
+}
+
 /// Text that has been laid out.
-pub(super) struct Text {
+pub(crate) struct Text {
     galley: Arc<Galley>,
     weight: f32,
-    pub(super) size: Vec2,
+    pub(crate) size: Vec2,
 }
 
 /// Shapes in points, with y down.
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
+    /// Whether cards are solid black with a rim, and all pale text is white.
+    pub(crate) high_contrast: bool,
     context: egui::Context,
     shapes: Vec<Shape>,
 }
 
 impl Canvas {
     /// Lays text out, in lines no wider than `width`.
-    pub(super) fn text(&self, text: &str, height: f32, width: f32) -> Text {
+    pub(crate) fn text(&self, text: &str, height: f32, width: f32) -> Text {
         let font = FontId::proportional(height);
-        let galley = self
-            .context
-            .fonts_mut(|fonts| fonts.layout(text.to_owned(), font, Color32::PLACEHOLDER, width));
+        let job = LayoutJob::simple(text.to_owned(), font, Color32::PLACEHOLDER, width);
+        self.set(job, height)
+    }
+
+    /// Lays text out within `room`: a little smaller if it must be, and then cut short.
+    pub(crate) fn fitted(&self, text: &str, height: f32, room: Vec2) -> Text {
+        let attempt = |share: f32| {
+            // Whole sizes, since each size takes its own place among the letters' pictures.
+            let height = (height * share).round().max(4.0);
+            let font = FontId::proportional(height);
+            let mut job = LayoutJob::simple(text.to_owned(), font, Color32::PLACEHOLDER, room.x);
+            job.wrap.max_rows = ((room.y / (height * 1.15)) as usize).max(1);
+            job.wrap.break_anywhere = job.wrap.max_rows == 1;
+            self.set(job, height)
+        };
+        let mut attempts = [1.0, 0.88].into_iter().map(attempt);
+        let whole = attempts.find(|text| !text.galley.elided);
+        whole.unwrap_or_else(|| attempt(0.76))
+    }
+
+    fn set(&self, job: LayoutJob, height: f32) -> Text {
+        let galley = self.context.fonts_mut(|fonts| fonts.layout_job(job));
         let size = Vec2::new(galley.size().x, galley.size().y);
         Text {
             galley,
-            weight: height * 0.022,
+            weight: height * if self.high_contrast { 0.03 } else { 0.022 },
             size,
         }
     }
 
     /// Writes text so that the point `pivot` of it, from 0 to 1, is at `at`.
-    pub(super) fn write(&mut self, text: &Text, at: Vec2, pivot: Vec2, colour: Color32) {
+    pub(crate) fn write(&mut self, text: &Text, at: Vec2, pivot: Vec2, colour: Color32) {
         let corner = at - text.size * pivot;
+        let pale = self.high_contrast && [PAPER, MUTED].contains(&colour);
+        let colour = if pale { Color32::WHITE } else { colour };
         // The font is a light one. Printing it over itself gives it the weight that a HUD needs.
         for shift in [Vec2::NEG_X, Vec2::X, Vec2::Y] {
             let shifted = point(corner + shift * text.weight);
@@ -62,17 +94,49 @@ impl Canvas {
         }
     }
 
-    pub(super) fn card(&mut self, corner: Vec2, size: Vec2, radius: f32, fill: Color32) {
-        let area = Rect::from_two_pos(point(corner), point(corner + size));
-        self.shapes.push(Shape::rect_filled(area, radius, fill));
+    pub(crate) fn card(&mut self, corner: Vec2, size: Vec2, radius: f32, fill: Color32) {
+        let area = Area::new(corner, size);
+        match self.high_contrast && fill == CARD {
+            true => self.plate(area, radius, Color32::BLACK, Color32::WHITE),
+            false => (self.shapes).push(Shape::rect_filled(rect(area), radius, fill)),
+        }
     }
 
-    pub(super) fn disc(&mut self, centre: Vec2, radius: f32, fill: Color32) {
+    /// A card with a thin rim.
+    pub(crate) fn plate(&mut self, area: Area, radius: f32, fill: Color32, rim: Color32) {
+        self.card(area.corner, area.size, radius, fill);
+        self.outline(area, radius, 1.2, rim);
+    }
+
+    pub(crate) fn outline(&mut self, area: Area, radius: f32, width: f32, colour: Color32) {
+        let stroke = Stroke::new(width, colour);
+        let shape = Shape::rect_stroke(rect(area), radius, stroke, StrokeKind::Inside);
+        self.shapes.push(shape);
+    }
+
+    pub(crate) fn shadow(&mut self, area: Area, radius: f32) {
+        let shadow = Shadow {
+            offset: [0, 6],
+            blur: 28,
+            spread: 0,
+            color: Color32::from_black_alpha(110),
+        };
+        self.shapes.push(shadow.as_shape(rect(area), radius).into());
+    }
+
+    /// Black rectangles with hard edges, so that neighbours leave no seam.
+    pub(crate) fn blocks(&mut self, areas: impl Iterator<Item = Area>) {
+        let mut mesh = egui::Mesh::default();
+        areas.for_each(|area| mesh.add_colored_rect(rect(area), Color32::BLACK));
+        self.shapes.push(Shape::mesh(mesh));
+    }
+
+    pub(crate) fn disc(&mut self, centre: Vec2, radius: f32, fill: Color32) {
         self.shapes
             .push(Shape::circle_filled(point(centre), radius, fill));
     }
 
-    pub(super) fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Color32) {
+    pub(crate) fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Color32) {
         self.shapes.push(Shape::circle_stroke(
             point(centre),
             radius,
@@ -80,7 +144,7 @@ impl Canvas {
         ));
     }
 
-    pub(super) fn line(&mut self, ends: [Vec2; 2], width: f32, colour: Color32) {
+    pub(crate) fn line(&mut self, ends: [Vec2; 2], width: f32, colour: Color32) {
         self.shapes.push(Shape::line_segment(
             ends.map(point),
             Stroke::new(width, colour),
@@ -107,7 +171,8 @@ impl Canvas {
 }
 
 /// Owns egui, and the scene's copy of its letters.
-pub(super) struct Printer {
+pub(crate) struct Printer {
+    pub(super) high_contrast: bool,
     context: egui::Context,
     atlas: Option<Handle<Texture>>,
     scale: f32,
@@ -128,6 +193,7 @@ impl Printer {
             options.coarse_tessellation_culling = false;
         });
         Self {
+            high_contrast: false,
             context,
             atlas: None,
             scale: 1.0,
@@ -149,8 +215,9 @@ impl Printer {
         self.context.begin_pass(input);
     }
 
-    pub(super) fn canvas(&self) -> Canvas {
+    pub(crate) fn canvas(&self) -> Canvas {
         Canvas {
+            high_contrast: self.high_contrast,
             context: self.context.clone(),
             shapes: Vec::new(),
         }

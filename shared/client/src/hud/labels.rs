@@ -1,6 +1,6 @@
 //! Names that float in the world, facing the viewer at a size that can be read.
 
-use super::canvas::{CARD, Canvas, Printer, ink};
+use super::canvas::{CARD, Canvas, PAPER, Printer, ink};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use parlor_scene::{Anchor, Camera, Scene};
 use parlor_space::yaw_of;
@@ -17,6 +17,7 @@ pub(super) fn lay_out(
     printer: &Printer,
     camera: &Camera,
     screen: Vec2,
+    text_size: f32,
     scene: &Scene,
 ) -> Vec<(Canvas, Anchor, Affine3A)> {
     let placed = scene
@@ -33,7 +34,7 @@ pub(super) fn lay_out(
     };
     let tags = labels.into_iter().map(|(way, label)| {
         let mut canvas = printer.canvas();
-        let name = canvas.text(&label.text, TEXT, f32::INFINITY);
+        let name = canvas.text(&label.text, (TEXT * text_size).round(), f32::INFINITY);
         let below = if label.lives.is_some() { 13.0 } else { 0.0 };
         let size = (name.size + Vec2::new(14.0, 4.0 + below)).max(Vec2::X * 50.0);
         canvas.card(Vec2::new(-size.x / 2.0, -size.y), size, 8.0, CARD);
@@ -41,7 +42,10 @@ pub(super) fn lay_out(
             &name,
             Vec2::new(0.0, 2.0 - size.y),
             Vec2::new(0.5, 0.0),
-            ink(label.colour),
+            match printer.high_contrast {
+                true => PAPER,
+                false => ink(label.colour),
+            },
         );
         if let Some(lives) = label.lives {
             canvas.hearts(Vec2::new(0.0, -9.0), 10.0, lives);

@@ -1,15 +1,19 @@
 //! Where each part of the HUD goes, on a wide screen, a narrow one or a headset's panel.
 
+mod captions;
 mod controls;
+mod corner;
 mod news;
 mod pointing;
 
-use super::Showing;
+pub(super) use corner::link_words;
+pub(crate) use corner::{menu_button, safe_area};
+
 use super::canvas::{CARD, Canvas, MUTED, PAPER, ink};
+use super::{Area, Showing};
 use crate::devices::{Action, Device, STICK_RADIUS};
 use egui::Color32;
 use glam::Vec2;
-use parlor_protocol::Transport;
 use parlor_scene::{Hud, Score};
 
 const TOP: Vec2 = Vec2::new(0.5, 0.0);
@@ -17,12 +21,9 @@ const MIDDLE: Vec2 = Vec2::splat(0.5);
 const BOTTOM: Vec2 = Vec2::new(0.5, 1.0);
 const LEFT: Vec2 = Vec2::new(0.0, 0.5);
 const RIGHT: Vec2 = Vec2::new(1.0, 0.5);
-const GOOD: Color32 = Color32::from_rgb(0x5b, 0xe5, 0x9c);
-const WARNING: Color32 = Color32::from_rgb(0xff, 0xc8, 0x73);
-/// Seconds of round trip above which play feels late.
-const SLOW_PING: f32 = 0.15;
+const WARNING: Color32 = super::GOLD;
 /// Units from the left edge that the longest badge reaches.
-const BADGE_WIDTH: f32 = 13.0;
+const BADGE_WIDTH: f32 = 16.0;
 
 /// A line of a card: its text, its height in units, and its colour.
 type Line<'a> = (&'a str, f32, Color32);
@@ -30,6 +31,8 @@ type Line<'a> = (&'a str, f32, Color32);
 pub(super) struct Page<'a> {
     pub(super) canvas: Canvas,
     size: Vec2,
+    /// What lies within the margins, clear of any notch.
+    inner: Area,
     /// Points in the height of ordinary text. Every other measure follows from it.
     unit: f32,
     showing: &'a Showing<'a>,
@@ -37,12 +40,19 @@ pub(super) struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub(super) fn new(canvas: Canvas, size: Vec2, showing: &'a Showing<'a>) -> Self {
-        let unit = match showing.device() {
-            Some(_) => (size.min_element() / 42.0).clamp(13.0, 26.0).round(),
-            None => 19.0,
+        let (unit, safe) = match showing.device() {
+            Some(_) => (
+                corner::screen_unit(size, showing.settings),
+                safe_area(size, showing.devices),
+            ),
+            None => (
+                (19.0 * showing.settings.text_size).round(),
+                Area::new(Vec2::ZERO, size),
+            ),
         };
         Self {
             canvas,
+            inner: safe.grown(-unit * corner::MARGIN),
             size,
             unit,
             showing,
@@ -53,13 +63,18 @@ impl<'a> Page<'a> {
         self.showing.device().is_none()
     }
 
+    /// Whether the wrist panel has what is always shown, and this one only what passes.
+    fn is_for_news(&self) -> bool {
+        self.in_headset() && !self.showing.pointing
+    }
+
     /// Too narrow for badge, status and scores side by side.
     fn is_narrow(&self) -> bool {
-        self.size.x < self.unit * 43.0
+        self.inner.size.x < self.unit * 47.0
     }
 
     fn margin(&self) -> f32 {
-        self.unit * 0.75
+        self.unit * corner::MARGIN
     }
 
     /// Centred lines on a card whose point `pivot` is at `at`. Returns its corner and size.
@@ -87,32 +102,36 @@ impl<'a> Page<'a> {
         (corner, size)
     }
 
+    /// The status, the scores and the feed.
+    fn standings(&mut self, hud: &Hud) {
+        let status = [(hud.status.as_str(), 1.0, PAPER)];
+        let (corner, size) = match self.is_narrow() {
+            true => self.card(&status, self.row(1), Vec2::ZERO),
+            false => self.card(&status, self.inner.at(TOP), TOP),
+        };
+        // The board takes the place of both, which it would cover on a small screen.
+        if hud.board.is_none() {
+            self.scoreboard(&hud.scores, corner.x + size.x);
+            self.feed(&hud.feed);
+        }
+    }
+
     pub(super) fn game(&mut self, hud: &Hud) {
         let (unit, margin, centre) = (self.unit, self.margin(), self.size / 2.0);
-        let second_row = Vec2::new(margin, margin + unit * 2.4);
-        let (status_corner, status_size) = match self.is_narrow() {
-            true => self.card(&[(&hud.status, 1.0, PAPER)], second_row, Vec2::ZERO),
-            false => self.card(
-                &[(&hud.status, 1.0, PAPER)],
-                Vec2::new(centre.x, margin),
-                TOP,
-            ),
-        };
-        if let Some(lives) = hud.lives {
-            let heart = unit * (1.9 + 0.7 * hud.hurt);
+        if !self.is_for_news() {
+            self.standings(hud);
+        }
+        if let Some(lives) = hud.lives.filter(|_| !self.is_for_news() || hud.hurt > 0.0) {
+            let swell = hud.hurt * f32::from(!self.showing.settings.reduced_motion);
+            let heart = unit * (1.9 + 0.7 * swell);
             let size = Vec2::new(
                 heart * 1.25 * f32::from(lives.most) + unit * 0.9,
                 heart + unit * 0.8,
             );
-            let middle = Vec2::new(centre.x, self.size.y - margin - unit * 1.4);
+            let middle = self.inner.at(BOTTOM) - Vec2::Y * unit * 1.4;
             self.canvas
                 .card(middle - size / 2.0, size, unit * 1.1, CARD);
             self.canvas.hearts(middle, heart, lives);
-        }
-        // The board takes the place of both, which it would cover on a small screen.
-        if hud.board.is_none() {
-            self.scoreboard(&hud.scores, status_corner.x + status_size.x);
-            self.feed(&hud.feed);
         }
         let mut headline = centre * Vec2::new(1.0, if hud.board.is_some() { 0.45 } else { 0.7 });
         if let Some(banner) = &hud.banner {
@@ -172,23 +191,17 @@ impl<'a> Page<'a> {
             rows.len() as f32 * row + unit * 0.7,
         );
         let taken = status_end.max(unit * BADGE_WIDTH);
-        let below_status = self.is_narrow() && self.size.x - self.margin() - size.x < taken;
-        let corner = Vec2::new(
-            self.size.x - self.margin() - size.x,
-            self.margin() + f32::from(below_status) * unit * 4.8,
-        );
+        let below_status = self.is_narrow() && self.inner.end().x - size.x < taken;
+        let corner = (self.row(u8::from(below_status) * 2)).with_x(self.inner.end().x - size.x);
         self.canvas.card(corner, size, unit * 0.8, CARD);
         for (index, (score, name)) in rows.into_iter().enumerate() {
             let left = corner + Vec2::new(0.0, unit * 0.35 + (index as f32 + 0.5) * row);
             let at = |units: f32| left + Vec2::X * (units * unit).rem_euclid(size.x);
             if score.own {
                 let highlight = Vec2::new(size.x - unit * 0.7, row);
-                self.canvas.card(
-                    at(0.35) - Vec2::Y * row / 2.0,
-                    highlight,
-                    unit * 0.5,
-                    Color32::from_white_alpha(34),
-                );
+                let highlight = Area::new(at(0.35) - Vec2::Y * row / 2.0, highlight);
+                self.canvas
+                    .plate(highlight, unit * 0.5, Color32::from_white_alpha(24), MUTED);
             }
             self.canvas.disc(at(1.05), unit * 0.36, ink(score.colour));
             self.canvas.write(&name, at(1.75), LEFT, PAPER);
@@ -237,36 +250,9 @@ impl<'a> Page<'a> {
         };
         self.card(
             &[(&text, 0.9, MUTED)],
-            Vec2::new(self.size.x / 2.0, self.size.y - rise),
+            self.inner.at(BOTTOM) + Vec2::Y * (self.margin() - rise),
             BOTTOM,
         );
-    }
-
-    pub(super) fn badge(&mut self) {
-        let link = self.showing.link;
-        let name = match link.transport {
-            Some(Transport::Quic) => "QUIC",
-            Some(Transport::WebTransport) => "WebTransport",
-            Some(Transport::WebSocket) => "WebSocket",
-            Some(Transport::Local) => "Local room",
-            None => "Not connected",
-        };
-        let ping = link
-            .round_trip
-            .filter(|_| link.transport != Some(Transport::Local));
-        let text = ping.map_or(name.to_owned(), |seconds| {
-            format!("{name} · {:.0} ms", seconds * 1000.0)
-        });
-        let healthy = link.transport.is_some() && ping.is_none_or(|seconds| seconds < SLOW_PING);
-        // The spaces leave room for the lamp.
-        let (corner, size) = self.card(
-            &[(&format!("    {text}"), 0.85, MUTED)],
-            Vec2::splat(self.margin()),
-            Vec2::ZERO,
-        );
-        let lamp = corner + Vec2::new(self.unit * 0.95, size.y / 2.0);
-        self.canvas
-            .disc(lamp, self.unit * 0.28, if healthy { GOOD } else { WARNING });
     }
 
     pub(super) fn notice(&mut self, text: &str) {

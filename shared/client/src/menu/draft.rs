@@ -95,7 +95,10 @@ impl Draft {
         page.add(game.detail(entry.info.title));
         for (index, option) in entry.options.iter().enumerate() {
             let id = format!("option:{}", option.key);
-            let (item, value) = (knob(&id, option.label, Knob::Option(index)), self.value(option));
+            let (item, value) = (
+                knob(&id, option.label, Knob::Option(index)),
+                self.value(option),
+            );
             page.add(match option.kind {
                 OptionKind::Switch(_) => item.look(Look::Switch(value == 1)),
                 OptionKind::Number { range, .. } => {

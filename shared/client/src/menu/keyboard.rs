@@ -74,7 +74,8 @@ impl Typist {
     }
 
     pub(super) fn page(&self) -> Page {
-        let key = |id: &str, label: &str, key| Item::new(id, label, Deed::Press(key)).look(Look::Key);
+        let key =
+            |id: &str, label: &str, key| Item::new(id, label, Deed::Press(key)).look(Look::Key);
         // A key is named by its plain letter, so that it keeps the focus when the layer changes.
         let letters = |plain: &str, shown: &str| -> Vec<_> {
             let pairs = plain.chars().zip(shown.chars());

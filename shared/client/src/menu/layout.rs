@@ -133,7 +133,12 @@ impl Layout {
         let top = ROW + GAP * 2.0 + message;
         let rows = page.rows.into_iter().zip(tops).zip(heights);
         for (index, ((items, (leaf, below)), height)) in rows.enumerate() {
-            layout.place(items, strip(top + below, height - GAP), index + 1, Some(leaf));
+            layout.place(
+                items,
+                strip(top + below, height - GAP),
+                index + 1,
+                Some(leaf),
+            );
         }
         let last = layout.items.last().map_or(0, |placed| placed.row) + 1;
         layout.place(page.footer, strip(top + body, ROW), last, None);

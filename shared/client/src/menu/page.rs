@@ -2,6 +2,7 @@
 
 use super::keyboard::{Key, Subject};
 use super::settings::Section;
+use crate::devices::Action;
 use crate::hud::Icon;
 use parlor_protocol::RoomCode;
 
@@ -41,6 +42,8 @@ pub(super) enum Deed {
     Leaf(i8),
     Step(Knob, i8),
     Press(Key),
+    Rebind(Action),
+    RestoreBindings,
     Travel(&'static str),
     Call(&'static str),
     Refresh,

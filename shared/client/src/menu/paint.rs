@@ -61,14 +61,23 @@ pub(super) fn paint(canvas: &mut Canvas, layout: &Layout, leaf: usize, focus: &s
         leaves => format!("Page {} of {leaves} · {subtitle}", leaf + 1),
     };
     let subtitle = subtitle.trim_end_matches([' ', '·']);
-    painter.stack(area.narrowed(unit * 0.4), title, 1.35, subtitle, [GOLD, MUTED]);
+    painter.stack(
+        area.narrowed(unit * 0.4),
+        title,
+        1.35,
+        subtitle,
+        [GOLD, MUTED],
+    );
     if let Some((area, text)) = &layout.message {
         painter.canvas.plate(*area, unit * 0.6, theme.well, GOLD);
         painter.text(text, 0.85, area.narrowed(unit * 0.6), LEFT, GOLD);
     }
     for placed in &layout.items {
         if placed.leaf.is_none_or(|own| own == leaf) {
-            painter.item(placed, placed.item.deed.is_some() && placed.item.id == focus);
+            painter.item(
+                placed,
+                placed.item.deed.is_some() && placed.item.id == focus,
+            );
         }
     }
 }
@@ -123,7 +132,9 @@ impl Painter<'_> {
             }
             Look::Main => {
                 let indent = Vec2::X * f32::from(item.icon.is_some()) * unit * 1.6;
-                let text = self.canvas.fitted(&item.label, unit * 1.15, inner.size - indent);
+                let text = self
+                    .canvas
+                    .fitted(&item.label, unit * 1.15, inner.size - indent);
                 let middle = area.middle() + indent / 2.0;
                 self.canvas.write(&text, middle, MIDDLE, theme.well);
                 if let Some(icon) = item.icon {
@@ -223,7 +234,13 @@ impl Painter<'_> {
         };
         let (first, last) = code.split_at(code.len() / 2);
         self.text("Room code", 0.9, line(0.14, 0.12), MIDDLE, MUTED);
-        self.text(&format!("{first} {last}"), 2.5, line(0.26, 0.25), MIDDLE, GOLD);
+        self.text(
+            &format!("{first} {last}"),
+            2.5,
+            line(0.26, 0.25),
+            MIDDLE,
+            GOLD,
+        );
         self.text(link, 0.9, line(0.54, 0.36), Vec2::new(0.5, 0.0), PAPER);
     }
 }

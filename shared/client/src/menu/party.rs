@@ -107,9 +107,13 @@ impl Context<'_> {
             let words: Vec<_> = game.iter().map(|game| game.title).chain(marks).collect();
             let elsewhere = game.filter(|game| Some(*game) != seat.game());
             let deed = elsewhere.map_or(Deed::Close, |game| Deed::Travel(game.name));
-            Item::new(format!("player:{}", member.seat.0), member.name.as_str(), deed)
-                .detail(words.join(" · "))
-                .icon(Icon::Person)
+            Item::new(
+                format!("player:{}", member.seat.0),
+                member.name.as_str(),
+                deed,
+            )
+            .detail(words.join(" · "))
+            .icon(Icon::Person)
         };
         let mut page = Page::new("players", "Players", "Choose one to go to their game");
         page.tiles(&people(seat).map(tile).collect::<Vec<_>>(), wide);
@@ -128,7 +132,10 @@ impl Context<'_> {
         let link = rooms.link(self.venue, code);
         page.whole = true;
         page.add(Item::inert(Look::Invitation, code.to_string()).detail(&link));
-        if ["//localhost", "//127.", "//[::1]"].iter().any(|host| link.contains(host)) {
+        if ["//localhost", "//127.", "//[::1]"]
+            .iter()
+            .any(|host| link.contains(host))
+        {
             page.note("This link works only on this computer. The server prints one for friends.");
         }
         if self.venue.clipboard {
@@ -145,7 +152,11 @@ impl Context<'_> {
         for room in &rooms.listed {
             let game = self.info(&room.game).map_or(&*room.game, |game| game.title);
             let (code, taken, seats) = (room.code, room.players, room.capacity);
-            let here = if self.code() == Some(code) { " · you are here" } else { "" };
+            let here = if self.code() == Some(code) {
+                " · you are here"
+            } else {
+                ""
+            };
             let item = Item::new(format!("room:{code}"), &room.name, Deed::Join(code));
             page.add(item.detail(format!("{game} · {taken} of {seats}{here}")));
         }
@@ -154,7 +165,11 @@ impl Context<'_> {
     }
 
     pub(super) fn leave(&self) -> Page {
-        let mut page = Page::new("leave", "Leave this room?", "Your seat and score are given up");
+        let mut page = Page::new(
+            "leave",
+            "Leave this room?",
+            "Your seat and score are given up",
+        );
         page.add(Item::new("stay", "Stay", Deed::Back).look(Look::Main));
         page.add(Item::new("confirm", "Leave the room", Deed::Leave).icon(Icon::Door));
         page.rows.extend(self.exit().map(|exit| vec![exit]));

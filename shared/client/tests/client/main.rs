@@ -4,6 +4,7 @@ mod comfort;
 mod connection;
 mod flat;
 mod headset;
+mod menus;
 mod pointing;
 mod rink;
 mod shell;

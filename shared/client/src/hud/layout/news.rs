@@ -8,9 +8,8 @@ use parlor_scene::{Board, FeedLine};
 impl Page<'_> {
     /// Down the left edge, beneath the badge.
     pub(super) fn feed(&mut self, lines: &[FeedLine]) {
-        let (unit, margin) = (self.unit, self.margin());
-        let rows_above = if self.is_narrow() { 2.0 } else { 1.0 };
-        let mut corner = Vec2::new(margin, margin + unit * 2.4 * rows_above);
+        let unit = self.unit;
+        let mut corner = self.row(1 + u8::from(self.is_narrow()));
         let width = self.size.x * 0.45 - unit * 2.3;
         for line in lines {
             let (height, colour) = match line.own {

@@ -1,0 +1,243 @@
+//! The menus within the app: they get devices and answers, and give artwork, clicks and errands.
+
+use super::keyboard::Key;
+use super::layout::Frame;
+use super::page::{Deed, Screen};
+use super::reach::{Gesture, MENU_AREA};
+use super::taps::Tap;
+use super::{Context, Errand, Menu, paint, sentence};
+use crate::App;
+use crate::devices::Action;
+use crate::headset::Headset;
+use crate::hud::{self, Area, Canvas, Printer, Showing};
+use crate::settings::{Settings, Side};
+use glam::{Affine3A, Vec2};
+use parlor_protocol::{Destination, Packet};
+use parlor_scene::{Anchor, Camera, Cue, Haptic, HapticEffect, HapticRole, Scene};
+use parlor_space::{Hand, Place, Pose};
+use std::borrow::Cow;
+
+/// Points in the height of the menus' text in a headset, and the least and most on a screen.
+const HEADSET_UNIT: f32 = 21.0;
+const SCREEN_UNITS: [f32; 2] = [12.0, 21.0];
+/// Points between the menu and the edges of a screen's safe area.
+const MARGIN: f32 = 6.0;
+
+fn leading_hand(settings: &Settings) -> Hand {
+    match settings.leading_hand {
+        Side::Left => Hand::Left,
+        Side::Right => Hand::Right,
+    }
+}
+
+impl App {
+    fn with_menu<T>(&mut self, act: impl FnOnce(&mut Menu, &mut Context<'_>) -> T) -> T {
+        let mut context = Context {
+            connection: &mut self.connection,
+            settings: &mut self.settings,
+            devices: &mut self.devices,
+            venue: &self.venue,
+            notice: self.hud.notice(),
+        };
+        act(&mut self.menu, &mut context)
+    }
+
+    /// Whether a menu is open. While it is, the game gets no input.
+    pub fn is_menu_open(&self) -> bool {
+        self.menu.is_open()
+    }
+
+    /// Opens the menu, if it is closed.
+    pub fn open_menu(&mut self) {
+        if !self.menu.is_open() && self.card.is_none() {
+            self.with_menu(Menu::toggle);
+        }
+    }
+
+    /// Takes what a key types, by its W3C value, such as `é` or `Backspace`. Says whether text is
+    /// being entered and has taken it; if so, it is not to be given as a key too.
+    pub fn type_key(&mut self, value: &str) -> bool {
+        let mut letters = value.chars();
+        let key = match (letters.next(), letters.next()) {
+            _ if !matches!(self.menu.screen(), Some(Screen::Typing(_))) => return false,
+            _ if value == "Backspace" => Key::Erase,
+            (Some(letter), None) if !letter.is_control() => Key::Letter(letter),
+            _ => return false,
+        };
+        // So that Enter ends the text.
+        self.menu.focus(Some("done".to_owned()));
+        self.with_menu(|menu, context| menu.choose(Deed::Press(key), context));
+        true
+    }
+
+    /// The next thing that the menus want of the shell.
+    pub fn poll_errand(&mut self) -> Option<Errand> {
+        self.menu.rooms.errands.pop_front()
+    }
+
+    /// Shows what came of an errand on the open page, until the next choice.
+    pub fn tell_menu(&mut self, news: String) {
+        self.menu.outcome = Some(news);
+    }
+
+    /// Takes the answer to the last [`Errand::Enquire`], or the reason that there is none.
+    pub fn handle_answer(&mut self, answer: Result<Packet, String>) {
+        self.with_menu(|menu, context| {
+            match menu.rooms.hear(answer) {
+                Ok(Some(code)) => menu.enter(Some(Destination::Room(code)), context),
+                Ok(None) => {}
+                Err(cause) => menu.outcome = Some(sentence(&cause)),
+            }
+            menu.settle(context);
+        });
+    }
+
+    /// Gives the menus what keys, pads, the mouse and fingers have done.
+    pub(crate) fn steer_menu(&mut self) {
+        let taps = std::mem::take(&mut self.devices.taps.queue);
+        if self.card.is_some() {
+            return;
+        }
+        self.with_menu(|menu, context| {
+            if context.devices.take_press(Action::Menu) {
+                menu.toggle(context);
+            }
+            for tap in taps {
+                match tap {
+                    Tap::Button => menu.toggle(context),
+                    // A headset's mirror shows no menu to aim at.
+                    _ if menu.reach.is_some() => {}
+                    Tap::Hover(point) => menu.hover(point),
+                    Tap::Click(ends) => menu.click(ends, context),
+                }
+            }
+            let ways = [
+                Action::NavUp,
+                Action::NavDown,
+                Action::NavLeft,
+                Action::NavRight,
+            ];
+            for action in ways.into_iter().chain([Action::Confirm, Action::Back]) {
+                if menu.is_open() && context.devices.take_press(action) {
+                    menu.navigate(action, context);
+                }
+            }
+            // In some games a mouse steers by where it lies.
+            context.devices.pointer.take_if(|_| menu.is_open());
+        });
+    }
+
+    /// Fits the menus to a screen of this many points.
+    pub(crate) fn show_menu_flat(&mut self, size: Vec2) {
+        if self.card.is_some() {
+            return;
+        }
+        let safe = hud::safe_area(size, &self.devices);
+        let [least, most] = SCREEN_UNITS;
+        let unit = (size.min_element() / 24.0).clamp(least, most) * self.settings.text_size;
+        self.menu.reach = None;
+        self.menu.frame = Frame {
+            area: Area::new(
+                safe.corner + MARGIN,
+                (safe.size - MARGIN * 2.0).max(Vec2::ONE),
+            ),
+            unit: unit.round(),
+            sag: 0.5,
+        };
+        // It reaches into the corner, where a thumb finds it without looking.
+        let button = hud::menu_button(size, &self.devices, &self.settings);
+        self.devices.taps.button = Area::new(Vec2::ZERO, button.end() + MARGIN);
+        self.with_menu(|menu, context| menu.refresh(context));
+    }
+
+    /// Gives the menus a headset's hands, and returns what is left of them for the game.
+    pub(crate) fn show_menu_in<'a>(&mut self, headset: &'a Headset) -> Cow<'a, Headset> {
+        let (now, text_size) = (self.now, self.settings.text_size);
+        let leading = leading_hand(&self.settings);
+        if self.card.is_some() {
+            return Cow::Borrowed(headset);
+        }
+        self.devices.taps.button = Area::default();
+        self.menu.frame = Frame {
+            area: MENU_AREA,
+            unit: (HEADSET_UNIT * text_size).round(),
+            sag: 0.0,
+        };
+        self.with_menu(|menu, context| {
+            menu.refresh(context);
+            let mut reach = menu.reach.take().unwrap_or_default();
+            reach.place(headset, menu.is_open(), leading, text_size);
+            for gesture in reach.read(headset, menu.layout.panel, now) {
+                match gesture {
+                    Gesture::Toggle => menu.toggle(context),
+                    Gesture::Hover(point) => menu.hover(point),
+                    Gesture::Click(point) => menu.click([point; 2], context),
+                }
+            }
+            reach.place(headset, menu.is_open(), leading, text_size);
+            menu.reach.insert(reach).muted(headset)
+        })
+    }
+
+    pub(crate) fn report_menu(&self) -> serde_json::Value {
+        self.menu.report(self.devices.taps.button)
+    }
+}
+
+impl Menu {
+    /// From a headset's tracking space to the scene, given the camera of its first view.
+    pub(crate) fn tracking_space(&self, camera: &Camera, origin: Place) -> Affine3A {
+        let eye = self
+            .reach
+            .as_ref()
+            .map_or(Pose::default(), |reach| reach.eye);
+        let space = Pose::new(camera.place.minus(origin), camera.rotation) * eye.inverse();
+        Affine3A::from_rotation_translation(space.rotation, space.position)
+    }
+
+    /// Lets the player hear and feel what they have chosen since the last frame.
+    pub(crate) fn click_back(&mut self, settings: &Settings, scene: &mut Scene) {
+        let [made, felt] = &mut self.clicks;
+        if std::mem::replace(felt, *made) == *made {
+            return;
+        }
+        let role = match self.reach.as_ref().and_then(|reach| reach.last_click) {
+            Some((hand, _)) if hand != leading_hand(settings) => HapticRole::OtherHand,
+            _ => HapticRole::LeadingHand,
+        };
+        scene.sounds.push(Cue::CLICK.here());
+        scene
+            .haptics
+            .push(Haptic::new(HapticEffect::Click).on(role));
+    }
+
+    /// The open menu, or in a headset the wrist panel, with the way from its points to the scene.
+    pub(crate) fn paint(
+        &self,
+        printer: &Printer,
+        showing: &Showing<'_>,
+        screen: Vec2,
+        data: &parlor_scene::Hud,
+    ) -> Vec<(Canvas, Anchor, Affine3A)> {
+        let mut canvas = printer.canvas();
+        if let Some(visit) = self.trail.last() {
+            if self.reach.is_none() {
+                canvas.card(Vec2::splat(-1.0), screen + 2.0, 0.0, hud::VEIL);
+            }
+            paint::paint(&mut canvas, &self.layout, visit.leaf, &visit.focus);
+        }
+        let Some(reach) = &self.reach else {
+            let placement = Affine3A::from_scale(screen.recip().extend(1.0));
+            return vec![(canvas, Anchor::Screen, placement)];
+        };
+        let plane = reach.menu().unwrap_or_else(|| {
+            hud::paint_wrist(&mut canvas, showing, data, reach.is_pointing());
+            reach.wrist
+        });
+        reach.paint_cursors(&mut canvas);
+        let all = [(canvas, plane.placement())].into_iter();
+        all.chain(reach.paint_rays(printer))
+            .map(|(canvas, placement)| (canvas, Anchor::Panel, showing.tracking_space * placement))
+            .collect()
+    }
+}
