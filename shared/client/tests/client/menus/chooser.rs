@@ -118,12 +118,7 @@ impl Chooser {
     pub(super) fn choose_one(&mut self, id: &str) {
         for _ in 0..40 {
             let (focus, item) = (self.menu()["focus"].take(), self.item(id));
-            assert!(
-                item.is_object(),
-                "{:?} finds no {id} in {}",
-                self.by,
-                self.menu()
-            );
+            assert!(item.is_object(), "there is no {id} in {}", self.menu());
             let row = self.item(focus.as_str().unwrap())["row"].take();
             match self.by {
                 By::Keys | By::Pad if focus == id => return self.press("Enter", PadButton::South),
