@@ -1,4 +1,10 @@
 // What the pages use of the bindings that wasm-bindgen writes for xr-client/web.
 
 export default function init(): Promise<unknown>;
-export function play(worker: string): Promise<object>;
+export function initSync(options: { module: WebAssembly.Module }): unknown;
+export function play(worker: string, worklet: string): Promise<object>;
+export class WorkletMixer {
+  constructor(rate: number);
+  handle(order: Uint8Array): void;
+  fill(left: Float32Array, right: Float32Array): void;
+}

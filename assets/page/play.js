@@ -22,7 +22,8 @@ addEventListener("click", ({ target, detail }) => {
 
 try {
   const [worker] = await Promise.all([workerAddress(), init()]);
-  Object.assign(globalThis, { parlor: await play(worker) });
+  const worklet = new URL("worklet.js", import.meta.url).href;
+  Object.assign(globalThis, { parlor: await play(worker, worklet) });
 } catch (error) {
   find("#headline", HTMLElement).textContent = "Parlor cannot start";
   find("#detail", HTMLElement).textContent = describe(error);

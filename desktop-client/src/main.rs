@@ -8,6 +8,7 @@ mod settings;
 mod shell;
 
 mod solo;
+mod speakers;
 mod window;
 
 use anyhow::{Context, Result, anyhow};
@@ -66,6 +67,9 @@ struct Flags {
     /// The seed of a local room [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Open no audio device
+    #[arg(long)]
+    no_sound: bool,
     /// Show the display's test card, and no game
     #[arg(long)]
     test_card: bool,

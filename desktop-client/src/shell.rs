@@ -3,6 +3,7 @@
 use crate::desk::Desk;
 use crate::pads::Pads;
 use crate::player::Player;
+use crate::speakers::Speakers;
 use crate::window::{self, Screen};
 use crate::{Flags, output};
 use anyhow::{Context, Result, bail};
@@ -48,6 +49,7 @@ struct Shell<'a> {
     window: Option<Arc<Window>>,
     desk: Desk,
     pads: Pads,
+    speakers: Option<Speakers>,
     scene: Scene,
     drawn: Drawn,
     closing: bool,
@@ -66,6 +68,7 @@ pub(crate) fn run(flags: &Flags, player: &Player) -> Result<()> {
         window: None,
         desk: Desk::default(),
         pads: Pads::new(),
+        speakers: (!flags.no_sound).then(|| Speakers::open(player)).flatten(),
         scene: Scene::default(),
         drawn: Drawn {
             tier: flags.tier.name(),
@@ -143,6 +146,9 @@ impl Shell<'_> {
         let screenshot = Cell::new(None);
         let draws = self.draw(window, &screenshot)?;
         self.drawn.draws = draws.unwrap_or(self.drawn.draws);
+        if let Some(speakers) = &mut self.speakers {
+            self.player.with(|app, _| speakers.play(app.take_sound()));
+        }
         match self.player.with(|app, _| app.devices.rumbling_pad()) {
             Some(pad) if draws.is_some() => self.pads.rumble(pad, &self.scene.haptics),
             _ => self.pads.stop(),

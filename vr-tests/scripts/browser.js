@@ -48,6 +48,8 @@ const commands = {
   },
   visit: async (url) => void (await page.goto(url)),
   evaluate: (code) => page.evaluate(code),
+  // Unlike `evaluate`, it does not count as a gesture of the player's.
+  peek: async (expression) => (await devtools.send("Runtime.evaluate", { expression, returnByValue: true })).result.value,
   click: ({ role, name }) => page.getByRole(role, { name, exact: true }).click(),
   fill: ({ label, text }) => page.getByLabel(label).fill(text),
   key: ({ code, down }) => page.keyboard[down ? "down" : "up"](code),

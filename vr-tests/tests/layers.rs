@@ -63,12 +63,24 @@ impl Workspace {
 }
 
 const NETWORK: [&str; 4] = ["tokio", "quinn", "socket2", "parlor-link"];
-const SHELLS: [&str; 5] = ["winit", "gilrs", "openxr", "web-sys", "wasm-bindgen"];
+const SHELLS: [&str; 6] = [
+    "winit",
+    "gilrs",
+    "kira",
+    "openxr",
+    "web-sys",
+    "wasm-bindgen",
+];
 
 #[test]
 fn rules_and_scenes_know_no_socket_no_gpu_and_no_shell() {
     let workspace = Workspace::read();
-    let pure = ["parlor-protocol", "parlor-play", "parlor-scene"];
+    let pure = [
+        "parlor-protocol",
+        "parlor-play",
+        "parlor-scene",
+        "parlor-sound",
+    ];
     for name in workspace.games.iter().map(String::as_str).chain(pure) {
         workspace.assert_never_reaches(
             name,
@@ -83,6 +95,7 @@ fn the_renderer_the_client_and_the_server_keep_to_their_sides() {
     let rules = ["parlor-play", "parlor-protocol"];
     workspace.assert_never_reaches("parlor-render", &[&NETWORK[..], &SHELLS, &rules].concat());
     workspace.assert_never_reaches("parlor-scene", &rules);
+    workspace.assert_never_reaches("parlor-sound", &rules);
     workspace.assert_never_reaches("parlor-client", &[&NETWORK[..], &SHELLS].concat());
     workspace.assert_never_reaches("parlor-server", &["wgpu"]);
 }

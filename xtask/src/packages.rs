@@ -19,6 +19,7 @@ pub(crate) const SERVER: &[Need] = &[need("build-essential", "command -v cc")];
 
 pub(crate) const NATIVE_CLIENT: &[Need] = &[
     need("pkg-config", "command -v pkg-config"),
+    need("libasound2-dev", "pkg-config --exists alsa"),
     need("libudev-dev", "pkg-config --exists libudev"),
 ];
 

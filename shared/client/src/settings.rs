@@ -9,6 +9,13 @@ pub use crate::headset::{Movement, Side, Turning};
 pub use field::{Field, Kind, Value};
 pub(crate) use stored::Stored;
 
+/// A volume, from silent to loudest.
+const VOLUME: Kind = Kind::Number {
+    least: 0.0,
+    most: 1.0,
+    step: 0.1,
+};
+
 field::settings! {
     "Player" {
         /// What others see. The room names a player who has none.
@@ -39,5 +46,19 @@ field::settings! {
         text_size: f32 = 1.0, "Text size", Kind::Number { least: 0.8, most: 1.6, step: 0.1 };
         /// White text on solid black.
         high_contrast: bool = false, "High contrast", Kind::Toggle;
+    }
+    "Sound" {
+        /// Of everything.
+        volume: f32 = 0.8, "Volume", VOLUME;
+        /// Of what happens in a game or a menu.
+        effects_volume: f32 = 1.0, "Effects", VOLUME;
+        /// Of a place's own noises.
+        ambience_volume: f32 = 0.8, "Ambience", VOLUME;
+        /// Of the music.
+        music_volume: f32 = 0.7, "Music", VOLUME;
+        /// Whether both ears get the same.
+        mono: bool = false, "Mono", Kind::Toggle;
+        /// Whether important sounds are also shown in words.
+        captions: bool = false, "Captions", Kind::Toggle;
     }
 }

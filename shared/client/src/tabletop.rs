@@ -7,9 +7,11 @@ mod furniture;
 
 pub(crate) use furniture::Furniture;
 
+use crate::hearing::OVERHEAD_REACH;
 use crate::hud::Surface;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use parlor_scene::Scene;
+use parlor_sound::Listener;
 use parlor_space::{Place, Pose};
 
 /// Metres from the table's middle to its edge.
@@ -89,6 +91,14 @@ impl Tabletop {
             moved(&mut light.place)
         });
         scene.labels.retain_mut(|label| moved(&mut label.place));
+        scene.sounds.retain_mut(|sound| {
+            sound.place.as_mut().is_none_or(|place| {
+                // All of the table is about as far from the ears, so its middle is made louder.
+                let reaches = place.minus(centre).length() / (self.radius * OVERHEAD_REACH);
+                sound.gain *= Listener::falloff(reaches);
+                moved(place)
+            })
+        });
         // What a window shows would be at full size.
         scene.windows.clear();
         let sky = &mut scene.environment;

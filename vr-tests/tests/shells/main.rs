@@ -11,6 +11,7 @@ mod harness;
 mod networks;
 mod page;
 mod settings;
+mod sound;
 mod together;
 mod watching;
 mod webxr;

@@ -4,6 +4,7 @@ use crate::browser::{Result, listen, now, sleep, window};
 use crate::canvas::{Canvas, Need};
 use crate::link::Links;
 use crate::overlay::Overlay;
+use crate::speakers::Speakers;
 use crate::wishes::Wishes;
 use crate::{desk, errands, pads, settings, xr};
 use js_sys::Promise;
@@ -33,6 +34,7 @@ pub(crate) struct Game {
     pub(crate) links: Links,
     /// The room that the address bar was last made to show.
     pub(crate) addressed_room: Option<parlor_protocol::RoomCode>,
+    pub(crate) speakers: Option<Speakers>,
     overlay: Overlay,
     pads: pads::Pads,
 }
@@ -68,6 +70,7 @@ impl Shell {
             offer,
             links: Links::new(wishes.transport, worker),
             addressed_room: None,
+            speakers: None,
             overlay: Overlay::default(),
             pads: pads::Pads::default(),
         })));
@@ -95,6 +98,9 @@ impl Shell {
             game.links.carry_out(request, self);
         }
         errands::run(game, self);
+        if let Some(speakers) = &mut game.speakers {
+            speakers.play(&mut game.app);
+        }
         outcome
     }
 

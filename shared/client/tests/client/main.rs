@@ -8,5 +8,6 @@ mod menus;
 mod pointing;
 mod rink;
 mod shell;
+mod sound;
 mod sources;
 mod tabletop;

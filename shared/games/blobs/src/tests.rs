@@ -9,3 +9,4 @@ mod network;
 mod party;
 mod picture;
 mod rounds;
+mod sounds;

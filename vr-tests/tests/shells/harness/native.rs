@@ -73,6 +73,13 @@ impl Native {
                 .arg("--settings")
                 .arg(folder.path().join("settings.toml"));
         }
+        // Only a test that brings a device of its own is heard.
+        if !command
+            .get_envs()
+            .any(|(name, _)| name == "ALSA_CONFIG_PATH")
+        {
+            command.arg("--no-sound");
+        }
         if !arguments.contains("--size") {
             command.args(["--size", "320x180"]);
         }

@@ -12,7 +12,7 @@ use parlor_scene::{Colour, Handle, Instance, Light, Material, Mesh, Scene, Textu
 use std::f32::consts::{FRAC_PI_2, PI};
 
 /// Seconds before it moves that a portal starts to throb.
-const WARNING_SECONDS: f32 = 3.0;
+pub(super) const WARNING_SECONDS: f32 = 3.0;
 const FRAME: f32 = 0.075;
 
 pub(super) struct Gates {

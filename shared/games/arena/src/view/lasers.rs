@@ -1,6 +1,6 @@
 //! Bolts and their sparks. The player's own fly at once, ahead of the room's word.
 
-use super::{Other, cones, palette};
+use super::{Other, cones, cues, palette};
 use crate::Arena;
 use crate::bolt::{Bolt, LIFE_TICKS, SPARK_TICKS, SPEED, Spark};
 use glam::{Quat, Vec3};
@@ -44,7 +44,7 @@ impl Lasers {
 
     pub(super) fn draw(&mut self, sight: &Sight<'_, Arena>, others: &[Other], scene: &mut Scene) {
         self.fire(sight, scene);
-        self.fly_own(sight, others);
+        self.fly_own(sight, others, scene);
         // From above, a bolt of true size would be a hair.
         let girth = if sight.viewer.viewpoint == Viewpoint::Overview {
             2.2
@@ -116,7 +116,7 @@ impl Lasers {
         }
     }
 
-    fn fly_own(&mut self, sight: &Sight<'_, Arena>, others: &[Other]) {
+    fn fly_own(&mut self, sight: &Sight<'_, Arena>, others: &[Other], scene: &mut Scene) {
         let is_present = |seat| sight.members.get(seat).is_some_and(|member| !member.away);
         let fighters = others.iter().filter(|(seat, ..)| is_present(seat));
         let targets: Vec<_> = fighters
@@ -141,6 +141,7 @@ impl Lasers {
                     ..Spark::default()
                 };
                 self.own_sparks.push((sight.now, spark));
+                scene.sounds.push(cues::LANDING.at(place));
             }
             landing.is_none() && age < LIFE_SECONDS
         });
