@@ -20,6 +20,18 @@ addEventListener("click", ({ target, detail }) => {
   if (target instanceof HTMLButtonElement && detail > 0) target.blur();
 });
 
+const fullScreen = find("#full-screen", HTMLButtonElement);
+const offerFullScreen = () => {
+  const filled = document.fullscreenElement || matchMedia("(display-mode: fullscreen)").matches;
+  fullScreen.hidden = !document.fullscreenEnabled || Boolean(filled);
+};
+offerFullScreen();
+for (const name of ["fullscreenchange", "resize"]) addEventListener(name, offerFullScreen);
+fullScreen.addEventListener("click", () => {
+  // A browser that refuses will refuse again.
+  document.documentElement.requestFullscreen({ navigationUI: "hide" }).catch(() => fullScreen.remove());
+});
+
 try {
   const [worker] = await Promise.all([workerAddress(), init()]);
   const worklet = new URL("worklet.js", import.meta.url).href;
@@ -29,3 +41,5 @@ try {
   find("#detail", HTMLElement).textContent = describe(error);
   tryAgain.hidden = false;
 }
+// Only now, so that no file is fetched twice at once.
+import("./install.js").catch(console.info);

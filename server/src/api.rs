@@ -30,6 +30,7 @@ pub(crate) fn routes(host: Arc<Host>) -> Router {
         .route("/", get(pages::start))
         .route("/r/{code}", get(pages::room))
         .route("/r/{code}/", get(pages::room_with_slash))
+        .route("/offline.js", get(pages::service_worker))
         .route("/assets/{name}", get(pages::asset))
         .route(PLAY_PATH, get(websocket))
         .route("/api/games", get(games))

@@ -8,10 +8,12 @@ use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Redirect, Response};
 use parlor_protocol::Destination;
 
+const SERVICE_WORKER: &str = "offline.js";
+
 /// A file of the web client.
 #[derive(Clone, Copy, Debug)]
 pub struct WebFile {
-    /// Its name. All but the pages have their contents' hash in it.
+    /// Its name. All but the pages and the service worker have their contents' hash in it.
     pub name: &'static str,
     /// Its bytes.
     pub plain: &'static [u8],
@@ -64,6 +66,11 @@ pub(crate) async fn room_with_slash(
     )))
 }
 
+/// It lies beside the start page, since a worker serves only what is beneath its own folder.
+pub(crate) async fn service_worker(State(host): Shared, headers: HeaderMap) -> Response {
+    page(&host, SERVICE_WORKER, &headers)
+}
+
 pub(crate) async fn asset(
     State(host): Shared,
     Path(name): Path<String>,
@@ -73,7 +80,7 @@ pub(crate) async fn asset(
         .settings
         .web
         .iter()
-        .find(|file| file.name == name && !name.ends_with(".html"));
+        .find(|file| file.name == name && !name.ends_with(".html") && name != SERVICE_WORKER);
     match file {
         Some(file) => respond(file, &headers, "public, max-age=31536000, immutable"),
         None => (
@@ -114,6 +121,8 @@ fn respond(file: &WebFile, request: &HeaderMap, caching: &'static str) -> Respon
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        Some("webmanifest") => "application/manifest+json",
         Some("wasm") => "application/wasm",
         _ => "application/octet-stream",
     };

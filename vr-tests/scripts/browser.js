@@ -24,7 +24,7 @@ function program() {
 }
 
 const commands = {
-  async launch({ graphics = "webgl", width = 320, height = 180, scale = 1, phone = false, headset = false, script }) {
+  async launch({ graphics = "webgl", width = 320, height = 180, scale = 1, phone = false, headset = false, script, installable }) {
     browser = await chromium.launch({ executablePath: program(), args: [...QUIET, ...GRAPHICS[graphics]] });
     const context = await browser.newContext({
       viewport: { width, height },
@@ -37,6 +37,8 @@ const commands = {
     if (headset) {
       await context.addInitScript(`${source("../../node_modules/iwer/build/iwer.js")};\n${source("headset.js")}`);
     }
+    // Most pages play as where service workers are refused, and are spared keeping the build.
+    if (!installable) await context.addInitScript("delete Navigator.prototype.serviceWorker");
     if (script) await context.addInitScript(script);
     page = await context.newPage();
     devtools = await context.newCDPSession(page);
@@ -55,6 +57,7 @@ const commands = {
   key: ({ code, down }) => page.keyboard[down ? "down" : "up"](code),
   mouse: ({ action, x, y }) => page.mouse[action](x, y),
   touch: ({ type, points }) => devtools.send("Input.dispatchTouchEvent", { type, touchPoints: points }),
+  devtools: ([method, parameters]) => devtools.send(method, parameters),
   resize: (size) => page.setViewportSize(size),
   screenshot: async (path) => void (await page.screenshot({ path })),
   complaints: () => complaints,

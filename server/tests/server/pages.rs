@@ -15,6 +15,7 @@ const fn file(name: &'static str, plain: &'static [u8]) -> WebFile {
 const FILES: &[WebFile] = &[
     file("index.html", b"start page"),
     file("play.html", b"play page"),
+    file("offline.js", b"worker"),
     file("parlor-0a1b.js", b"script"),
     file("parlor-0a1b.wasm", b"module"),
 ];
@@ -67,6 +68,16 @@ async fn pages_are_never_cached_and_an_unknown_room_gets_its_page_with_a_404() {
 }
 
 #[tokio::test]
+async fn the_service_worker_is_never_cached_so_that_an_upgrade_is_seen() {
+    let reply = stand().origin.get("/offline.js").await;
+    assert_eq!(
+        (reply.text().as_str(), reply.header("cache-control")),
+        ("worker", Some("no-cache"))
+    );
+    assert_says(reply.header("content-type").unwrap(), "text/javascript");
+}
+
+#[tokio::test]
 async fn a_games_name_leads_to_its_public_room_by_a_relative_link() {
     let stand = stand();
     let code = stand.server.front_room();
@@ -89,7 +100,13 @@ async fn a_games_name_leads_to_its_public_room_by_a_relative_link() {
 #[tokio::test]
 async fn only_the_clients_own_hashed_files_are_served() {
     let origin = &stand().origin;
-    for name in ["old-ffff.js", "play.html", "..%2Fidentity.json", "../x"] {
+    for name in [
+        "old-ffff.js",
+        "play.html",
+        "offline.js",
+        "..%2Fidentity.json",
+        "../x",
+    ] {
         let reply = origin.get(&format!("/assets/{name}")).await;
         assert_eq!((reply.status, reply.header("cache-control")), (404, None));
     }

@@ -7,10 +7,10 @@ mod pad;
 mod prompts;
 mod rebinding;
 mod touch;
+mod tuning;
 mod unmapped;
 
 pub use action::Action;
-pub use bindings::Bindings;
 pub use control::MouseButton;
 pub use pad::{Pad, PadButton, PadFamily};
 pub use touch::Insets;
@@ -18,11 +18,12 @@ pub(crate) use touch::{STICK_RADIUS, Scheme, Touches};
 pub use unmapped::Unmapped;
 
 use action::Actions;
+use bindings::Bindings;
 use control::Control;
 use glam::Vec2;
 
 /// Stick travel that is ignored. Worn sticks rest at up to 0.1.
-const DEAD_ZONE: f32 = 0.18;
+pub(crate) const DEAD_ZONE: f32 = 0.18;
 /// Pixels. A lone mouse movement this long among short ones is the browser's error, not a flick.
 const MOUSE_JUMP: f32 = 400.0;
 /// Seconds until a held way through a menu repeats, and then between repeats.
@@ -80,6 +81,10 @@ pub struct Devices {
     /// The screen's edges that a notch, round corners or the system's bars take. The shell sets it.
     pub safe_area: Insets,
     bindings: Bindings,
+    /// The settings' text for the bindings, as it was last read.
+    followed: String,
+    /// Whether the bindings have been changed here since.
+    rebound: bool,
     rebinding: rebinding::Rebinding,
     dead_zone: f32,
     now: f64,
@@ -104,6 +109,8 @@ impl Devices {
             pointer: None,
             safe_area: Insets::default(),
             bindings: Bindings::default(),
+            followed: String::new(),
+            rebound: false,
             rebinding: rebinding::Rebinding::default(),
             dead_zone: DEAD_ZONE,
             now: 0.0,

@@ -1,10 +1,14 @@
 //! Playing on a screen: actions and sticks become controls, and the game's wish becomes a camera.
 
-use crate::devices::{Action, Devices, Scheme};
+mod assist;
+
+use crate::devices::{Action, Device, Devices, Scheme};
+use crate::settings::Settings;
+use assist::Assist;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use parlor_play::{Controls, Rig, Seat, Viewer, Viewpoint, Walk, level};
 use parlor_protocol::Buttons;
-use parlor_scene::{Camera, CameraWish, Frustum, Hud, Scene};
+use parlor_scene::{Camera, CameraWish, Frustum, Hud, Scene, Target};
 use parlor_space::{Place, Pose, yaw_of};
 
 /// Radians for each pixel of mouse movement.
@@ -44,6 +48,8 @@ pub(crate) fn offer_touch(devices: &mut Devices, scene: &Scene, watching: bool) 
 }
 
 pub(crate) struct FlatPilot {
+    /// What the last frame offered to aim at.
+    pub(crate) targets: Vec<Target>,
     first_person: bool,
     pitch: f32,
     screen: Vec2,
@@ -55,6 +61,7 @@ impl FlatPilot {
     /// Two thumbs play best from above.
     pub(crate) fn new(touch: bool) -> Self {
         Self {
+            targets: Vec::new(),
             first_person: !touch,
             pitch: 0.0,
             screen: Vec2::ONE,
@@ -83,7 +90,15 @@ impl FlatPilot {
         }
     }
 
-    pub(crate) fn steer(&mut self, seat: &mut Seat, devices: &mut Devices, seconds: f32) {
+    pub(crate) fn steer(
+        &mut self,
+        seat: &mut Seat,
+        devices: &mut Devices,
+        settings: &Settings,
+        seconds: f32,
+    ) {
+        // A mouse needs no help.
+        let help = settings.aim_assist * f32::from(devices.last_used != Device::Desk);
         if devices.take_press(Action::ToggleView) {
             self.toggle_view();
         }
@@ -100,15 +115,29 @@ impl FlatPilot {
                 (Walk::Across(target / radius * f32::from(meant)), 0.0)
             }
             Some((CameraWish::Orthographic { yaw, .. }, camera)) => (
-                self.steer_from_outside(seat, devices, yaw, &camera),
+                self.steer_from_outside(seat, devices, yaw, &camera, help),
                 OVERVIEW_AIM_HEIGHT,
             ),
             Some((CameraWish::FirstPerson { eye_height }, _)) => {
-                // Squaring gives fine aim near the middle, and a quick turn at the rim.
-                let stick = devices.look_stick() * devices.look_stick().length();
-                let keys = devices.look_keys() * KEY_TURN;
-                let look = (stick * STICK_TURN + keys) * seconds.min(0.5)
-                    + mouse * Vec2::new(1.0, -1.0) * MOUSE_TURN;
+                let (seconds, tilt) = (seconds.min(0.5), devices.look_stick());
+                let upright = Vec2::new(1.0, if settings.invert_look { -1.0 } else { 1.0 });
+                let curve = libm::powf(tilt.length(), settings.response_curve - 1.0);
+                let speed = STICK_TURN * upright * settings.stick_sensitivity;
+                let assist = seat.rig().map(|rig| {
+                    let eye = rig.locate(Vec3::Y * eye_height);
+                    Assist::find(&self.targets, eye, rig.yaw, Some(self.pitch), help)
+                });
+                let effort = tilt.length().max(devices.walk_stick().length());
+                let look = assist.unwrap_or_default().steady(
+                    tilt * curve * speed * seconds,
+                    effort,
+                    seconds,
+                ) + devices.look_keys() * KEY_TURN * seconds
+                    + mouse
+                        * Vec2::new(1.0, -1.0)
+                        * upright
+                        * MOUSE_TURN
+                        * settings.mouse_sensitivity;
                 seat.turn(-look.x);
                 self.pitch = (self.pitch + look.y).clamp(-MAX_PITCH, MAX_PITCH);
                 (
@@ -165,6 +194,7 @@ impl FlatPilot {
         devices: &Devices,
         camera_yaw: f32,
         camera: &Camera,
+        help: f32,
     ) -> Walk {
         let in_world =
             |stick: Vec2| Quat::from_rotation_y(camera_yaw) * level(stick * Vec2::new(1.0, -1.0));
@@ -182,7 +212,10 @@ impl FlatPilot {
             .into_iter()
             .find(|facing| facing.xz().length() > 0.05)
         {
-            seat.face(yaw_of(facing));
+            let yaw = yaw_of(facing);
+            let aiming = seat.rig().filter(|_| devices.look_stick() != Vec2::ZERO);
+            let assist = aiming.map(|rig| Assist::find(&self.targets, rig.origin, yaw, None, help));
+            seat.face(yaw - assist.unwrap_or_default().bend());
         }
         Walk::Across(walk.xz())
     }

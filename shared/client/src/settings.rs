@@ -41,6 +41,24 @@ field::settings! {
         /// Teleports and turns by snaps, whatever else is set, and a hit does not flash.
         reduced_motion: bool = false, "Reduced motion", Kind::Toggle;
     }
+    "Controls" {
+        /// How fast a stick or a thumb turns the view.
+        stick_sensitivity: f32 = 1.0, "Stick speed", Kind::Number { least: 0.2, most: 3.0, step: 0.1 };
+        /// How far the mouse turns it.
+        mouse_sensitivity: f32 = 1.0, "Mouse speed", Kind::Number { least: 0.1, most: 5.0, step: 0.1 };
+        /// Whether up looks down.
+        invert_look: bool = false, "Invert up and down", Kind::Toggle;
+        /// The share of a pad's stick's travel that is ignored, whichever way it is pushed.
+        dead_zone: f32 = crate::devices::DEAD_ZONE, "Dead zone", Kind::Number { least: 0.0, most: 0.5, step: 0.02 };
+        /// The power that a stick's tilt is raised to for looking. More gives finer aim near the middle.
+        response_curve: f32 = 2.0, "Response curve", Kind::Number { least: 1.0, most: 3.0, step: 0.25 };
+        /// How much a stick's or a thumb's aim is helped.
+        aim_assist: f32 = 0.5, "Aim assist", Kind::Number { least: 0.0, most: 1.0, step: 0.25 };
+        /// How strong every haptic effect is.
+        haptics: f32 = 1.0, "Vibration", Kind::Number { least: 0.0, most: 1.5, step: 0.25 };
+        /// The actions whose controls are not the usual ones, such as `primary=KeyF,PadWest view=KeyC`.
+        bindings: String = String::new(), "Bindings", Kind::Text { most: 2000 };
+    }
     "Display" {
         /// Multiplies the size of the menus, the HUD and names.
         text_size: f32 = 1.0, "Text size", Kind::Number { least: 0.8, most: 1.6, step: 0.1 };

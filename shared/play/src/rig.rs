@@ -59,6 +59,11 @@ impl Rig {
         };
     }
 
+    /// Counts the portals that it has passed through, and wraps.
+    pub const fn crossings(&self) -> u8 {
+        self.jumps.wrapping_sub(self.placings)
+    }
+
     /// From the rig's axes to the world's.
     pub fn rotation(&self) -> Quat {
         Quat::from_rotation_y(self.yaw)

@@ -180,3 +180,12 @@ impl Default for Environment {
         }
     }
 }
+
+/// Something that is worth aiming at, as a ball.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Target {
+    /// Its middle.
+    pub place: Place,
+    /// Metres.
+    pub radius: f32,
+}

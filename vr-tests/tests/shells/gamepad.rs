@@ -1,7 +1,10 @@
-//! A fake evdev pad plays in the native window, and feels it.
+//! Fake pads play in the native window and in the page, and feel it.
 
-use crate::harness::{Client, Native, Screen, isolated, position, program, script, until, yaw};
+use crate::harness::{
+    Client, Native, Page, Screen, isolated, position, program, script, until, yaw,
+};
 use parlor_space::{heading, wrap_angle};
+use serde_json::json;
 
 /// An axis's event type and code. Up is negative.
 const LEFT_STICK_Y: &str = "3 1";
@@ -75,5 +78,52 @@ fn a_pad_walks_turns_and_fires_and_works_again_after_being_unplugged() {
         client.until_still();
         client.process.type_line("plug");
         assert_a_shot_rumbles_and_ends(&client);
+    });
+}
+
+/// A headset's controller, a spare that wobbles, a pad with trigger motors, and an unmapped one.
+const PADS: &str = "window.effects = [];
+    const make = (name, mapping, axes, kinds) => ({id: name, mapping, axes,
+        buttons: Array.from({length: 16}, () => ({pressed: false})),
+        vibrationActuator: {effects: kinds,
+            playEffect: async (kind, effect) => effects.push({name, kind, ...effect}),
+            reset: async () => effects.push({name, kind: 'reset'})}});
+    window.pads = [null, make('hand', 'xr-standard', [1, 1, 1, 1]), make('spare', 'standard', [0.3, 0, 0, 0]),
+        make('Xbox', 'standard', [0, 0.08, 0, 0], ['dual-rumble', 'trigger-rumble']),
+        make('plain', '', [0, 0, -1, 0, 0, -1, 0, 0])];
+    navigator.getGamepads = () => pads;";
+
+#[test]
+fn in_the_page_the_pad_in_hand_plays_and_rumbles_until_it_is_unplugged_or_focus_goes() {
+    isolated(|| {
+        let server = crate::harness::Server::start();
+        let page = Page::open(&server.arena(1, 0), json!({"script": PADS}));
+        let until_last = |name: &str, kind: &str| {
+            let is_it =
+                |effect: &serde_json::Value| effect["name"] == name && effect["kind"] == kind;
+            until(
+                &format!("{name} gets {kind}"),
+                || page.evaluate("effects.at(-1)"),
+                is_it,
+            )
+        };
+        let start = page.until_still();
+        page.evaluate("pads[3].axes[1] = -1; pads[3].buttons[7].pressed = true");
+        page.until_moved(&start, 0.3);
+        let shot = until_last("Xbox", "trigger-rumble");
+        assert_eq!([&shot["leftTrigger"], &shot["rightTrigger"]], [0.0, 0.5]);
+        page.evaluate("pads[3] = null");
+        until_last("Xbox", "reset");
+        let stood = page.until_still();
+
+        page.evaluate("pads[4].axes[1] = 1; pads[4].axes[5] = 1");
+        page.until_moved(&stood, 0.3);
+        assert_eq!(until_last("plain", "dual-rumble")["weakMagnitude"], 0.5);
+        page.evaluate("dispatchEvent(new Event('blur'))");
+        until_last("plain", "reset");
+        page.until_still();
+        page.evaluate("dispatchEvent(new Event('focus'))");
+        until_last("plain", "dual-rumble");
+        assert_eq!(page.complaints(), "");
     });
 }

@@ -13,6 +13,8 @@ mod page;
 mod settings;
 mod sound;
 mod together;
+mod touch;
 mod watching;
+mod web_app;
 mod webxr;
 mod window;

@@ -2,8 +2,8 @@
 
 use crate::browser::{call, disregard, document, element, field, window};
 use crate::shell::{Game, Shell};
-use glam::Vec2;
-use parlor_client::{App, MouseButton};
+use glam::{DVec2, Vec2};
+use parlor_client::{App, Insets, MouseButton};
 use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
 
 pub(crate) fn connect(shell: &Shell) {
@@ -83,8 +83,21 @@ pub(crate) fn connect(shell: &Shell) {
         });
     }
     // No menu, zoom or magnifier, and no mouse events made up from a tap.
-    for name in ["contextmenu", "touchstart", "gesturestart"] {
+    for name in ["contextmenu", "touchstart"] {
         shell.on(&stage, name, |_, event: Event| event.prevent_default());
+    }
+    // Safari pinches whatever `touch-action` says.
+    shell.on(&document(), "gesturestart", |_, event: Event| {
+        event.prevent_default()
+    });
+}
+
+/// It is measured for every frame, since a phone tells it late after a rotation.
+pub(crate) fn safe_area() -> Insets {
+    let [all, safe] = ["stage", "safe-area"].map(|id| element(id).get_bounding_client_rect());
+    Insets {
+        low: DVec2::new(safe.left() - all.left(), safe.top() - all.top()).as_vec2(),
+        high: DVec2::new(all.right() - safe.right(), all.bottom() - safe.bottom()).as_vec2(),
     }
 }
 

@@ -170,6 +170,7 @@ impl Game {
         let Some(canvas) = self.canvas.as_mut().filter(|_| self.session.is_none()) else {
             return;
         };
+        self.app.devices.safe_area = desk::safe_area();
         self.app.devices.set_pads(&self.pads.read());
         let compose = |size, scale, scene: &mut Scene| {
             self.app.frame(now, Display::Flat { size, scale }, scene)

@@ -1,5 +1,7 @@
 //! Packs the web client for the server to embed: bindings, hashed names and compression.
 
+mod icon;
+
 use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
@@ -8,7 +10,11 @@ use std::io::Write;
 use std::path::Path;
 
 /// The files of the pages' folder that are served, and in which names are replaced.
-const TEXT_ENDINGS: [&str; 4] = [".html", ".js", ".css", ".svg"];
+const TEXT_ENDINGS: [&str; 5] = [".html", ".js", ".css", ".svg", ".webmanifest"];
+/// A browser looks for a newer service worker under the same name, so it has no hash.
+const WORKER: &str = "offline.js";
+/// What the worker's source has in the place of its build.
+const BLANK_BUILD: &str = r#"JSON.parse("{}")"#;
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -20,7 +26,12 @@ fn main() -> Result<()> {
     let (out, small) = (Path::new(out), effort == "small");
     let mut files = read_text_files(Path::new(pages))?;
     let module = fs::read(wasm).with_context(|| format!("cannot read {wasm}"))?;
-    let hash = digest(files.values().chain([&module]));
+    for side in [192, 512] {
+        files.insert(format!("icon-{side}.png"), icon::png(side)?);
+    }
+    let worker = Path::new(pages).join("worker").join(WORKER);
+    let worker = fs::read(&worker).with_context(|| format!("cannot read {}", worker.display()))?;
+    let hash = digest(files.values().chain([&module, &worker]));
     // Left as it is, the folder does not make the server build again.
     let stamp = out.join(format!("{hash}.done"));
     if stamp.exists() {
@@ -30,7 +41,9 @@ fn main() -> Result<()> {
         fs::remove_dir_all(out)?;
     }
     files.extend(bind(module, &out.join("bindings"), small)?);
-    for (name, bytes) in rename(files, &hash)? {
+    let mut files = rename(files, &hash)?;
+    files.insert(WORKER.to_owned(), fill_in(worker, &files, &hash)?);
+    for (name, bytes) in files {
         write_compressed(out, &name, &bytes, small)?;
     }
     Ok(fs::write(stamp, "")?)
@@ -93,6 +106,21 @@ fn rename(files: Files, hash: &str) -> Result<Files> {
         Ok((hashed(&name), bytes))
     });
     renamed.collect()
+}
+
+/// Tells the service worker which files to keep, and gives it the page that uses them.
+fn fill_in(worker: Vec<u8>, files: &Files, hash: &str) -> Result<Vec<u8>> {
+    let worker = String::from_utf8(worker)?;
+    let page = files.get("play.html").context("there is no play.html")?;
+    if !worker.contains(BLANK_BUILD) {
+        bail!("{WORKER} has no {BLANK_BUILD} to fill in");
+    }
+    let build = serde_json::json!({
+        "hash": hash,
+        "files": Vec::from_iter(files.keys().filter(|name| !name.ends_with(".html"))),
+        "page": str::from_utf8(page)?,
+    });
+    Ok(worker.replace(BLANK_BUILD, &build.to_string()).into_bytes())
 }
 
 fn write_compressed(folder: &Path, name: &str, bytes: &[u8], small: bool) -> Result<()> {

@@ -15,7 +15,7 @@ static USUAL: LazyLock<Bindings> = LazyLock::new(|| {
 /// Each action's controls. As text it is those that differ from the usual ones, such as
 /// `primary=KeyF,PadWest view=KeyC`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bindings(Vec<Vec<Control>>);
+pub(super) struct Bindings(Vec<Vec<Control>>);
 
 impl Default for Bindings {
     fn default() -> Self {

@@ -31,7 +31,7 @@ impl Devices {
 
     /// Brings back the usual controls.
     pub fn restore_bindings(&mut self) {
-        self.bindings = Bindings::default();
+        (self.bindings, self.rebound) = (Bindings::default(), true);
     }
 
     /// Says whether a capture was waiting.
@@ -41,6 +41,7 @@ impl Devices {
         };
         if let Some(control) = pressed.filter(|control| !control.is_escape()) {
             self.bindings.bind(action, control);
+            self.rebound = true;
         }
         true
     }

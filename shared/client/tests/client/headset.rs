@@ -199,6 +199,8 @@ fn a_head_that_inches_sideways_through_a_portal_crosses_once_with_no_jump_in_eit
         }
     }
     assert_eq!(crossings, 1);
+    let felt = Vec::from_iter(evening.me().felt.iter().map(|pulse| pulse.effect));
+    assert_eq!(felt, [parlor_scene::HapticEffect::Portal]);
 }
 
 #[test]

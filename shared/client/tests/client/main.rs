@@ -2,6 +2,7 @@
 
 mod comfort;
 mod connection;
+mod controls;
 mod flat;
 mod headset;
 mod menus;
