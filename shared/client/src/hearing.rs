@@ -86,7 +86,7 @@ impl Hearing {
         let own = seat.held().map(|(_, seat)| seat);
         match (before, &self.company) {
             (None, None) => None,
-            (Some(_), None) => own.map(|_| CUT_OFF),
+            (Some(_), None) => (own.is_some() && !seat.is_seated()).then_some(CUT_OFF),
             (Some((was, known)), Some((game, people))) if was == *game => {
                 // Until the player is listed here themselves, the list is still arriving.
                 own.filter(|own| known.contains(own) && people.contains(own))?;

@@ -27,6 +27,7 @@ use keyboard::{Key, Subject, Typist};
 use layout::{Frame, Header, Layout, Placed, wrapped};
 use page::{Deed, Knob, Look, Screen};
 use parlor_protocol::{Destination, Enquiry, RoomCode};
+use parlor_scene::Cue;
 use rooms::{Purpose, Rooms};
 
 /// What the menus show and change.
@@ -63,6 +64,8 @@ pub(crate) struct Menu {
     reach: Option<reach::Reach>,
     /// Choices so far, and those that the player has heard and felt.
     clicks: [u32; 2],
+    /// What they are to hear in the next frame.
+    cue: Option<Cue>,
 }
 
 impl Menu {
@@ -135,6 +138,7 @@ impl Menu {
 
     fn focus(&mut self, id: Option<String>) {
         if let Some((visit, id)) = self.trail.last_mut().zip(id) {
+            self.cue = self.cue.or((visit.focus != id).then_some(Cue::TICK));
             visit.focus = id;
         }
     }
@@ -183,6 +187,11 @@ impl Menu {
 
     fn choose(&mut self, deed: Deed, context: &mut Context<'_>) {
         self.clicks[0] += 1;
+        self.cue = Some(match deed {
+            Deed::Back | Deed::Close => Cue::BACK,
+            Deed::Press(Key::Letter(_) | Key::Erase) => Cue::TICK,
+            _ => Cue::CLICK,
+        });
         self.outcome = None;
         self.perform(deed, context);
         self.settle(context);

@@ -197,6 +197,7 @@ impl Menu {
 
     /// Lets the player hear and feel what they have chosen since the last frame.
     pub(crate) fn click_back(&mut self, settings: &Settings, scene: &mut Scene) {
+        scene.sounds.extend(self.cue.take().map(Cue::here));
         let [made, felt] = &mut self.clicks;
         if std::mem::replace(felt, *made) == *made {
             return;
@@ -205,7 +206,6 @@ impl Menu {
             Some((hand, _)) if hand != leading_hand(settings) => HapticRole::OtherHand,
             _ => HapticRole::LeadingHand,
         };
-        scene.sounds.push(Cue::CLICK.here());
         scene
             .haptics
             .push(Haptic::new(HapticEffect::Click).on(role));

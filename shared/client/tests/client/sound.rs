@@ -277,6 +277,55 @@ fn people_are_heard_to_come_and_go_and_their_captions_pass() {
 }
 
 #[test]
+fn the_menus_have_a_sound_for_choosing_for_moving_and_for_going_back() {
+    let mut evening = Evening::flat();
+    evening.me().app.open_menu();
+    evening.run(0.1);
+    for (key, cue) in [
+        ("ArrowDown", Cue::TICK),
+        ("Enter", Cue::CLICK),
+        ("Escape", Cue::BACK),
+    ] {
+        evening.me().app.devices.set_key(key, true);
+        evening.me().app.devices.set_key(key, false);
+        evening.step();
+        assert!(evening.me().scene.sounds.contains(&cue.here()), "{key}");
+    }
+}
+
+#[test]
+fn a_doorway_changes_the_music_and_only_a_lost_connection_is_called_one() {
+    let mut evening = Evening::of(catalogue(), "lobby");
+    evening.start(Mode::Online).app.settings.captions = true;
+    evening.run(0.3);
+    let tracks = |evening: &mut Evening| {
+        let orders = evening.me().app.take_sound();
+        orders
+            .filter(|order| matches!(order, Order::Accompany(_)))
+            .count()
+    };
+    assert_eq!([tracks(&mut evening), tracks(&mut evening)], [1, 0]);
+    // Ahead to the far wall, and then along it to a doorway.
+    let arrived = (0..40).any(|quarter| {
+        let devices = &mut evening.me().app.devices;
+        devices.set_key("KeyW", true);
+        devices.set_key("KeyA", quarter > 10);
+        evening.run(0.25);
+        evening.me().state()["game"] != "lobby"
+    });
+    evening.run(0.3);
+    assert!(arrived && tracks(&mut evening) == 1);
+    let dropped = ("The connection drops", None);
+    assert!(!captions(evening.me()).contains(&dropped));
+    let now = evening.now();
+    let lost = parlor_client::LinkEvent::Lost("cut".to_owned());
+    evening.me().reachable = false;
+    evening.me().app.handle_link(now, lost);
+    evening.run(0.1);
+    assert!(captions(evening.me()).contains(&dropped));
+}
+
+#[test]
 fn neither_a_hidden_tab_nor_a_shell_that_could_not_play_gets_a_backlog() {
     let mut evening = Evening::with_headset();
     evening.players[1].drawing = true;

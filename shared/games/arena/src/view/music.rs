@@ -89,7 +89,7 @@ const HAT: Part = Part {
 };
 
 const fn chirp(delay: f32) -> Tone {
-    Tone::sine(4200.0, 0.035, 0.007)
+    Tone::sine(4200.0, 0.035, 0.018)
         .swelling(0.012)
         .after(delay)
 }

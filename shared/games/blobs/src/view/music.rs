@@ -94,8 +94,8 @@ pub(super) static POND: Soundscape = Soundscape {
         },
         Scatter {
             tones: &[
-                Tone::sine(520.0, 0.08, 0.012).to(950.0).swelling(0.01),
-                Tone::sine(700.0, 0.06, 0.007)
+                Tone::sine(520.0, 0.08, 0.028).to(950.0).swelling(0.01),
+                Tone::sine(700.0, 0.06, 0.016)
                     .to(1300.0)
                     .swelling(0.01)
                     .after(0.11),

@@ -22,7 +22,7 @@ const FLAMES: Cue = Cue::ambience(&[
     Tone::noise(2400.0, 0.7, 2.6, 0.005).swelling(0.8),
 ]);
 const CRACKLE: Cue = Cue::ambience(&[
-    Tone::noise(2600.0, 1.5, 0.02, 0.12),
+    Tone::noise(2600.0, 1.5, 0.02, 0.2),
     Tone::noise(1500.0, 3.0, 0.015, 0.06).after(0.035),
 ]);
 const TICK: Cue = Cue::ambience(&[Tone::sine(1400.0, 0.03, 0.025).bright(1.6, 1.0)]);
