@@ -9,7 +9,9 @@ use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
 pub(crate) fn connect(shell: &Shell) {
     let (window, stage) = (window(), element("stage"));
     shell.on(&window, "keydown", |game, event: KeyboardEvent| {
-        let shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
+        // Windows gives AltGr, with which some letters are typed, as Ctrl and Alt.
+        let shortcut = (event.ctrl_key() || event.meta_key() || event.alt_key())
+            && !event.get_modifier_state("AltGraph");
         let presses_button = ["Enter", " "].contains(&event.key().as_str())
             && document()
                 .active_element()

@@ -20,6 +20,7 @@ struct Theme {
     tile_rim: Color32,
     lit: Color32,
     well: Color32,
+    track: Color32,
 }
 
 const USUAL: Theme = Theme {
@@ -29,6 +30,7 @@ const USUAL: Theme = Theme {
     tile_rim: Color32::from_rgb(0x41, 0x37, 0x6c),
     lit: Color32::from_rgb(0x4d, 0x40, 0x85),
     well: Color32::from_rgb(0x14, 0x10, 0x24),
+    track: Color32::from_rgb(0x14, 0x10, 0x24),
 };
 const STARK: Theme = Theme {
     panel: Color32::BLACK,
@@ -37,6 +39,7 @@ const STARK: Theme = Theme {
     tile_rim: Color32::from_gray(0xc0),
     lit: Color32::from_gray(0x30),
     well: Color32::BLACK,
+    track: Color32::from_gray(0x70),
 };
 
 struct Painter<'a> {
@@ -117,7 +120,14 @@ impl Painter<'_> {
         // The focus is a ring as well as a tint.
         if focused {
             let ring = area.grown(unit * 0.1);
-            self.canvas.outline(ring, radius * 1.15, unit * 0.14, PAPER);
+            // Where every item has a rim, the ring needs more weight to stand out.
+            let width = unit
+                * if self.canvas.high_contrast {
+                    0.28
+                } else {
+                    0.14
+                };
+            self.canvas.outline(ring, radius * 1.15, width, PAPER);
         }
         let inner = area.narrowed(unit * 0.8);
         match item.look {
@@ -203,7 +213,7 @@ impl Painter<'_> {
         if let Some(share) = share {
             let bar = Vec2::new(value.size.x - unit * 0.4, unit * 0.24);
             let corner = value.at(Vec2::Y) + Vec2::new(0.2, -0.7) * unit;
-            self.canvas.card(corner, bar, bar.y / 2.0, self.theme.rim);
+            self.canvas.card(corner, bar, bar.y / 2.0, self.theme.track);
             let filled = bar.with_x((bar.x * share).max(bar.y));
             self.canvas.card(corner, filled, bar.y / 2.0, GOLD);
             value.size.y -= unit * 0.5;

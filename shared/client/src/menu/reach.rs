@@ -21,7 +21,7 @@ const MENU_LEAN: f32 = -0.2;
 const STRAY: [f32; 2] = [0.45, 1.3];
 /// The same between two frames. No head is so quick, so it was the origin that moved.
 const JUMP: [f32; 2] = [0.2, 0.6];
-const WRIST_METRES: f32 = 0.00055;
+const WRIST_METRES: f32 = 0.00048;
 /// From the hand, as the head sees it, to the foot of the wrist panel.
 const WRIST_OFFSET: Vec3 = Vec3::new(0.0, 0.06, 0.02);
 /// Where the panel hangs for a player who has no second hand to wear it on.

@@ -85,6 +85,10 @@ impl App {
         self.with_menu(|menu, context| {
             match menu.rooms.hear(answer) {
                 Ok(Some(code)) => menu.enter(Some(Destination::Room(code)), context),
+                // The focus goes to the first room that was found.
+                Ok(None) if menu.screen() == Some(Screen::Browse) => {
+                    menu.focus(Some(String::new()))
+                }
                 Ok(None) => {}
                 Err(cause) => menu.outcome = Some(sentence(&cause)),
             }

@@ -1,5 +1,6 @@
 //! The app, driven as a shell drives it, against a room in memory under a fake clock.
 
+mod access;
 mod comfort;
 mod connection;
 mod controls;

@@ -191,6 +191,7 @@ fn a_room_is_created_with_its_name_and_options_once_and_another_is_found_on_a_la
     me.choose("back browse");
     assert_eq!(me.enquiry(), Enquiry::Listed);
     me.answer(rooms(&[1; Enquiry::MAX_ROOMS], None));
+    assert_eq!(me.menu()["focus"], "room:100001");
     me.choose("room:100030");
     assert_eq!(me.enquiry(), Enquiry::Find(RoomCode::from_random(30)));
     me.answer(rooms(&[1], None));

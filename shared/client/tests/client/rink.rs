@@ -122,6 +122,7 @@ impl View<Rink> for RinkView {
         let hud = &mut scene.hud;
         hud.status = serde_json::to_string(&(told.target.to_array(), held)).unwrap();
         (hud.primary_action, hud.secondary_action) = ("tell", "list");
+        hud.hurt = f32::from(held[0]);
         hud.feed.extend(held[0].then(|| FeedLine {
             text: "A line of news that is too long for a phone to show unbroken".to_owned(),
             colour: Colour::hex(FEED_COLOUR),

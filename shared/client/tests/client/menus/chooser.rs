@@ -181,9 +181,9 @@ impl Chooser {
                 self.evening.step();
             }
             (By::Fingertip, _) => {
-                let way = (point(at) - self.evening.me().wearer().head.position).normalize();
+                let way = point(at) - self.evening.me().wearer().head.position;
                 for depth in [-0.04, -0.005, 0.005, -0.002, 0.004, -0.1] {
-                    self.evening.me().hand(RIGHT).fingertip = Some(point(at) + way * depth);
+                    self.evening.me().hand(RIGHT).fingertip = Some(way + way.normalize() * depth);
                     self.evening.step();
                 }
                 self.evening.me().hand(RIGHT).fingertip = None;
