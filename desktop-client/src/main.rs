@@ -52,6 +52,9 @@ struct Flags {
     /// The settings' file [default: settings.toml in the user's folder for settings]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
+    /// Print every setting as that file leaves it, name its wrong lines, and end
+    #[arg(long)]
+    show_settings: bool,
     /// Your name for this once, of up to 16 characters
     #[arg(long, default_value = "", hide_default_value = true)]
     name: String,
@@ -121,6 +124,12 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: Flags) -> Result<()> {
+    let settings = settings::SettingsFile::new(flags.settings.clone());
+    if flags.show_settings {
+        return settings
+            .context("this user has no folder for settings; name a file with --settings")?
+            .show();
+    }
     let address = flags.link.clone().unwrap_or_else(Address::this_machine);
     let (destination, game) = match address.destination.clone() {
         Destination::Public(linked) => {
@@ -170,14 +179,8 @@ fn run(flags: Flags) -> Result<()> {
         .record
         .iter()
         .try_for_each(|file| rooms.record(file))?;
-    let player = player::Player::start(
-        catalogue,
-        start,
-        route,
-        rooms,
-        settings::SettingsFile::new(flags.settings.clone()),
-    )
-    .context("cannot start the network thread")?;
+    let player = player::Player::start(catalogue, start, route, rooms, settings)
+        .context("cannot start the network thread")?;
     shell::run(&flags, &player)?;
     if let Some(verdict) = player.verdict.get() {
         println!(

@@ -66,6 +66,20 @@ impl SettingsFile {
         }
     }
 
+    /// Prints every setting as the file leaves it. It is a failure if any line is left out.
+    pub(crate) fn show(&self) -> Result<()> {
+        let text = if self.path.exists() {
+            self.read()
+        } else {
+            Ok(String::new())
+        };
+        let text = text.with_context(|| format!("cannot read {}", self.path.display()))?;
+        let (settings, complaints) = parlor_client::settings::explain(&text);
+        print!("{settings}");
+        ensure!(complaints.is_empty(), "{}", complaints.join("\n"));
+        Ok(())
+    }
+
     fn read(&self) -> Result<String> {
         let mut bytes = Vec::new();
         std::fs::File::open(&self.path)?

@@ -8,6 +8,7 @@ mod stored;
 pub use crate::headset::{Movement, Side, Turning};
 pub use field::{Field, Kind, Value};
 pub(crate) use stored::Stored;
+pub use stored::explain;
 
 /// A volume, from silent to loudest.
 const VOLUME: Kind = Kind::Number {

@@ -117,11 +117,7 @@ impl Stored {
         }
         let changed = |field: &&Field| (field.get)(settings) != (field.get)(&self.settings);
         for field in Settings::FIELDS.iter().filter(changed) {
-            let line = format!(
-                "{} = {}",
-                field.key,
-                field.kind.write(&(field.get)(settings))
-            );
+            let line = line(field, settings);
             match position(&lines, field.key) {
                 Some((at, comment)) => {
                     lines[at] = format!("{line} {comment}").trim_end().to_owned()
@@ -137,6 +133,27 @@ impl Stored {
         (self.text, self.settings) = (lines.join(ending) + ending, settings.clone());
         Some(&self.text)
     }
+}
+
+/// Every setting as stored `text` leaves it, in the same form, and a complaint for each line of it
+/// that is left out.
+pub fn explain(text: &str) -> (String, Vec<String>) {
+    let (settings, complaints) = Stored::default().load(text);
+    let lines = Settings::FIELDS
+        .iter()
+        .map(|field| line(field, &settings) + "\n");
+    (
+        format!("version = {VERSION}\n{}", String::from_iter(lines)),
+        complaints,
+    )
+}
+
+fn line(field: &Field, settings: &Settings) -> String {
+    format!(
+        "{} = {}",
+        field.key,
+        field.kind.write(&(field.get)(settings))
+    )
 }
 
 /// The last line that sets `key`, which is the one that counts, and its comment.
@@ -173,6 +190,20 @@ mod tests {
                 (settings.name.as_str(), complaints),
                 ("Zoë #1", vec![]),
                 "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn what_is_explained_reads_back_whole_and_the_manual_has_every_key() {
+        let (text, _) = explain("NAME: Zoë");
+        assert_eq!(load(&text), load("name = Zoë"));
+        let manual = include_str!("../../../../docs/settings.md");
+        for field in Settings::FIELDS {
+            assert!(
+                text.contains(field.key) && manual.contains(&format!("| `{}` |", field.key)),
+                "{}",
+                field.key
             );
         }
     }
