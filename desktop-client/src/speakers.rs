@@ -22,7 +22,7 @@ impl Speakers {
     /// Opens the system's default device, and follows it when it changes. With none, it says so.
     pub(crate) fn open(player: &Player) -> Option<Self> {
         let tell = |cause: &anyhow::Error| {
-            let text = format!("No sound: no audio device could be opened ({cause}).");
+            let text = format!("No sound: no audio device could be opened. {cause}");
             player.with(|app, _| app.notify(text));
         };
         Self::try_open().inspect_err(tell).ok()
