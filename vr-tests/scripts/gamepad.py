@@ -1,7 +1,8 @@
 """Runs a program beside a fake evdev gamepad: umockdev-wrapper python3 gamepad.py PROGRAM...
 
 Each line of input is `plug`, `unplug`, or an event's type, code and value. Whenever the program
-starts or stops the motors, a line of output gives their two strengths.
+starts or stops the motors, a line of output gives their two strengths. With PLAIN_PAD set, it is
+a pad that no table of mappings knows.
 """
 
 import os
@@ -27,15 +28,20 @@ ABILITIES = {
     # gilrs asks for three waveforms and gain besides rumble.
     FORCE: [0x50, 0x51, 0x58, 0x59, 0x5A, 0x60],
 }
+IDENTITY, NAME = (3, 0x045E, 0x028E, 0x0114), b"Microsoft X-Box 360 pad\0"
+if "PLAIN_PAD" in os.environ:
+    IDENTITY, NAME = (3, 0x1209, 0x0001, 0x0001), b"Plain pad\0"
+    AXES = {0: STICK, 1: STICK, 2: STICK, 5: STICK, 16: HAT, 17: HAT}
+    ABILITIES |= {KEY: list(range(288, 300)), AXIS: list(AXES)}
 strengths = [0, 0]
 
 
 def answer(number, size, given):
     """What the kernel would leave in an evdev request's argument."""
     if number == 0x02:
-        return struct.pack("4H", 3, 0x045E, 0x028E, 0x0114)
+        return struct.pack("4H", *IDENTITY)
     if number == 0x06:
-        return b"Microsoft X-Box 360 pad\0"
+        return NAME
     if 0x20 <= number < 0x40:
         mask = sum(1 << code for code in ABILITIES.get(number - 0x20, []))
         return mask.to_bytes(max(size, 128), "little")[:size]

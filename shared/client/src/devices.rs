@@ -80,6 +80,9 @@ pub struct Devices {
     pub(crate) pointer: Option<Vec2>,
     /// The screen's edges that a notch, round corners or the system's bars take. The shell sets it.
     pub safe_area: Insets,
+    /// Frames read the pads. While none come, nothing counts as held, yet nothing is let go, since
+    /// the next frame would take that for another press.
+    pub(crate) pads_are_stale: bool,
     bindings: Bindings,
     /// The settings' text for the bindings, as it was last read.
     followed: String,
@@ -108,6 +111,7 @@ impl Devices {
             taps: Default::default(),
             pointer: None,
             safe_area: Insets::default(),
+            pads_are_stale: false,
             bindings: Bindings::default(),
             followed: String::new(),
             rebound: false,
@@ -301,12 +305,22 @@ impl Devices {
 
     pub(crate) fn is_held(&self, action: Action) -> bool {
         let bound = self.bindings.of(action);
-        let held = (self.held.iter()).any(|held| !held.spent && bound.contains(&held.control));
+        let held = self.acting().any(|control| bound.contains(control));
         action.works(self.in_menu) && (held || self.touches.holds(action))
     }
 
+    fn acting(&self) -> impl Iterator<Item = &Control> {
+        let unspent = self.held.iter().filter(|held| !held.spent);
+        let controls = unspent.map(|held| &held.control);
+        controls.filter(|control| !self.pads_are_stale || control.device() != Device::Pad)
+    }
+
     fn tilts(&self) -> [f32; 8] {
-        let pad = self.pads.in_hand.unwrap_or_default();
+        let pad = self
+            .pads
+            .in_hand
+            .filter(|_| !self.pads_are_stale)
+            .unwrap_or_default();
         pad::tilts([pad.left_stick, pad.right_stick].map(|stick| beyond(self.dead_zone, stick)))
     }
 
@@ -318,7 +332,7 @@ impl Devices {
         let tilts = self.tilts();
         let depth = |control: &Control| match control {
             Control::Tilt(way) => tilts[usize::from(*way)],
-            _ => f32::from((self.held.iter()).any(|held| !held.spent && held.control == *control)),
+            _ => f32::from(self.acting().any(|held| held == control)),
         };
         let [up, left, down, right] = ways.map(|action| {
             self.bindings

@@ -77,6 +77,10 @@ impl FlatPilot {
         matches!(self.shown, Some((CameraWish::FirstPerson { .. }, _)))
     }
 
+    pub(crate) fn is_pointing(&self) -> bool {
+        self.shown.is_some_and(|(wish, _)| wish.disc().is_some())
+    }
+
     /// A player who is `nowhere` has no eyes to see through.
     pub(crate) fn viewer(&mut self, size: Vec2, nowhere: bool) -> Viewer {
         self.screen = size.max(Vec2::ONE);

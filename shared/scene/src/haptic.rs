@@ -59,7 +59,7 @@ impl HapticEffect {
         use HapticRole::{Body, LeadingHand};
         let (role, strength, seconds, motors, trigger) = match self {
             Self::Shot => (LeadingHand, 0.5, 0.06, [0.25, 1.0], 1.0),
-            Self::Hit => (Body, 1.0, 0.25, [1.0, 1.0], 0.0),
+            Self::Hit => (Body, 1.0, 0.2, [1.0, 1.0], 0.0),
             Self::Step => (LeadingHand, 0.12, 0.015, [0.6, 1.0], 0.0),
             Self::Landing => (Body, 0.6, 0.1, [1.0, 0.3], 0.0),
             Self::Putt => (LeadingHand, 0.8, 0.03, [0.4, 1.0], 0.6),
@@ -76,7 +76,7 @@ impl HapticEffect {
     }
 }
 
-/// One pulse. None lasts longer than a quarter of a second, so that a motor always stops.
+/// One pulse. None lasts over 0.2 s, so that even a slow motor is still within a quarter of one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Haptic {
     /// What happened.
@@ -149,9 +149,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_effect_is_felt_on_every_motor_and_is_over_in_a_quarter_of_a_second() {
+    fn every_effect_is_felt_on_every_motor_and_is_over_in_a_fifth_of_a_second() {
         for haptic in [Shot, Hit, Step, Landing, Putt, Portal, Click].map(Haptic::new) {
-            assert!(haptic.seconds() <= 0.25 && haptic.vibrator_seconds() > 0.0);
+            assert!(haptic.seconds() <= 0.2 && haptic.vibrator_seconds() > 0.0);
             assert!(haptic.motors()[1] > 0.0 && haptic.scaled(50.0).strength <= 1.0);
             for silent in [0.0, -1.0, f32::NAN].map(|factor| haptic.scaled(factor)) {
                 assert_eq!([silent.motors(), silent.triggers()], [[0.0; 2]; 2]);

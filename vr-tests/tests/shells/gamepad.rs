@@ -127,3 +127,31 @@ fn in_the_page_the_pad_in_hand_plays_and_rumbles_until_it_is_unplugged_or_focus_
         assert_eq!(page.complaints(), "");
     });
 }
+
+#[test]
+fn a_pad_that_no_table_knows_walks_turns_and_opens_the_menu_in_the_window() {
+    isolated(|| {
+        let (screen, server) = (Screen::start(), crate::harness::Server::start());
+        let mut command = screen.command("umockdev-wrapper");
+        command
+            .env("PLAIN_PAD", "1")
+            .arg("/usr/bin/python3")
+            .arg(script("gamepad.py"))
+            .arg(program("parlor"));
+        let client = Native::start(command, &server.arena(1, 0));
+        let start = client.until_still();
+        client.process.type_line(&format!("{LEFT_STICK_Y} -32768"));
+        let walked = position(&client.until_moved(&start, 0.2)) - position(&start);
+        assert!(
+            walked.normalize().dot(heading(yaw(&start))) > 0.5,
+            "it walked {walked}"
+        );
+        client.process.type_line("3 2 16000");
+        client.until("it turns right", |state| {
+            wrap_angle(yaw(state) - yaw(&start)) < -0.1
+        });
+        // The tenth button.
+        client.process.type_line("1 297 1");
+        client.until("the menu opens", |state| state["menu"]["page"].is_string());
+    });
+}

@@ -47,6 +47,9 @@ fn a_phone_plays_with_three_fingers_after_a_rotation_and_never_zooms() {
             touch(&page, "touchEnd", &[]);
         }
 
+        let long_press = "document.querySelector('canvas').dispatchEvent(new Event('contextmenu', {bubbles: true, cancelable: true}))";
+        assert_eq!(page.evaluate(long_press), false, "the browser's menu shows");
+
         page.click("View");
         turn_to(&page, [480, 240], [60, 0, 60, 0]);
         let layout = "{ const canvas = document.querySelector('canvas'); [canvas.width, canvas.height, visualViewport.scale] }";

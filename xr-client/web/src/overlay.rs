@@ -3,14 +3,14 @@
 use crate::browser::{element, listen};
 use crate::shell::Shell;
 use crate::xr;
-use parlor_client::Trouble;
+use parlor_client::{App, Trouble};
 use web_sys::{Event, XrSessionMode};
 
 #[derive(Default)]
 pub(crate) struct Overlay {
     /// Why nothing can be drawn, which matters more than the link.
     pub(crate) failure: Option<String>,
-    shown: Option<(Option<Trouble>, xr::Offer)>,
+    shown: Option<(Option<Trouble>, xr::Offer, bool)>,
 }
 
 impl Overlay {
@@ -32,21 +32,21 @@ impl Overlay {
         }
     }
 
-    pub(crate) fn show(&mut self, trouble: Option<Trouble>, offer: xr::Offer) {
+    pub(crate) fn show(&mut self, app: &App, offer: xr::Offer) {
         let failure = self.failure.clone().map(|detail| Trouble {
             headline: "The picture is lost",
             detail,
             offers_local: false,
             is_final: true,
         });
-        let wanted = (failure.or(trouble), offer);
+        let wanted = (failure.or(app.trouble()), offer, app.has_two_views());
         if self.shown.as_ref() == Some(&wanted) {
             return;
         }
-        let (trouble, _) = self.shown.insert(wanted);
+        let (trouble, _, two_views) = self.shown.insert(wanted);
         element("enter-vr").set_hidden(!offer.vr);
         element("enter-ar").set_hidden(!offer.ar);
-        element("view").set_hidden(trouble.is_some());
+        element("view").set_hidden(trouble.is_some() || !*two_views);
         element("trouble").set_hidden(trouble.is_none());
         if let Some(trouble) = trouble {
             element("headline").set_text_content(Some(trouble.headline));

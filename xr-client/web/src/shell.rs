@@ -121,8 +121,7 @@ impl Shell {
             self.with(|game, _| {
                 settings::save(&mut game.app);
                 let offer = game.session.is_none().then_some(game.offer);
-                game.overlay
-                    .show(game.app.trouble(), offer.unwrap_or_default());
+                game.overlay.show(&game.app, offer.unwrap_or_default());
                 game.pads.feel(&game.app.devices, &[]);
             });
             sleep(PUMP_SECONDS).await;

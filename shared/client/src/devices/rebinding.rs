@@ -55,6 +55,7 @@ impl Devices {
             .take_if(|(_, since)| now - *since >= CAPTURE_SECONDS);
         let start = Control::Button(PadButton::Start as u8);
         let held = (self.held.iter()).any(|held| held.control == start || held.control.is_escape());
+        let held = held && !self.pads_are_stale;
         rebinding.rescue_since = held.then(|| rebinding.rescue_since.unwrap_or(now));
         let due = rebinding
             .rescue_since

@@ -219,3 +219,27 @@ fn the_fire_button_keeps_inside_the_safe_area_and_a_rotation_lets_go() {
     evening.run(0.6);
     assert_eq!(evening.me().felt.len(), 1);
 }
+
+#[test]
+fn while_frames_stop_a_held_pad_moves_nothing_and_their_return_is_no_second_press() {
+    let mut evening = Evening::flat();
+    let held = [Pad::default().with(PadButton::North, true)];
+    evening.me().app.devices.set_pads(&held);
+    evening.step();
+    let pushed = held.map(|pad| Pad {
+        left_stick: Vec2::X * 0.3,
+        ..pad
+    });
+    evening.me().app.devices.set_pads(&pushed);
+    evening.me().drawing = false;
+    evening.run(2.0);
+    let rested = evening.me().position();
+    evening.run(0.5);
+    assert!(evening.me().position().distance(rested) < 1e-3);
+
+    evening.me().drawing = true;
+    evening.me().app.devices.set_pads(&pushed);
+    evening.run(0.3);
+    assert!(evening.me().cameras[0].is_orthographic());
+    assert!(evening.me().position().distance(rested) > 0.05);
+}

@@ -42,6 +42,7 @@ pub(super) fn hint(showing: &Showing<'_>, hud: &Hud) -> String {
         (either(Action::Primary), primary),
         (devices.prompt(Action::Secondary), secondary),
         (devices.prompt(Action::ToggleView), view),
+        (devices.prompt(Action::Menu), "menu"),
     ]);
     parts.retain(|(_, what)| !what.is_empty());
     let parts = parts
