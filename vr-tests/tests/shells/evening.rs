@@ -103,7 +103,9 @@ fn by_controllers() {
 
 #[test]
 fn by_hands_alone() {
-    in_headset(|server, page| spend_the_evening(server, &Hands::new(page)));
+    if is_full_run() {
+        in_headset(|server, page| spend_the_evening(server, &Hands::new(page)));
+    }
 }
 
 #[test]
@@ -121,9 +123,6 @@ fn by_a_pad_alone_natively() {
 
 #[test]
 fn by_a_pad_alone_in_the_page() {
-    if !is_full_run() {
-        return;
-    }
     isolated(|| {
         let (server, [width, height]) = (Server::start(), size(1280, 720));
         let options = json!({"script": PagePad::SCRIPT, "width": width, "height": height});
