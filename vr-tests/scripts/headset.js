@@ -11,6 +11,10 @@ const headset = {
   /** Whether the layer has a framebuffer of its own, as a real headset's has. */
   opaque: false,
   tracked: true,
+  handsTracked: true,
+  /** The refresh rates that have been asked for. */
+  rates: [],
+  pinch,
   lastPulse: (hand) => source(hand)?.gamepad.hapticActuators[0][IWER.P_GAMEPAD].lastPulse ?? null,
   picture,
 };
@@ -40,6 +44,28 @@ XRFrame.prototype.getViewerPose = function (space) {
   }));
   return { transform: pose.transform, views };
 };
+
+const getPose = XRFrame.prototype.getPose;
+XRFrame.prototype.getPose = function (space, base) {
+  return headset.handsTracked ? getPose.call(this, space, base) : null;
+};
+
+const updateTargetFrameRate = XRSession.prototype.updateTargetFrameRate;
+XRSession.prototype.updateTargetFrameRate = function (rate) {
+  headset.rates.push(rate);
+  return updateTargetFrameRate.call(this, rate);
+};
+
+/** A gaze pointer with no gamepad, that comes and goes between two frames. */
+function pinch(position, orientation) {
+  const inputSource = { handedness: "none", targetRayMode: "transient-pointer", targetRaySpace: {}, profiles: [] };
+  const frame = { getPose: () => ({ transform: { position: point(position), orientation: point(orientation) } }) };
+  for (const type of ["selectstart", "select", "selectend"]) {
+    device.activeSession.dispatchEvent(Object.assign(new Event(type), { inputSource, frame }));
+  }
+}
+
+XRWebGLLayer.prototype.fixedFoveation = 0;
 
 const getViewport = XRWebGLLayer.prototype.getViewport;
 XRWebGLLayer.prototype.getViewport = function (view) {

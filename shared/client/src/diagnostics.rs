@@ -1,6 +1,7 @@
 //! The client's state as one JSON object, for bug reports and tests.
 
 use crate::connection::Connection;
+use crate::headset::Controller;
 use parlor_play::Rig;
 use parlor_protocol::{SeatId, Tracking};
 use parlor_scene::Hud;
@@ -22,6 +23,8 @@ pub struct Drawn {
 #[derive(Default)]
 pub(crate) struct Record {
     pub(crate) frames: u64,
+    /// A headset's, as the shell gave them.
+    pub(crate) hands: [Option<Controller>; 2],
     views: usize,
     hud: Hud,
 }
@@ -78,6 +81,7 @@ impl Record {
             "position": rig.map(|rig| rig.origin.metres()),
             "yaw": rig.map(|rig| rig.yaw),
             "others": seat.rigs().into_iter().filter_map(other).collect::<Value>(),
+            "hands": self.hands.map(|hand| hand.map(describe)),
             "snapshots": seat.tally().snapshots,
             "delay_ms": seat.delay().map(|seconds| (seconds * 1000.0).round()),
             "corrections": seat.tally().corrections,
@@ -91,4 +95,13 @@ impl Record {
         });
         report.to_string()
     }
+}
+
+fn describe(hand: Controller) -> Value {
+    json!({
+        "source": format!("{:?}", hand.source).to_lowercase(),
+        "tracked": hand.aim.is_some(),
+        "joints": hand.joints.map_or(0, |joints| joints.len()),
+        "trigger": hand.trigger,
+    })
 }

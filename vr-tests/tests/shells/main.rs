@@ -9,6 +9,7 @@ mod gamepad;
 mod geometry;
 mod harness;
 mod networks;
+mod openxr;
 mod page;
 mod settings;
 mod sound;

@@ -2,7 +2,7 @@
 
 use crate::harness::{Client, Page, Server, isolated, other, position, vector, yaw};
 use parlor_space::{heading, wrap_angle};
-use serde_json::json;
+use serde_json::{Value, json};
 
 fn join(server: &Server) -> (String, Page) {
     let link = server.arena(1, 0);
@@ -72,4 +72,123 @@ fn leaving_vr_goes_on_flat_and_it_can_be_entered_again() {
         page.headset_picture().view(1, 2).assert_shows_a_scene();
         assert_eq!(page.complaints(), "");
     });
+}
+
+#[test]
+fn the_seat_survives_a_new_origin_lost_poses_a_headset_that_is_off_and_a_lost_context() {
+    isolated(|| {
+        let server = Server::start();
+        let (_, page) = join(&server);
+        let first = page.until_still();
+        let asked =
+            "[headset.rates[0], headset.device.activeSession.renderState.baseLayer.fixedFoveation]";
+        assert_eq!(page.evaluate(asked), json!([120, 0.5]));
+
+        page.evaluate(
+            "headset.device.position.x += 20; headset.device.quaternion.set(0, 0.707, 0, 0.707); 0",
+        );
+        page.pass_frames(2);
+        page.evaluate("headset.device.recenter()");
+        assert!(position(&page.pass_frames(3)).distance(position(&first)) < 0.01);
+
+        page.evaluate("headset.handsTracked = false");
+        page.until("the pose is lost", |state| {
+            state["hands"][1]["tracked"] == false
+        });
+        page.evaluate(
+            "headset.handsTracked = true; headset.device.updateVisibilityState('hidden')",
+        );
+        let heard = page.state()["snapshots"].as_u64().unwrap();
+        page.until("snapshots come", |state| {
+            state["snapshots"].as_u64() > Some(heard + 20)
+        });
+        page.evaluate("headset.device.updateVisibilityState('visible')");
+        page.until("the hands are back", |state| {
+            state["hands"][1]["tracked"] == true
+        });
+        assert_eq!(page.complaints(), "");
+
+        page.evaluate("headset.device.appCanvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()");
+        page.until("it is flat", |state| state["views"] == 1);
+        page.enter_vr();
+        page.headset_picture().view(1, 2).assert_shows_a_scene();
+        let last = page.state();
+        assert_eq!(
+            json!([last["seat"], last["players"]]),
+            json!([first["seat"], 1])
+        );
+    });
+}
+
+#[test]
+fn bare_hands_and_then_gaze_take_over_from_controllers_and_teleport() {
+    isolated(|| {
+        let server = Server::start();
+        let stored = "localStorage['parlor.settings'] = 'movement = \"teleport\"'";
+        let page = Page::open(
+            &server.arena(1, 0),
+            pictured(json!({"headset": true, "script": stored})),
+        );
+        page.enter_vr();
+        let start = page.until_playing();
+        page.evaluate("headset.device.primaryInputMode = 'hand'; headset.device.quaternion.set(-0.2, 0, 0, 0.98); 0");
+        page.until("both hands are tracked", |state| {
+            (0..2).all(|side| state["hands"][side]["joints"] == 25)
+        });
+        page.evaluate("headset.device.hands.left.updatePinchValue(1)");
+        page.until("it pinches", |state| state["hands"][0]["trigger"] == true);
+        assert!(position(&page.pass_frames(2)).distance(position(&start)) < 0.01);
+        page.headset_picture().keep("hands");
+        page.evaluate("headset.device.hands.left.updatePinchValue(0)");
+        let landed = page.until_moved(&start, 1.0);
+
+        // This pinch is over before a frame sees it.
+        page.evaluate("headset.pinch([0, 1.6, 0], [0, 0.866, 0.5, 0])");
+        page.until_moved(&landed, 0.5);
+        assert_eq!(page.complaints(), "");
+    });
+}
+
+#[test]
+fn in_ar_the_table_is_opaque_and_the_room_shows_all_around_it() {
+    isolated(|| {
+        let server = Server::start();
+        let link = server.room(&json!({"game": "blobs", "seed": 1, "options": {"bots": 2}}));
+        // This headset does not know where the floor is.
+        let no_floor = "const request = XRSession.prototype.requestReferenceSpace;
+            XRSession.prototype.requestReferenceSpace = function (kind) {
+                return kind == 'local' ? request.call(this, kind) : Promise.reject(new Error('no floor'));
+            }";
+        let page = Page::open(
+            &link,
+            pictured(json!({"headset": true, "script": no_floor})),
+        );
+        page.click("Enter AR");
+        page.until("both eyes are drawn", |state| state["views"] == 2);
+        page.pass_frames(2);
+        page.evaluate("headset.device.primaryInputMode = 'hand'; headset.device.quaternion.set(-0.26, 0, 0, 0.966); 0");
+        page.pass_frames(2);
+        page.headset_picture().keep("ar");
+        let frame = page.evaluate("headset.picture()");
+        let [width, height] =
+            ["width", "height"].map(|side| frame[side].as_u64().unwrap() as usize);
+        let pixel =
+            |x: usize, y: usize| &frame["hex"].as_str().unwrap()[(y * width + x) * 8..][..8];
+        for eye in [0, width / 2] {
+            assert!(pixel(eye + width / 4, height / 2).ends_with("ff"));
+            assert_eq!(
+                [pixel(eye + 1, 1), pixel(eye + 1, height - 2)],
+                ["00000000"; 2]
+            );
+        }
+        assert_eq!(page.complaints(), "");
+    });
+}
+
+/// A larger view, where its picture is to be kept.
+fn pictured(mut options: Value) -> Value {
+    if std::env::var_os("PARLOR_PICTURES").is_some() {
+        (options["width"], options["height"]) = (1120.into(), 560.into());
+    }
+    options
 }

@@ -1,6 +1,6 @@
 //! The native client with a keyboard and a mouse, and what it says when something is missing.
 
-use crate::harness::{Client, Monado, Native, Screen, Server, isolated, until, yaw};
+use crate::harness::{Client, Native, Screen, Server, isolated, until, yaw};
 use parlor_space::wrap_angle;
 use serde_json::json;
 
@@ -87,22 +87,6 @@ fn with_no_openxr_runtime_it_says_why_and_plays_flat() {
         assert_eq!(client.state()["views"], 1);
         assert!(
             client.complaints().contains("OpenXR") && client.complaints().contains("Playing flat")
-        );
-    });
-}
-
-#[test]
-fn when_the_runtime_goes_away_play_goes_on_flat_in_the_same_seat() {
-    isolated(|| {
-        let (monado, server) = (Monado::start(10), Server::start());
-        let client = Native::start(monado.parlor(false), &server.arena(1, 0));
-        let before = client.until_playing();
-        assert_eq!(before["views"], 2);
-        monado.service.signal("KILL");
-        let after = client.until("it plays flat", |state| state["views"] == 1);
-        assert_eq!(
-            json!([after["seat"], after["players"]]),
-            json!([before["seat"], 1])
         );
     });
 }

@@ -20,6 +20,7 @@ const HANDS: [usize; 2] = [136, 256];
 /// And within a hand.
 const TRIGGER: usize = 72;
 const STICK: usize = 84;
+const BARE: usize = 104;
 const ACTIVE: usize = 105;
 
 pub(crate) struct Monado {
@@ -28,6 +29,7 @@ pub(crate) struct Monado {
     packet: [u8; PACKET_BYTES],
     home: TempDir,
     screen: Screen,
+    percent: u32,
 }
 
 fn launcher(screen: &Screen, home: &TempDir, script: &str) -> Command {
@@ -38,6 +40,30 @@ fn launcher(screen: &Screen, home: &TempDir, script: &str) -> Command {
         .env("XDG_RUNTIME_DIR", home.path())
         .env("XDG_CONFIG_HOME", home.path());
     command
+}
+
+fn launch(
+    screen: &Screen,
+    home: &TempDir,
+    percent: u32,
+) -> (Process, TcpStream, [u8; PACKET_BYTES]) {
+    let mut service = launcher(screen, home, "service");
+    service.envs([("XRT_NO_STDIN", "1"), ("XRT_COMPOSITOR_FORCE_XCB", "1")]);
+    let service =
+        Process::start(service.env("XRT_COMPOSITOR_SCALE_PERCENTAGE", percent.to_string()));
+    let socket = home.path().join("monado_comp_ipc");
+    until(
+        "Monado listens",
+        || (socket.exists(), service.output()),
+        |(listens, _)| *listens,
+    );
+
+    let connect = || TcpStream::connect(("127.0.0.1", PORT));
+    let mut remote = until("its remote driver listens", connect, Result::is_ok).unwrap();
+    let mut packet = [0; PACKET_BYTES];
+    // It tells its state twice: as it is reset, and as it is now.
+    (0..2).for_each(|_| remote.read_exact(&mut packet).unwrap());
+    (service, remote, packet)
 }
 
 impl Monado {
@@ -51,22 +77,7 @@ impl Monado {
             config.to_string(),
         )
         .unwrap();
-        let mut service = launcher(&screen, &home, "service");
-        service.envs([("XRT_NO_STDIN", "1"), ("XRT_COMPOSITOR_FORCE_XCB", "1")]);
-        let service =
-            Process::start(service.env("XRT_COMPOSITOR_SCALE_PERCENTAGE", percent.to_string()));
-        let socket = home.path().join("monado_comp_ipc");
-        until(
-            "Monado listens",
-            || (socket.exists(), service.output()),
-            |(listens, _)| *listens,
-        );
-
-        let connect = || TcpStream::connect(("127.0.0.1", PORT));
-        let mut remote = until("its remote driver listens", connect, Result::is_ok).unwrap();
-        let mut packet = [0; PACKET_BYTES];
-        // It tells its state twice: as it is reset, and as it is now.
-        (0..2).for_each(|_| remote.read_exact(&mut packet).unwrap());
+        let (service, remote, mut packet) = launch(&screen, &home, percent);
         packet[..8].copy_from_slice(b"mndrmt3\0");
         HANDS.iter().for_each(|hand| packet[hand + ACTIVE] = 1);
         let mut monado = Self {
@@ -75,9 +86,49 @@ impl Monado {
             packet,
             home,
             screen,
+            percent,
         };
         monado.place(HEAD, Vec3::Y * 1.6, Quat::IDENTITY);
         monado
+    }
+
+    /// Starts the service again after it was killed.
+    pub(crate) fn restart(&mut self) {
+        self.service.finish();
+        fs::remove_file(self.home.path().join("monado_comp_ipc")).unwrap();
+        (self.service, self.remote, _) = launch(&self.screen, &self.home, self.percent);
+        self.set(0, &[]);
+    }
+
+    /// Runs `monado-ctl`, and gives what it prints.
+    pub(crate) fn control(&self, arguments: &str) -> String {
+        let folder = PathBuf::from(std::env::var_os("PARLOR_MONADO").unwrap());
+        let unpacked = Some(folder.join("usr/bin/monado-ctl")).filter(|program| program.exists());
+        let mut command = launcher(&self.screen, &self.home, "run");
+        command.arg(unpacked.unwrap_or("monado-ctl".into()));
+        let output = command.args(arguments.split_whitespace()).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Takes the controllers from the client, as a system's menu does, or gives them back.
+    pub(crate) fn toggle_input(&self) {
+        let clients = self.control("");
+        let line = clients.lines().find(|line| line.contains("Parlor"));
+        let id = line.and_then(|line| line.split_whitespace().nth(1));
+        self.control(&format!("-i {}", id.expect(&clients)));
+    }
+
+    /// Presses a key in the client's window.
+    pub(crate) fn press(&self, key: &str) {
+        let line =
+            format!("search --sync --onlyvisible --name ^Parlor$ windowfocus --sync key {key}");
+        self.screen.xdotool(&line);
+    }
+
+    /// The command that starts a client with no headset.
+    pub(crate) fn flat_parlor(&self) -> Command {
+        self.screen.parlor()
     }
 
     /// The command that starts the client, with both validation layers. With `trace`, it prints
@@ -147,6 +198,19 @@ impl Monado {
         self.packet[HAS_VIEWS] = 1;
         self.set(VIEWS[eye], &[left, right, up, down].map(f32::atan));
         self.place(VIEWS[eye] + 16, at, rotation);
+    }
+
+    /// Which controllers are on, and which hands are tracked.
+    pub(crate) fn set_sources(&mut self, controllers: [bool; 2], bare: [bool; 2]) {
+        for (side, hand) in HANDS.into_iter().enumerate() {
+            self.packet[hand + ACTIVE] = controllers[side].into();
+            self.packet[hand + BARE] = bare[side].into();
+        }
+        self.set(0, &[]);
+    }
+
+    pub(crate) fn place_head(&mut self, at: Vec3, rotation: Quat) {
+        self.place(HEAD, at, rotation);
     }
 
     pub(crate) fn place_right_hand(&mut self, at: Vec3, rotation: Quat) {
