@@ -47,7 +47,8 @@ XRFrame.prototype.getViewerPose = function (space) {
 
 const getPose = XRFrame.prototype.getPose;
 XRFrame.prototype.getPose = function (space, base) {
-  return headset.handsTracked ? getPose.call(this, space, base) : null;
+  const isHand = (input) => [input.targetRaySpace, input.gripSpace].includes(space);
+  return headset.handsTracked || !device.inputSources.some(isHand) ? getPose.call(this, space, base) : null;
 };
 
 const updateTargetFrameRate = XRSession.prototype.updateTargetFrameRate;

@@ -3,6 +3,7 @@
 mod controller;
 mod gear;
 mod gestures;
+mod hint;
 mod legs;
 mod pacer;
 mod showing;
@@ -106,6 +107,7 @@ pub(crate) struct HeadsetPilot {
     /// Where a pinch last steered to on a table. It holds until the next.
     gazed: Option<Vec2>,
     see_through: bool,
+    paused: bool,
     /// Whether a reset has been announced since the last frame.
     recentred: bool,
     panel_yaw: Option<f32>,
@@ -125,6 +127,14 @@ impl HeadsetPilot {
     pub(crate) fn release(&mut self) {
         (self.hands, self.gazed) = ([None; 2], None);
         self.interrupt();
+    }
+
+    /// While a menu is open the tray is put away, and a teleport that was being aimed is dropped.
+    pub(crate) fn pause(&mut self, paused: bool) {
+        self.paused = paused;
+        if paused {
+            self.interrupt();
+        }
     }
 
     /// Ends what presses are under way, with no effect.

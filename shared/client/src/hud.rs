@@ -65,6 +65,7 @@ pub(crate) struct Showing<'a> {
     pub(crate) menu: &'a Menu,
     /// From a headset's tracking space to the scene.
     pub(crate) tracking_space: Affine3A,
+    pub(crate) headset_hint: String,
     pub(crate) link: Badge,
     pub(crate) trouble: Option<Trouble>,
 }

@@ -130,3 +130,24 @@ fn a_thousand_balls_take_as_many_draws_as_one_and_the_eyes_share_the_shadow_map(
     // A shadow draw, and for each eye the G-buffer, the lighting and the tone map.
     assert_eq!([draws(1, 1), draws(1000, 1), draws(1000, 2)], [4, 4, 7]);
 }
+
+#[test]
+fn the_vignette_is_centred_on_straight_ahead_in_a_lopsided_view() {
+    let mut studio = Studio::new();
+    let frustum = Frustum {
+        left: -2.0,
+        right: 0.4,
+        down: -1.0,
+        up: 1.0,
+    };
+    let eye = [Camera {
+        projection: frustum.projection(),
+        ..camera(EYE, 0.0)
+    }];
+    let clear = studio.shoot(&eye).pixels;
+    studio.scene.vignette = 1.0;
+    let narrowed = studio.shoot(&eye).pixels;
+    let [middle, ahead] = [SIDE / 2, SIDE * 5 / 6].map(|x| (SIDE / 2 * SIDE + x) as usize);
+    assert_eq!(narrowed[ahead], clear[ahead]);
+    assert!(narrowed[middle - 4] == [0; 3] && clear[middle - 4] != [0; 3]);
+}

@@ -71,7 +71,14 @@ impl Gear {
     }
 
     /// A key that is pointed at grows, as well as lighting up.
-    pub(super) fn key(&self, rig: &Rig, (key, at): (Key, Vec3), lit: bool, scene: &mut Scene) {
+    pub(super) fn key(
+        &self,
+        rig: &Rig,
+        (key, at): (Key, Vec3),
+        name: &str,
+        lit: bool,
+        scene: &mut Scene,
+    ) {
         let (place, radius) = (rig.locate(at), KEY_RADIUS * if lit { 1.4 } else { 1.0 });
         let material = Material::glowing(Colour::hex(if lit { SKIN } else { GLOW }), 1.0);
         let right = rig.rotation() * Quat::from_rotation_y(yaw_of(at)) * Vec3::X;
@@ -82,7 +89,7 @@ impl Gear {
                 (self.arrow.clone(), Quat::from_rotation_arc(Vec3::Y, way));
         }
         scene.instances.push(knob);
-        let mut text = key.name(&scene.hud).to_owned();
+        let mut text = name.to_owned();
         text.get_mut(..1)
             .into_iter()
             .for_each(str::make_ascii_uppercase);

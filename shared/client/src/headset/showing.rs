@@ -2,6 +2,7 @@
 
 use super::tray::Key;
 use super::{Gear, HeadsetPilot, Source};
+use crate::flat::action_names;
 use crate::settings::Settings;
 use parlor_play::{Rig, Seat, level};
 use parlor_scene::Scene;
@@ -11,7 +12,8 @@ impl HeadsetPilot {
         scene.fade = seat.fade();
         scene.vignette = self.legs.gliding * settings.vignette;
         scene.left_leads = self.leading == 0;
-        self.lay_tray(scene);
+        let actions = action_names(&scene.hud, seat.is_watching() && self.tabletop.is_none());
+        self.lay_tray(actions);
         let gear = self.gear.get_or_insert_with(|| Gear::new(scene));
         let hands = self.hands.iter().flatten();
         for hand in hands.clone() {
@@ -26,7 +28,7 @@ impl HeadsetPilot {
         for (key, place) in self.tray.keys.iter().copied() {
             let mut aims = hands.clone().filter_map(|hand| hand.aim);
             let lit = aims.any(|aim| self.tray.pointed(aim) == Some(key));
-            gear.key(rig, (key, place), lit, scene);
+            gear.key(rig, (key, place), key.name(actions), lit, scene);
         }
         if let Some(leap) = self.legs.aimed {
             let aimed = rig.origin + rig.rotation() * level(leap.to);
@@ -40,10 +42,12 @@ impl HeadsetPilot {
     }
 
     /// Two controllers with sticks or touchpads have a button for everything, and get no tray.
-    fn lay_tray(&mut self, scene: &Scene) {
+    fn lay_tray(&mut self, actions: [&'static str; 2]) {
         let has_stick = |side: usize| self.hands[side].is_some_and(|hand| !hand.stickless);
         match (self.head, &self.tabletop) {
-            (Some(head), _) if has_stick(0) && has_stick(1) => self.tray.stow(super::facing(head)),
+            (Some(head), _) if self.paused || (has_stick(0) && has_stick(1)) => {
+                self.tray.stow(super::facing(head))
+            }
             (_, Some(table)) => {
                 let stand = table.stand(self.beneath_head.unwrap_or_default());
                 self.tray.lay_beside(stand.inverse() * table.top());
@@ -51,7 +55,7 @@ impl HeadsetPilot {
             (Some(head), None) => self.tray.lay_ahead(head.position, super::facing(head)),
             (None, None) => {}
         }
-        let is_named = |(key, _): &(Key, _)| !key.name(&scene.hud).is_empty();
+        let is_named = |(key, _): &(Key, _)| !key.name(actions).is_empty();
         self.tray.keys.retain(is_named);
     }
 }

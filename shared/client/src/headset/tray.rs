@@ -1,7 +1,6 @@
 //! Keys that float within reach, for whatever the hands have no button or stick for.
 
 use glam::{Quat, Vec3};
-use parlor_scene::Hud;
 use parlor_space::{Pose, wrap_angle};
 
 /// From the eyes to between the first two keys: low enough to be out of the way of play.
@@ -27,12 +26,12 @@ pub(super) enum Key {
 
 impl Key {
     /// Empty for an action that the game does not have.
-    pub(super) fn name(self, hud: &Hud) -> &'static str {
+    pub(super) fn name(self, [act, second]: [&'static str; 2]) -> &'static str {
         match self {
             Self::TurnLeft => "Left",
             Self::TurnRight => "Right",
-            Self::Act => hud.primary_action,
-            Self::Second => hud.secondary_action,
+            Self::Act => act,
+            Self::Second => second,
         }
     }
 }

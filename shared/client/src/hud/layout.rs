@@ -4,7 +4,6 @@ mod captions;
 mod controls;
 mod corner;
 mod news;
-mod pointing;
 
 pub(super) use corner::link_words;
 pub(crate) use corner::{menu_button, safe_area};
@@ -231,14 +230,9 @@ impl<'a> Page<'a> {
     }
 
     pub(super) fn hint(&mut self, hud: &Hud) {
-        let action = hud.primary_action;
         let text = match self.showing.device() {
             Some(_) => controls::hint(self.showing, hud),
-            None if self.showing.pointing => pointing::hint(hud),
-            None if self.showing.watching => {
-                "Watching  ·  Left stick: fly  ·  Trigger: up  ·  Grip: down".to_owned()
-            }
-            None => format!("Left stick: move  ·  Right stick: turn  ·  Right trigger: {action}"),
+            None => self.showing.headset_hint.clone(),
         };
         let above_sticks = self.showing.device() == Some(Device::Touch) && self.is_narrow();
         let rise = if above_sticks {

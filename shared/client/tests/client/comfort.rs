@@ -81,6 +81,16 @@ fn a_system_menu_in_mid_aim_teleports_nobody() {
 }
 
 #[test]
+fn the_games_own_menu_in_mid_aim_teleports_nobody_either() {
+    let mut evening = teleporting();
+    let ahead = heading(evening.me().yaw());
+    aim(&mut evening, ahead);
+    evening.me().hand(RIGHT).menu = true;
+    assert_eq!(travel(&mut evening, 0.3), 0.0);
+    assert!(evening.me().app.is_menu_open());
+}
+
+#[test]
 fn a_teleport_through_a_portal_leaves_the_horizon_level() {
     let mut evening = teleporting();
     let window = evening.me().scene.windows[0];
