@@ -126,7 +126,8 @@ impl HeadsetPilot {
     /// Lets go of sticks and buttons. The poses stay as they were last seen.
     pub(crate) fn release(&mut self) {
         (self.hands, self.gazed) = ([None; 2], None);
-        self.interrupt();
+        self.gestures = Gestures::default();
+        self.legs.halt();
     }
 
     /// While a menu is open the tray is put away, and a teleport that was being aimed is dropped.

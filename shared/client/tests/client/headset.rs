@@ -265,3 +265,17 @@ fn clicks_on_the_desk_during_a_session_are_not_saved_up_for_its_end() {
     evening.run(0.1);
     assert_eq!((evening.me().felt.len(), evening.me().yaw()), (0, yaw));
 }
+
+#[test]
+fn a_trigger_that_is_still_held_after_a_very_slow_frame_fires_again() {
+    let mut evening = Evening::with_headset();
+    evening.me().hand(RIGHT).trigger = true;
+    evening.step();
+    evening.me().drawing = false;
+    evening.run(2.0);
+    evening.me().drawing = true;
+    evening.step();
+    evening.me().felt.clear();
+    evening.run(0.4);
+    assert_ne!(evening.me().felt, []);
+}
