@@ -42,7 +42,7 @@ const ANNOUNCED_TURN: f32 = 0.3;
 const UNANNOUNCED_JUMP: f32 = 0.6;
 const SPRINT: f32 = 4.5;
 
-crate::choice! {
+crate::settings::choice! {
     /// One of a wearer's hands.
     Side {
         /// Index 0.

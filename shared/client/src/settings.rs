@@ -6,6 +6,7 @@ mod field;
 mod stored;
 
 pub use crate::headset::{Movement, Side, Turning};
+pub(crate) use field::choice;
 pub use field::{Field, Kind, Value};
 pub(crate) use stored::Stored;
 pub use stored::explain;

@@ -19,7 +19,7 @@ const VIGNETTE_SECONDS: f32 = 0.2;
 /// A slow frame turns the view by no more than this many seconds' worth.
 const LONGEST_TURN_SECONDS: f32 = 0.1;
 
-crate::choice! {
+crate::settings::choice! {
     /// How a headset's wearer gets about.
     Movement {
         /// By gliding.
@@ -29,7 +29,7 @@ crate::choice! {
     }
 }
 
-crate::choice! {
+crate::settings::choice! {
     /// How they turn further than they care to on their own feet.
     Turning {
         /// By steps.

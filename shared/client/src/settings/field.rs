@@ -16,7 +16,7 @@ pub enum Kind {
         /// What a menu changes it by.
         step: f32,
     },
-    /// One of these words: an enum that [`choice!`](crate::choice) declares.
+    /// One of these words: an enum that `choice!` declares.
     Choice(&'static [&'static str]),
     /// A `String`.
     Text {
@@ -76,8 +76,6 @@ macro_rules! convert {
 convert!(Toggle: bool, Number: f32, Text: String);
 
 /// Declares an enum that a setting can hold, with each variant's word. Its `KIND` goes in the table.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! choice {
     ($(#[$meta:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:literal),* $(,)? }) => {
         $(#[$meta])*
@@ -106,6 +104,8 @@ macro_rules! choice {
         }
     };
 }
+
+pub(crate) use choice;
 
 /// Declares [`Settings`]: by section, each field's key, type, default, label and [`Kind`].
 macro_rules! settings {
