@@ -2,7 +2,7 @@
 
 use super::{catalogue, eventually, in_time};
 use parlor_link::{Address, KnownServers, Link, dial};
-use parlor_play::{Ending, Seat};
+use parlor_play::{Catalogue, Ending, Seat};
 use parlor_protocol::{
     Destination, Epoch, Farewell, Hello, Lane, Name, Packet, ServerMessage, Setup, TICK_RATE,
     Token, Transport, decode,
@@ -105,7 +105,15 @@ impl Player {
     }
 
     pub(crate) async fn over(link: Link, destination: Destination) -> Self {
-        let seat = Seat::new(catalogue(), destination, Name::new("Player"));
+        // The real program has games that a stand leaves out.
+        let games = Catalogue::new(
+            &[
+                catalogue().entries(),
+                parlor_catalogue::catalogue().entries(),
+            ]
+            .concat(),
+        );
+        let seat = Seat::new(games, destination, Name::new("Player"));
         Self::seat_over(link, Arc::new(Mutex::new(seat)), Instant::now()).await
     }
 
