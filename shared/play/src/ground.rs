@@ -150,6 +150,12 @@ impl Ground {
     /// The nearest place at which an upright body of this radius touches nothing. Call it for every
     /// body when a portal moves, so that none is left in the wall.
     pub fn settle(&self, place: Place, radius: f32) -> Place {
+        // Most bodies touch nothing, and this look is far cheaper than a round of pushes.
+        let point = place.minus(self.origin).xz();
+        let is_near = |solid: &Solid| solid.clearance(point).abs().max_element() < radius * 2.0;
+        if !self.solids.iter().any(is_near) {
+            return place;
+        }
         let mut place = place;
         // Three rounds free a body from a corner, where one push can cause another.
         for _ in 0..3 {
