@@ -117,10 +117,11 @@ fn pack(instance: &Instance, position: Vec3) -> (Key, Packed) {
     let material = &instance.material;
     let (layer, opacity, softness) = match material.finish {
         Finish::Solid => (Layer::Solid, 1.0, 0.0),
-        Finish::Backdrop => (Layer::Backdrop, 1.0, 0.0),
+        Finish::Backdrop | Finish::Baked => (Layer::Backdrop, 1.0, 0.0),
         Finish::Glass(opacity) => (Layer::Glass, opacity.max(1e-4), 0.0),
         Finish::Light { softness } => (Layer::Light, 0.0, softness),
     };
+    let glow = material.glow + f32::from(material.finish == Finish::Baked);
     let key = Key {
         layer,
         own_body: instance.own_body,
@@ -130,7 +131,7 @@ fn pack(instance: &Instance, position: Vec3) -> (Key, Packed) {
     let packed = Packed {
         rows: rows(instance.scale, instance.rotation, position),
         colour_and_opacity: material.colour.0.extend(opacity),
-        material: Vec4::new(material.roughness, material.metal, material.glow, softness),
+        material: Vec4::new(material.roughness, material.metal, glow, softness),
     };
     (key, packed)
 }

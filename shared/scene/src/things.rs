@@ -11,6 +11,9 @@ pub enum Finish {
     Solid,
     /// Opaque, and casts none: floors, and scenery that is far away.
     Backdrop,
+    /// Opaque, with the sun's and the sky's light already in its vertices' tint, up to 2. It casts
+    /// no shadow. The shadows of other things, and lamps, still fall on it.
+    Baked,
     /// Lit and see-through, with this opacity.
     Glass(f32),
     /// Adds its colour. With a softness above 0 it fades towards its outline, as a halo does; below
