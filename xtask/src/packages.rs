@@ -41,6 +41,7 @@ pub(crate) const TESTS: &[Need] = &[
     need("libxcursor1", "/sbin/ldconfig -p | grep libXcursor.so.1"),
     need("xvfb", "command -v Xvfb"),
     need("xdotool", "command -v xdotool"),
+    need("xclip", "command -v xclip"),
     need("iproute2", "command -v ip || ls /sbin/ip"),
     need("nftables", "command -v nft || ls /sbin/nft"),
     need("umockdev", "command -v umockdev-wrapper"),
