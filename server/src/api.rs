@@ -1,12 +1,12 @@
 //! The HTTP routes, and the JSON API behind them.
 
+use crate::arrival::Arrival;
 use crate::directory::{CreateError, Listing, Wish, room_name};
-use crate::tcp::Arrival;
 use crate::{Host, PATIENCE, pages, room_link, session};
 use axum::body::Body;
 use axum::extract::{Path, Request, State};
+use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap, HeaderValue};
-use axum::http::{StatusCode, uri::Authority};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
@@ -80,7 +80,7 @@ async fn websocket(
     let response =
         create_response_with_body(&request, Body::empty).map_err(Refusal::bad_request)?;
     let upgrade = hyper::upgrade::on(&mut request);
-    let caller = session::Caller::new(arrival.mover);
+    let caller = session::Caller::new(arrival.mover, arrival.client);
     tokio::spawn(async move {
         if let Ok(upgraded) = upgrade.await {
             let link = Link::over_socket(TokioIo::new(upgraded), &caller.mover).await;
@@ -121,20 +121,6 @@ async fn metrics(State(host): Shared, headers: HeaderMap) -> Result<impl IntoRes
     Ok(([(header::CONTENT_TYPE, format)], text))
 }
 
-/// What links start with: the public URL, or else the address that this request came to.
-fn base(host: &Host, arrival: &Arrival, headers: &HeaderMap) -> String {
-    if let Some(url) = &host.settings.public_url {
-        return url.to_string();
-    }
-    let named = headers
-        .get(header::HOST)
-        .map(|name| Authority::try_from(name.as_bytes()));
-    match named {
-        Some(Ok(authority)) => format!("{}://{authority}", arrival.scheme),
-        _ => format!("{}://localhost:{}", arrival.scheme, host.port),
-    }
-}
-
 fn describe(listing: &Listing, base: &str) -> Value {
     let summary = *listing.summary.borrow();
     json!({
@@ -148,12 +134,8 @@ fn describe(listing: &Listing, base: &str) -> Value {
     })
 }
 
-async fn list_rooms(
-    State(host): Shared,
-    Extension(arrival): Extension<Arrival>,
-    headers: HeaderMap,
-) -> Json<Value> {
-    let base = base(&host, &arrival, &headers);
+async fn list_rooms(State(host): Shared, Extension(arrival): Extension<Arrival>) -> Json<Value> {
+    let base = arrival.base(&host);
     Json(
         host.rooms
             .listed()
@@ -175,11 +157,10 @@ async fn one_room(
     State(host): Shared,
     Extension(arrival): Extension<Arrival>,
     Path(code): Path<String>,
-    headers: HeaderMap,
 ) -> Result<Json<Value>, Refusal> {
     Ok(Json(describe(
         &find_room(&host, &code)?,
-        &base(&host, &arrival, &headers),
+        &arrival.base(&host),
     )))
 }
 
@@ -237,7 +218,6 @@ async fn read_body(body: Body) -> Result<Vec<u8>, Refusal> {
 async fn create_room(
     State(host): Shared,
     Extension(arrival): Extension<Arrival>,
-    headers: HeaderMap,
     body: Body,
 ) -> Result<Json<Value>, Refusal> {
     let slow = |_| {
@@ -261,5 +241,5 @@ async fn create_room(
         };
         Refusal(status, error.to_string())
     })?;
-    Ok(Json(describe(&listing, &base(&host, &arrival, &headers))))
+    Ok(Json(describe(&listing, &arrival.base(&host))))
 }

@@ -1,117 +1,71 @@
-//! The `parlor-server` program: its flags, and running until it is told to stop.
+//! The `parlor-server` program: its commands, and running until it is told to stop.
 
 mod bots;
+mod check;
+mod configuration;
 mod invitation;
 
-use anyhow::{Context, Result, anyhow};
-use clap::{Args, Parser, Subcommand};
-use parlor_link::DEFAULT_PORT;
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use configuration::{Configuration, Flags};
 use parlor_server::{Server, Settings, WebFile};
 use std::io::IsTerminal;
-use std::net::IpAddr;
-use std::path::PathBuf;
 use std::process::ExitCode;
-use tracing::Level;
+use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, prelude::*};
-use url::Url;
 
 const WEB_FILES: &[WebFile] = include!(concat!(env!("OUT_DIR"), "/web_files.rs"));
 
 /// Hosts games night: prints a link for friends to open in a headset, a browser or `parlor`.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = configuration::HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    serve: Serve,
+    flags: Flags,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Joins a room with real clients that have no picture, and reports what they saw
     Bots(bots::Bots),
-}
-
-#[derive(Args)]
-struct Serve {
-    /// The address to listen on [default: every IPv4 and IPv6 address]
-    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    bind: Option<IpAddr>,
-    /// The port, for both TCP and UDP; 0 picks a free one [default: $PORT, or 8787]
-    #[arg(long, value_name = "N", value_parser = parse_port)]
-    port: Option<u16>,
-    /// The folder for the server's identity [default: the user's data folder]
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
-    /// The seed of every room that names none [default: $SEED, or a new one for each]
-    #[arg(long, value_name = "N", value_parser = parse_seed)]
-    seed: Option<u64>,
-    /// The address at which players reach this server, for the links that it gives out
-    #[arg(long, value_name = "URL", value_parser = parse_public_url)]
-    public_url: Option<Url>,
-    /// Record every room into this folder, for `parlor --replay`
-    #[arg(long, value_name = "DIR")]
-    record: Option<PathBuf>,
-}
-
-fn parse_port(text: &str) -> Result<u16, &'static str> {
-    text.trim()
-        .parse()
-        .map_err(|_| "it must be a whole number from 0 to 65535")
-}
-
-fn parse_seed(text: &str) -> Result<u64, &'static str> {
-    text.trim()
-        .parse()
-        .map_err(|_| "it must be a whole number from 0 to 2^64 - 1")
-}
-
-/// A flag's value, or else its variable's. Container files leave variables blank to mean unset.
-fn flag_or_variable<T>(
-    flag: Option<T>,
-    name: &str,
-    parse: fn(&str) -> Result<T, &'static str>,
-) -> Result<Option<T>> {
-    let text = std::env::var_os(name).unwrap_or_default();
-    let text = text.to_string_lossy();
-    if flag.is_some() || text.trim().is_empty() {
-        return Ok(flag);
-    }
-    let value = parse(&text).map_err(|why| anyhow!("the variable {name} is {text:?}: {why}"));
-    value.map(Some)
-}
-
-fn parse_address(text: &str) -> Result<IpAddr, &'static str> {
-    let text = text.trim().trim_matches(['[', ']']);
-    let text = if text.eq_ignore_ascii_case("localhost") {
-        "127.0.0.1"
-    } else {
-        text
-    };
-    text.parse()
-        .map_err(|_| "it must be an IP address with no port, such as 127.0.0.1 or ::")
-}
-
-fn parse_public_url(text: &str) -> Result<Url, &'static str> {
-    let fit = |url: &Url| {
-        ["http", "https"].contains(&url.scheme()) && url.query().or(url.fragment()).is_none()
-    };
-    Url::parse(text)
-        .ok()
-        .filter(fit)
-        .ok_or("it must look like https://games.example or https://games.example/parlor")
+    /// Says what a file holds, or why it cannot be used
+    Check(check::Check),
 }
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    // That library warns whenever a player hangs up.
+    run(Arguments::parse()).await.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+async fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Some(command) = arguments.command else {
+        let Configuration { server, log } = arguments.flags.configuration()?;
+        prepare(log);
+        return serve(server).await.map(|()| ExitCode::SUCCESS);
+    };
+    prepare(LevelFilter::INFO);
+    match command {
+        Command::Bots(bots) => bots.run().await,
+        Command::Check(check) => check.run(),
+    }
+}
+
+/// Starts the log, and lets the process hold many connections.
+fn prepare(log: LevelFilter) {
     let wanted = Targets::new()
-        .with_default(Level::INFO)
-        .with_target("web_transport_quinn", Level::ERROR);
+        // Libraries' finer lines can hold what clients sent, tokens included.
+        .with_default(log.min(LevelFilter::INFO))
+        .with_target("parlor", log)
+        // That library warns whenever a player hangs up.
+        .with_target("web_transport_quinn", log.min(LevelFilter::ERROR));
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
+        .with_max_level(log)
         .with_target(false)
         // Reporting that the log is closed would panic, in whichever room was logging.
         .log_internal_errors(false)
@@ -122,43 +76,17 @@ async fn main() -> ExitCode {
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!("cannot raise the limit on open files: {error}");
     }
-    let outcome = match arguments.command {
-        Some(Command::Bots(bots)) => bots.run().await,
-        None => serve(arguments.serve).await.map(|()| ExitCode::SUCCESS),
-    };
-    match outcome {
-        Ok(code) => code,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
 }
 
-async fn serve(flags: Serve) -> Result<()> {
-    let usual = || {
-        Some(
-            directories::ProjectDirs::from("", "", "parlor-server")?
-                .data_dir()
-                .to_owned(),
-        )
-    };
+async fn serve(settings: Settings) -> Result<()> {
     let settings = Settings {
-        bind: flags.bind,
-        port: flag_or_variable(flags.port, "PORT", parse_port)?.unwrap_or(DEFAULT_PORT),
-        data: flags
-            .data
-            .or_else(usual)
-            .context("this user has no data folder; name one with --data")?,
-        seed: flag_or_variable(flags.seed, "SEED", parse_seed)?,
-        public_url: flags.public_url.clone(),
-        record: flags.record,
         web: WEB_FILES,
+        ..settings
     };
-    let stop = stop_signal()?;
+    let (stop, public_url) = (stop_signal()?, settings.public_url.clone());
     let server = Server::start(settings, parlor_catalogue::catalogue())?;
     let coloured = std::io::stdout().is_terminal();
-    invitation::print(&server, flags.public_url.as_ref(), coloured);
+    invitation::print(&server, public_url.as_ref(), coloured);
     stop.await;
     tracing::info!("shutting down");
     server.stop().await;

@@ -186,7 +186,7 @@ impl RoomTask {
     }
 
     fn greet(&mut self, caller: Caller, hello: &Hello, outbox: Outbox) {
-        let Caller { connection, mover } = caller;
+        let (connection, mover) = (caller.connection, caller.mover);
         // A greeting can be held up for so long that its sender has dialled again and is playing.
         let (claim, mut newer) = (
             hello.secret.or(hello.resume),
@@ -196,7 +196,7 @@ impl RoomTask {
             let text = "this seat was taken up on a newer connection";
             return dismiss(outbox, Farewell::new(Cause::Replaced, text));
         }
-        tracing::info!(room = %self.code, name = ?hello.name.as_str(), "a player connected");
+        tracing::info!(room = %self.code, name = ?hello.name.as_str(), client = %caller.client, "a player connected");
         mover.move_to(self.berth.runtime().clone());
         self.clients.insert(connection, Client { outbox, claim });
         self.room

@@ -5,6 +5,7 @@ use crate::{Host, PATIENCE, enquiries};
 use parlor_link::{Allowance, Closed, Inbox, Link, Mover, Outbox};
 use parlor_play::ConnectionId;
 use parlor_protocol::{Cause, Enquiry, Farewell, Fault, Hello, Lane};
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tokio::sync::mpsc::Sender;
@@ -17,13 +18,19 @@ pub(crate) struct Caller {
     /// Given before the client hears that it is open, so one that it dials later has a higher one.
     pub(crate) connection: ConnectionId,
     pub(crate) mover: Mover,
+    /// The client's address. Behind a named proxy, it is the forwarded one.
+    pub(crate) client: IpAddr,
 }
 
 impl Caller {
-    pub(crate) fn new(mover: Mover) -> Self {
+    pub(crate) fn new(mover: Mover, client: IpAddr) -> Self {
         static CONNECTIONS: AtomicU64 = AtomicU64::new(0);
         let connection = ConnectionId(CONNECTIONS.fetch_add(1, Ordering::Relaxed));
-        Self { connection, mover }
+        Self {
+            connection,
+            mover,
+            client,
+        }
     }
 }
 
@@ -75,10 +82,11 @@ async fn serve(host: &Host, caller: Caller, link: Link) {
         }
         Err(Some(farewell)) => {
             tracing::info!(
-                transport = transport.name(),
-                "turned a client away: {}",
-                farewell.text
-            );
+                           transport = transport.name(),
+            client = %caller.client,
+                           "turned a client away: {}",
+                           farewell.text
+                       );
             host.metrics.refusals.inc();
             dismiss(outbox, farewell);
         }

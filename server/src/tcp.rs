@@ -1,12 +1,16 @@
 //! The TCP port: tells HTTPS from HTTP by the first byte, and serves both.
 
+use crate::arrival::Arrival;
 use crate::lingering::Lingering;
 use crate::{Host, MAX_CONNECTIONS, PATIENCE, api};
-use axum::{Extension, Router};
+use axum::Router;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper::{Request, body::Incoming};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use parlor_link::Mover;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -18,31 +22,19 @@ use tokio_rustls::TlsAcceptor;
 /// The first byte of a TLS handshake. No HTTP method starts with it.
 const TLS_HANDSHAKE: u8 = 22;
 
-/// How a request came.
-#[derive(Clone)]
-pub(crate) struct Arrival {
-    pub(crate) scheme: &'static str,
-    /// That of its connection, which may become a player's.
-    pub(crate) mover: Mover,
-}
-
 pub(crate) fn serve(host: &Arc<Host>, listener: std::net::TcpListener) -> anyhow::Result<()> {
     let listener = TcpListener::from_std(listener)?;
     let tls = TlsAcceptor::from(Arc::new(host.identity.tls(&[b"http/1.1"])?));
     let routes = api::routes(Arc::clone(host));
-    let (stopping, slots) = (
-        host.stopping.clone(),
-        Arc::new(Semaphore::new(MAX_CONNECTIONS)),
-    );
+    let (host, stopping) = (Arc::clone(host), host.stopping.clone());
+    let slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     let accept = async move {
         while let Ok(slot) = Arc::clone(&slots).acquire_owned().await {
             match listener.accept().await {
-                Ok((stream, _)) => drop(tokio::spawn(sniff(
-                    stream,
-                    slot,
-                    tls.clone(),
-                    routes.clone(),
-                ))),
+                Ok((stream, peer)) => {
+                    let (host, peer) = (Arc::clone(&host), peer.ip().to_canonical());
+                    tokio::spawn(sniff(host, stream, peer, slot, tls.clone(), routes.clone()));
+                }
                 Err(error) => {
                     // Most likely there are no file descriptors left, and some will come free.
                     tracing::warn!("cannot accept a connection: {error}");
@@ -56,7 +48,9 @@ pub(crate) fn serve(host: &Arc<Host>, listener: std::net::TcpListener) -> anyhow
 }
 
 async fn sniff(
+    host: Arc<Host>,
     stream: TcpStream,
+    peer: IpAddr,
     slot: OwnedSemaphorePermit,
     tls: TlsAcceptor,
     routes: Router,
@@ -74,34 +68,25 @@ async fn sniff(
     let stream = Lingering::new(stream, slot, mover.clone());
     if first == [TLS_HANDSHAKE] {
         let stream = timeout(PATIENCE, tls.accept(stream)).await.ok()?.ok()?;
-        speak_http(
-            stream,
-            Arrival {
-                scheme: "https",
-                mover,
-            },
-            routes,
-        )
-        .await
+        speak_http(host, stream, Arrival::new("https", peer, mover), routes).await
     } else {
-        speak_http(
-            stream,
-            Arrival {
-                scheme: "http",
-                mover,
-            },
-            routes,
-        )
-        .await
+        speak_http(host, stream, Arrival::new("http", peer, mover), routes).await
     }
 }
 
 async fn speak_http(
+    host: Arc<Host>,
     stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
-    arrival: Arrival,
+    connection: Arrival,
     routes: Router,
 ) -> Option<()> {
-    let service = TowerToHyperService::new(routes.layer(Extension(arrival)));
+    let routes = TowerToHyperService::new(routes);
+    // A proxy sends many clients' requests down one connection.
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        let arrival = connection.of_request(request.headers(), &host.settings);
+        request.extensions_mut().insert(arrival);
+        routes.call(request)
+    });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(PATIENCE)

@@ -40,7 +40,8 @@ pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<End
                 continue;
             }
             host.cores.rhythm.hurry(HANDSHAKE);
-            let (host, caller) = (Arc::clone(&host), Caller::new(Mover::default()));
+            let client = incoming.remote_address().ip().to_canonical();
+            let (host, caller) = (Arc::clone(&host), Caller::new(Mover::default(), client));
             tokio::spawn(async move {
                 match open(incoming, &caller.mover).await {
                     Ok(link) => session::start(&host, caller, link),

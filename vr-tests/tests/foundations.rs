@@ -179,9 +179,7 @@ async fn prove_over(transport: Transport) {
         port: 0,
         data: data.path().to_owned(),
         seed: Some(1),
-        public_url: None,
-        record: None,
-        web: &[],
+        ..Settings::default()
     };
     let server = Server::start(settings, catalogue.clone()).unwrap();
     let mut pair = Pair::join(&server, &catalogue, transport).await;

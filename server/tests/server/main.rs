@@ -3,6 +3,7 @@
 mod api;
 mod bad_input;
 mod bots;
+mod configuration;
 mod connections;
 mod enquiries;
 mod pages;

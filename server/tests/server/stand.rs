@@ -93,10 +93,7 @@ impl Stand {
             bind: Some(Ipv4Addr::LOCALHOST.into()),
             port: 0,
             data: data.path().to_owned(),
-            seed: None,
-            public_url: None,
-            record: None,
-            web: &[],
+            ..Settings::default()
         };
         let server = start(settings).unwrap();
         Self {

@@ -1,0 +1,61 @@
+//! `parlor-server check`: says what a file holds, or why it cannot be used.
+
+use crate::configuration;
+use anyhow::{Context, Result, ensure};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Above the largest file of any kind. Each kind has its own limit too.
+const MAX_BYTES: u64 = 1 << 30;
+
+/// A kind of file that Parlor reads.
+struct Kind {
+    /// Whether a file with this name and these bytes is meant to be one, sound or not.
+    claims: fn(&Path, &[u8]) -> bool,
+    describe: fn(&Path, &[u8]) -> Result<String>,
+}
+
+/// The first to claim a file has it.
+const KINDS: &[Kind] = &[
+    // Settings have no mark of their own, so they come last.
+    Kind {
+        claims: |_, _| true,
+        describe: configuration::describe,
+    },
+];
+
+#[derive(clap::Args)]
+pub(crate) struct Check {
+    /// The file
+    file: PathBuf,
+}
+
+impl Check {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        let name = self.file.display();
+        let description = describe(&self.file).with_context(|| format!("cannot use {name}"))?;
+        writeln!(std::io::stdout(), "{}", description.trim_end())?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn describe(file: &Path) -> Result<String> {
+    let bytes = read(file, MAX_BYTES)?;
+    let kind = KINDS.iter().find(|kind| (kind.claims)(file, &bytes));
+    (kind.context("it is of no kind that Parlor reads")?.describe)(file, &bytes)
+}
+
+/// A pipe or a device has no length to ask for, so the limit is on what is read.
+pub(crate) fn read(file: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(file)?
+        .take(limit + 1)
+        .read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "it is over {} MiB",
+        limit >> 20
+    );
+    Ok(bytes)
+}

@@ -1,0 +1,77 @@
+//! Every setting, once. An entry is a key in the file, a variable and a flag.
+
+use super::Configuration;
+use super::given::{self, Given};
+
+/// The placeholder of a flag that may stand alone, to mean true.
+pub(super) const SWITCH: &str = "true|false";
+/// How a list's placeholder ends. Its flag may be repeated.
+pub(super) const LIST: &str = ",...";
+
+pub(super) struct Key {
+    /// In the file, `a_b` may also be `b` under the heading `[a]`.
+    pub(super) name: &'static str,
+    pub(super) placeholder: &'static str,
+    pub(super) help: &'static str,
+    pub(super) set: fn(&mut Configuration, &Given) -> Result<(), String>,
+}
+
+/// A name, a placeholder, the help, and `field = reader`.
+macro_rules! key {
+    ($name:literal, $placeholder:expr, $help:literal, $($field:ident).+ = $read:expr) => {
+        Key {
+            name: $name,
+            placeholder: $placeholder,
+            help: $help,
+            set: |configuration, given| {
+                configuration.$($field).+ = $read(given)?.into();
+                Ok(())
+            },
+        }
+    };
+}
+
+#[rustfmt::skip]
+pub(super) const KEYS: &[Key] = &[
+    key!("bind", "ADDR", "The address to listen on [default: every IPv4 and IPv6 address]",
+        server.bind = given::address),
+    key!("port", "N", "The port, for both TCP and UDP; 0 picks a free one [default: $PORT, or 8787]",
+        server.port = given::whole(0..=u16::MAX)),
+    key!("data", "DIR", "The folder for all that the server keeps [default: the user's data folder]",
+        server.data = given::path),
+    key!("seed", "N", "The seed of every room that names none [default: $SEED, or a new one for each]",
+        server.seed = given::whole(0..=u64::MAX)),
+    key!("public_url", "URL", "The address at which players reach this server, for the links that it gives out",
+        server.public_url = given::site),
+    key!("proxies", "ADDR,...", "The addresses or networks of proxies whose X-Forwarded headers are believed",
+        server.proxies = given::networks),
+    key!("record", "DIR", "Record every room into this folder, for `parlor --replay`",
+        server.record = given::path),
+    key!("log", "LEVEL", "How much is logged: off, error, warn, info or debug [default: info]",
+        log = given::level),
+];
+
+/// A key with one of these in its name is never shown. A database's URL can hold a password.
+const SECRET: [&str; 4] = ["secret", "token", "password", "database"];
+
+impl Key {
+    pub(super) fn flag(&self) -> String {
+        self.name.replace('_', "-")
+    }
+
+    /// Its variables, strongest first. Hosting services set the short ones.
+    pub(super) fn variables(&self) -> impl Iterator<Item = String> {
+        let name = self.name.to_uppercase();
+        let short = ["PORT", "SEED"].contains(&name.as_str());
+        [format!("PARLOR_{name}")]
+            .into_iter()
+            .chain(short.then_some(name))
+    }
+
+    pub(super) fn show(&self, given: &Given) -> String {
+        match SECRET.iter().any(|word| self.name.contains(word)) {
+            true => "(hidden)".to_owned(),
+            false => given.to_string(),
+        }
+    }
+}

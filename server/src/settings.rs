@@ -1,0 +1,52 @@
+//! How a server runs, and what it does when it is told nothing.
+
+use crate::WebFile;
+use ipnet::IpNet;
+use parlor_link::DEFAULT_PORT;
+use std::net::IpAddr;
+use std::path::PathBuf;
+use url::Url;
+
+/// How a server runs.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The address to listen on; with none, every IPv4 and IPv6 address.
+    pub bind: Option<IpAddr>,
+    /// The port, for TCP and UDP. With 0, a free one.
+    pub port: u16,
+    /// The folder for all that the server keeps.
+    pub data: PathBuf,
+    /// The seed of rooms that name none; with none, each gets its own.
+    pub seed: Option<u64>,
+    /// The address at which players reach the server, if links should not follow the request.
+    pub public_url: Option<Url>,
+    /// The proxies whose forwarded headers are believed.
+    pub proxies: Vec<IpNet>,
+    /// The folder that every room is recorded into; with none, nothing is recorded.
+    pub record: Option<PathBuf>,
+    /// The web client.
+    pub web: &'static [WebFile],
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let folders = directories::ProjectDirs::from("", "", "parlor-server");
+        Self {
+            bind: None,
+            port: DEFAULT_PORT,
+            // A container's user may have no home.
+            data: folders.map_or("parlor-data".into(), |folders| folders.data_dir().into()),
+            seed: None,
+            public_url: None,
+            proxies: Vec::new(),
+            record: None,
+            web: &[],
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn is_proxy(&self, address: IpAddr) -> bool {
+        self.proxies.iter().any(|proxy| proxy.contains(&address))
+    }
+}
