@@ -1,7 +1,7 @@
 //! The HTTP routes, and the JSON API behind them.
 
 use crate::arrival::Arrival;
-use crate::directory::{CreateError, Listing, Wish, room_name};
+use crate::directory::{Absent, CreateError, Listing, Wish, room_name};
 use crate::{Host, PATIENCE, pages, room_link, session};
 use axum::body::Body;
 use axum::extract::{Path, Request, State};
@@ -66,6 +66,16 @@ impl Refusal {
     }
 }
 
+impl From<Absent> for Refusal {
+    fn from(absent: Absent) -> Self {
+        let status = match absent {
+            Absent::Unknown(_) => StatusCode::NOT_FOUND,
+            Absent::Unplayable(_) | Absent::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        Self(status, absent.to_string())
+    }
+}
+
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         (self.0, Json(json!({ "error": self.1 }))).into_response()
@@ -122,15 +132,17 @@ async fn metrics(State(host): Shared, headers: HeaderMap) -> Result<impl IntoRes
 }
 
 fn describe(listing: &Listing, base: &str) -> Value {
-    let summary = *listing.summary.borrow();
+    let summary = listing.summary;
     json!({
-        "code": listing.code.to_string(),
-        "link": room_link(base, listing.code),
+        "code": summary.code.to_string(),
+        "link": room_link(base, summary.code),
         "name": listing.name,
         "listed": listing.listed,
         "game": summary.game,
         "players": summary.players,
         "capacity": summary.capacity,
+        "locked": summary.locked,
+        "password": summary.password,
     })
 }
 
@@ -139,18 +151,18 @@ async fn list_rooms(State(host): Shared, Extension(arrival): Extension<Arrival>)
     Json(
         host.rooms
             .listed()
+            .await
             .iter()
             .map(|listing| describe(listing, &base))
             .collect(),
     )
 }
 
-pub(crate) fn find_room(host: &Host, code: &str) -> Result<Listing, Refusal> {
-    let found = code
+pub(crate) async fn find_room(host: &Host, code: &str) -> Result<Listing, Refusal> {
+    let code = code
         .parse()
-        .map_err(str::to_owned)
-        .and_then(|code| host.rooms.find(&Destination::Room(code)));
-    found.map_err(|reason| Refusal(StatusCode::NOT_FOUND, reason))
+        .map_err(|reason: &str| Absent::Unknown(reason.to_owned()))?;
+    Ok(host.rooms.find(&Destination::Room(code)).await?)
 }
 
 async fn one_room(
@@ -159,7 +171,7 @@ async fn one_room(
     Path(code): Path<String>,
 ) -> Result<Json<Value>, Refusal> {
     Ok(Json(describe(
-        &find_room(&host, &code)?,
+        &find_room(&host, &code).await?,
         &arrival.base(&host),
     )))
 }
@@ -233,10 +245,11 @@ async fn create_room(
         Refusal::bad_request(format!("the body is not a room as JSON: {error}"))
     })?;
     let wish = room.into_wish().map_err(Refusal::bad_request)?;
-    let listing = host.rooms.create(wish).map_err(|error| {
+    let listing = host.rooms.create(wish).await.map_err(|error| {
         let status = match error {
             CreateError::Invalid(_) => StatusCode::BAD_REQUEST,
             CreateError::Crashed(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            CreateError::Storage(_) => StatusCode::INSUFFICIENT_STORAGE,
             CreateError::Full => StatusCode::SERVICE_UNAVAILABLE,
         };
         Refusal(status, error.to_string())

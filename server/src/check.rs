@@ -18,6 +18,18 @@ struct Kind {
 
 /// The first to claim a file has it.
 const KINDS: &[Kind] = &[
+    Kind {
+        claims: |file, bytes| {
+            bytes.starts_with(b"SQLite format 3")
+                || file.extension().is_some_and(|ending| ending == "db")
+        },
+        describe: |file, _| {
+            Ok(format!(
+                "It is {}.",
+                parlor_server::Database::inspect(file)?
+            ))
+        },
+    },
     // Settings have no mark of their own, so they come last.
     Kind {
         claims: |_, _| true,

@@ -1,16 +1,16 @@
 //! Answers to the menus' questions about rooms, which come over the same links as play.
 
 use crate::Host;
-use crate::directory::{Listing, Wish, room_name};
+use crate::directory::{CreateError, Listing, Wish, room_name};
 use parlor_protocol::{
     Cause, Destination, Enquiry, Farewell, Lane, Packet, RoomCard, ServerMessage, encode,
 };
 use std::cmp::Reverse;
 
-pub(crate) fn answer(host: &Host, enquiry: Enquiry) -> Packet {
-    let listings = match look_up(host, enquiry) {
+pub(crate) async fn answer(host: &Host, enquiry: Enquiry) -> Packet {
+    let listings = match look_up(host, enquiry).await {
         Ok(listings) => listings,
-        Err(reason) => return Farewell::new(Cause::Unknown, reason).into(),
+        Err(farewell) => return farewell.into(),
     };
     let mut rooms: Vec<_> = listings.into_iter().map(card).collect();
     rooms.sort_by_key(|room| Reverse(room.players));
@@ -20,10 +20,10 @@ pub(crate) fn answer(host: &Host, enquiry: Enquiry) -> Packet {
     Packet::new(Lane::Ordered, encode(&answer))
 }
 
-fn look_up(host: &Host, enquiry: Enquiry) -> Result<Vec<Listing>, String> {
+async fn look_up(host: &Host, enquiry: Enquiry) -> Result<Vec<Listing>, Farewell> {
     Ok(match enquiry {
-        Enquiry::Listed => host.rooms.listed(),
-        Enquiry::Find(code) => vec![host.rooms.find(&Destination::Room(code))?],
+        Enquiry::Listed => host.rooms.listed().await,
+        Enquiry::Find(code) => vec![host.rooms.find(&Destination::Room(code)).await?],
         Enquiry::Create {
             game,
             name,
@@ -32,23 +32,33 @@ fn look_up(host: &Host, enquiry: Enquiry) -> Result<Vec<Listing>, String> {
         } => {
             let wish = Wish {
                 game: Some(game),
-                name: room_name(&name)?,
+                name: room_name(&name).map_err(|reason| Farewell::new(Cause::Unknown, reason))?,
                 listed,
                 options,
                 ..Wish::default()
             };
-            vec![host.rooms.create(wish).map_err(|error| error.to_string())?]
+            vec![host.rooms.create(wish).await.map_err(|error| {
+                let cause = match error {
+                    CreateError::Invalid(_) => Cause::Unknown,
+                    CreateError::Crashed(_) => Cause::Crashed,
+                    CreateError::Full => Cause::Full,
+                    CreateError::Storage(_) => Cause::Storage,
+                };
+                Farewell::new(cause, error.to_string())
+            })?]
         }
     })
 }
 
 fn card(listing: Listing) -> RoomCard {
-    let summary = *listing.summary.borrow();
+    let summary = listing.summary;
     RoomCard {
-        code: listing.code,
+        code: summary.code,
         name: listing.name,
         game: summary.game.to_owned(),
         players: summary.players as u16,
         capacity: summary.capacity,
+        locked: summary.locked,
+        password: summary.password,
     }
 }

@@ -1,5 +1,6 @@
 //! The `parlor-server` program: its commands, and running until it is told to stop.
 
+mod backup;
 mod bots;
 mod check;
 mod configuration;
@@ -30,6 +31,10 @@ struct Arguments {
 enum Command {
     /// Joins a room with real clients that have no picture, and reports what they saw
     Bots(bots::Bots),
+    /// Copies the database to a new file, also while the server runs
+    Backup(backup::Backup),
+    /// Puts a backup in the database's place, and keeps what was there
+    Restore(backup::Backup),
     /// Says what a file holds, or why it cannot be used
     Check(check::Check),
 }
@@ -51,6 +56,8 @@ async fn run(arguments: Arguments) -> Result<ExitCode> {
     prepare(LevelFilter::INFO);
     match command {
         Command::Bots(bots) => bots.run().await,
+        Command::Backup(backup) => backup.make(),
+        Command::Restore(backup) => backup.restore(),
         Command::Check(check) => check.run(),
     }
 }
@@ -99,6 +106,8 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
+    // Heeding SIGXFSZ makes a file that outgrows its limit fail to be written, and not end the program.
+    drop(signal(SignalKind::from_raw(25))?);
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

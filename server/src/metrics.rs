@@ -11,6 +11,7 @@ pub(crate) struct Metrics {
     pub(crate) rooms: Gauge,
     pub(crate) players: Gauge,
     pub(crate) refusals: Counter,
+    pub(crate) storage_failures: Counter,
     pub(crate) bytes_sent: Counter,
     pub(crate) bytes_received: Counter,
     pub(crate) tick_seconds: Histogram,
@@ -31,9 +32,15 @@ impl Metrics {
         let all = &mut registry;
         let ticks = Histogram::new(exponential_buckets(0.000_125, 2.0, 10));
         Self {
-            rooms: add(all, "rooms", "Open rooms", Gauge::default()),
+            rooms: add(all, "rooms", "Rooms that are awake", Gauge::default()),
             players: add(all, "players", "Seats held by clients", Gauge::default()),
             refusals: add(all, "refusals", "Clients turned away", Counter::default()),
+            storage_failures: add(
+                all,
+                "storage_failures",
+                "Reads and writes of the database that failed",
+                Counter::default(),
+            ),
             bytes_sent: add(
                 all,
                 "sent_bytes",

@@ -34,9 +34,16 @@ pub(crate) async fn start(
     let Some((_, game)) = pairs.find(|(key, _)| key == "game") else {
         return page(&host, "index.html", &headers);
     };
-    match host.rooms.find(&Destination::Public(Some(game.into()))) {
-        Ok(room) => Redirect::to(&format!("r/{}?{query}", room.code)).into_response(),
-        Err(reason) => (StatusCode::NOT_FOUND, reason).into_response(),
+    match host
+        .rooms
+        .find(&Destination::Public(Some(game.into())))
+        .await
+    {
+        Ok(room) => Redirect::to(&format!("r/{}?{query}", room.summary.code)).into_response(),
+        Err(absent) => {
+            let Refusal(status, reason) = absent.into();
+            (status, reason).into_response()
+        }
     }
 }
 
@@ -47,7 +54,7 @@ pub(crate) async fn room(
     headers: HeaderMap,
 ) -> Response {
     let mut response = page(&host, "play.html", &headers);
-    if let Err(Refusal(status, _)) = find_room(&host, &code) {
+    if let Err(Refusal(status, _)) = find_room(&host, &code).await {
         *response.status_mut() = status;
     }
     response
@@ -62,7 +69,7 @@ pub(crate) async fn room_with_slash(
     let query = query.map(|query| format!("?{query}")).unwrap_or_default();
     Ok(Redirect::to(&format!(
         "../{}{query}",
-        find_room(&host, &code)?.code
+        find_room(&host, &code).await?.summary.code
     )))
 }
 

@@ -1,19 +1,27 @@
 //! The task that runs one room: it ticks at 30 Hz while anyone holds a seat, and runs its errands.
 
+mod clerk;
 mod life;
 
 use crate::archive::Archive;
 use crate::cores::{Berth, Cores, TICK};
+use crate::directory::{Absent, Register, Status};
 use crate::metrics::Metrics;
 use crate::session::{Caller, dismiss};
+use crate::storage::{Ban, RoomId, Storage, StoredRoom};
+use clerk::{Clerk, Report};
 use parlor_link::{Outbox, Scratch};
-use parlor_play::{ConnectionId, Errand, Output, Reply, Room, Saves, Summary};
-use parlor_protocol::{Cause, Farewell, Fault, Hello, Lane, Packet, RoomCode, Token};
+use parlor_play::{ConnectionId, Errand, Output, Reply, Room};
+use parlor_protocol::{
+    Cause, Destination, Farewell, Fault, Hello, Lane, Packet, PlayerId, RoomCode, Token,
+};
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
@@ -28,17 +36,30 @@ const TRANSFER_PER_BYTE: Duration = Duration::from_micros(4);
 const MAX_GATHERING_TURNS: usize = 12;
 /// Ticks that are made up for after a delay. After a longer stall the game would race.
 const MAX_CATCH_UP: u64 = 3;
+/// Codes by which a seat can still be taken back: more than an owner goes through while one is kept.
+const FORMER_CODES: usize = 4;
 
 pub(crate) enum Mail {
-    Hello(Caller, Hello, Outbox),
+    /// With the stored password that the greeting's has been found to be.
+    Hello(Caller, Hello, Option<String>, Outbox),
     Packet(ConnectionId, Packet),
     /// No more will come from this connection, perhaps because it broke the rules.
     Ended(ConnectionId, Option<Fault>),
+    /// Show everyone this.
+    Notice(String),
+    /// Send away whoever this covers.
+    Ban(Ban),
+    /// Send everyone away, and end.
+    Close(Farewell),
 }
 
 /// What a room's task needs of its server.
 pub(crate) struct Surroundings {
     pub(crate) cores: Arc<Cores>,
+    /// Where vacant rooms and their clerks run.
+    pub(crate) runtime: Handle,
+    pub(crate) storage: Storage,
+    pub(crate) register: Register,
     pub(crate) record: Option<PathBuf>,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) stopping: CancellationToken,
@@ -49,17 +70,23 @@ struct Client {
     outbox: Outbox,
     /// What its greeting tells its seat by.
     claim: Option<Token>,
+    player: Option<PlayerId>,
+    address: IpAddr,
 }
 
 struct RoomTask {
-    code: RoomCode,
+    id: RoomId,
+    is_public: bool,
     room: Room,
     berth: Berth,
     mail: mpsc::Receiver<Mail>,
-    summary: watch::Sender<Summary>,
+    status: watch::Sender<Status>,
+    register: Register,
+    /// What everyone is to be told, once the host has closed the room.
+    closing: Option<Farewell>,
     clients: BTreeMap<ConnectionId, Client>,
     scratch: Scratch,
-    saves: Saves,
+    clerk: Clerk,
     archive: Option<Archive>,
     jobs: JoinSet<Reply>,
     metrics: Arc<Metrics>,
@@ -67,44 +94,62 @@ struct RoomTask {
 
 /// Starts a room's task. Its mailbox is closed once it has ended.
 pub(crate) fn spawn(
-    code: RoomCode,
+    stored: &StoredRoom,
     mut room: Room,
     surroundings: &Surroundings,
-) -> (mpsc::Sender<Mail>, watch::Receiver<Summary>) {
+) -> (mpsc::Sender<Mail>, watch::Receiver<Status>) {
     let (mailbox, mail) = mpsc::channel(MAILBOX);
-    let (summary, summaries) = watch::channel(room.summary());
+    let (status, statuses) = watch::channel(Status {
+        summary: room.summary(),
+        password: room.charter().password.clone(),
+        former_codes: Vec::new(),
+    });
     let archive = surroundings
         .record
         .clone()
-        .map(|folder| Archive::new(folder, code));
+        .map(|folder| Archive::new(folder, stored.code));
     if archive.is_some() {
         room.record();
     }
     let task = RoomTask {
-        code,
+        id: stored.id,
+        is_public: stored.public,
         room,
         berth: Berth::new(Arc::clone(&surroundings.cores)),
         mail,
-        summary,
+        status,
+        register: surroundings.register.clone(),
+        closing: None,
         clients: BTreeMap::new(),
         scratch: Scratch::default(),
-        saves: Saves::default(),
+        clerk: Clerk::start(
+            surroundings.storage.clone(),
+            stored.id,
+            &surroundings.runtime,
+        ),
         archive,
         jobs: JoinSet::new(),
         metrics: Arc::clone(&surroundings.metrics),
     };
     let life = life::live(Box::new(task), surroundings.stopping.clone());
-    surroundings.tasks.spawn(life);
-    (mailbox, summaries)
+    surroundings.tasks.spawn_on(life, &surroundings.runtime);
+    (mailbox, statuses)
 }
 
 impl RoomTask {
+    fn code(&self) -> RoomCode {
+        self.status.borrow().summary.code
+    }
+
     /// Plays from a vacant room's first mail until nobody holds a seat.
     async fn sit(&mut self, first: Mail) {
         self.read(first);
         self.deliver();
         let mut timer = pin!(tokio::time::sleep_until(self.berth.next_tick()));
-        while self.summary.borrow().players > 0 {
+        if self.status.borrow().summary.players > 0 && !self.is_public {
+            self.clerk.note_visit();
+        }
+        while self.status.borrow().summary.players > 0 && self.closing.is_none() {
             tokio::select! {
                 biased;
                 () = &mut timer => {
@@ -114,6 +159,7 @@ impl RoomTask {
                     timer.as_mut().reset(next);
                 }
                 Some(Ok(reply)) = self.jobs.join_next() => self.room.handle_reply(reply),
+                Some(report) = self.clerk.reports.recv() => self.hear(report),
                 Some(mail) = self.mail.recv() => {
                     self.read(mail);
                     self.read_waiting();
@@ -159,6 +205,7 @@ impl RoomTask {
         clients.for_each(|client| client.outbox.drop_stale());
         let started = Instant::now();
         self.room.tick();
+        self.clerk.retry(&self.room, false);
         self.deliver();
         let mut sent = 0;
         self.room.write_snapshots(|connection, bytes| {
@@ -175,17 +222,33 @@ impl RoomTask {
 
     fn read(&mut self, mail: Mail) {
         match mail {
-            Mail::Hello(caller, hello, outbox) => self.greet(caller, &hello, outbox),
+            Mail::Hello(caller, hello, proof, outbox) => self.greet(caller, &hello, proof, outbox),
             Mail::Packet(connection, packet) => self.room.handle_packet(connection, &packet),
             Mail::Ended(connection, Some(fault)) => self.room.handle_fault(connection, fault),
             Mail::Ended(connection, None) => {
                 self.room.handle_disconnect(connection);
                 self.clients.remove(&connection);
             }
+            Mail::Notice(text) => self.room.announce(&text),
+            Mail::Ban(ban) => {
+                for (connection, client) in &self.clients {
+                    if ban.target.covers(client.player, client.address) {
+                        self.room.expel(*connection, ban.farewell());
+                    }
+                }
+            }
+            Mail::Close(farewell) => self.closing = Some(farewell),
         }
     }
 
-    fn greet(&mut self, caller: Caller, hello: &Hello, outbox: Outbox) {
+    fn hear(&mut self, report: Report) {
+        self.clerk.hear(report, Some(&mut self.room));
+        let password = &self.room.charter().password;
+        self.status
+            .send_modify(|status| status.password.clone_from(password));
+    }
+
+    fn greet(&mut self, caller: Caller, hello: &Hello, proof: Option<String>, outbox: Outbox) {
         let (connection, mover) = (caller.connection, caller.mover);
         // A greeting can be held up for so long that its sender has dialled again and is playing.
         let (claim, mut newer) = (
@@ -196,11 +259,23 @@ impl RoomTask {
             let text = "this seat was taken up on a newer connection";
             return dismiss(outbox, Farewell::new(Cause::Replaced, text));
         }
-        tracing::info!(room = %self.code, name = ?hello.name.as_str(), client = %caller.client, "a player connected");
+        if let Destination::Room(code) = hello.destination
+            && self.status.borrow().former_codes.contains(&code)
+            && !self.room.has_seat_for(hello)
+        {
+            return dismiss(outbox, Absent::code(code).into());
+        }
+        tracing::info!(room = %self.code(), name = ?hello.name.as_str(), client = %caller.client, "a player connected");
         mover.move_to(self.berth.runtime().clone());
-        self.clients.insert(connection, Client { outbox, claim });
-        self.room
-            .handle_hello(connection, hello, Token(crate::random()));
+        let client = Client {
+            outbox,
+            claim,
+            player: hello.key.map(|key| key.id()),
+            address: caller.client,
+        };
+        self.clients.insert(connection, client);
+        let token = Token(crate::random());
+        (self.room).handle_hello_with_proof(connection, hello, token, proof.as_deref());
     }
 
     fn deliver(&mut self) {
@@ -219,21 +294,36 @@ impl RoomTask {
                 Output::Close(connection, farewell) => {
                     if let Some((client, farewell)) = self.clients.remove(&connection).zip(farewell)
                     {
-                        tracing::info!(room = %self.code, "turned a client away: {}", farewell.text);
+                        tracing::info!(room = %self.code(), "turned a client away: {}", farewell.text);
                         self.metrics.refusals.inc();
                         dismiss(client.outbox, farewell);
                     }
                 }
                 Output::Errand(Errand::Storage(errand)) => {
-                    self.room.handle_reply(self.saves.serve(errand))
+                    self.clerk.take_errand(errand, &mut self.room);
                 }
                 Output::Errand(Errand::Job(job)) => drop(self.jobs.spawn_blocking(|| job.run())),
             }
         }
+        self.clerk.take_petitions(&mut self.room);
         self.file_footage();
-        let now = self.room.summary();
-        if now != *self.summary.borrow() {
-            let before = self.summary.send_replace(now);
+        self.publish();
+    }
+
+    fn publish(&mut self) {
+        let (before, now) = (self.status.borrow().summary, self.room.summary());
+        if now == before {
+            return;
+        }
+        self.status.send_modify(|status| {
+            status.summary = now;
+            if now.code != before.code {
+                status.former_codes.retain(|code| *code != now.code);
+                status.former_codes.truncate(FORMER_CODES - 1);
+                status.former_codes.insert(0, before.code);
+            }
+        });
+        if now.players != before.players {
             self.berth.recount(now.players);
             self.metrics
                 .players
@@ -245,23 +335,5 @@ impl RoomTask {
         while let Some((archive, footage)) = self.archive.as_mut().zip(self.room.poll_footage()) {
             archive.add(footage);
         }
-    }
-
-    fn close(mut self, farewell: Farewell) {
-        // After a crash too, since that recording shows how it came about.
-        self.room.end_recording();
-        self.file_footage();
-        self.mail.close();
-        while let Ok(mail) = self.mail.try_recv() {
-            if let Mail::Hello(_, _, outbox) = mail {
-                dismiss(outbox, farewell.clone());
-            }
-        }
-        for client in self.clients.into_values() {
-            dismiss(client.outbox, farewell.clone());
-        }
-        let players = self.summary.borrow().players;
-        self.metrics.players.dec_by(players as i64);
-        self.metrics.rooms.dec();
     }
 }

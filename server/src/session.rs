@@ -1,7 +1,8 @@
 //! One player's connection, on any transport: the greeting, then its packets to the room.
 
+use crate::directory::Awake;
 use crate::room_task::Mail;
-use crate::{Host, PATIENCE, enquiries};
+use crate::{Host, PATIENCE, enquiries, passwords};
 use parlor_link::{Allowance, Closed, Inbox, Link, Mover, Outbox};
 use parlor_play::ConnectionId;
 use parlor_protocol::{Cause, Enquiry, Farewell, Fault, Hello, Lane};
@@ -60,23 +61,23 @@ async fn serve(host: &Host, caller: Caller, link: Link) {
     connections.inc();
     let greeted = host
         .stopping
-        .run_until_cancelled(greet(host, &mut inbox))
+        .run_until_cancelled(greet(host, caller.client, &mut inbox))
         .await;
     match greeted.unwrap_or_else(|| Err(Some(shutdown()))) {
         Ok(Opening::Enquiry(enquiry)) => {
-            outbox.send(enquiries::answer(host, enquiry));
+            outbox.send(enquiries::answer(host, enquiry).await);
             drop(outbox);
         }
-        Ok(Opening::Greeting(hello, room)) => {
+        Ok(Opening::Greeting(hello, proof, room)) => {
             let connection = caller.connection;
             match room.reserve().await {
                 Ok(permit) => {
-                    permit.send(Mail::Hello(caller, hello, outbox));
+                    permit.send(Mail::Hello(caller, hello, proof, outbox));
                     relay(host, connection, &mut inbox, &room).await;
                 }
                 Err(_) => dismiss(
                     outbox,
-                    Farewell::new(Cause::Unknown, "that room has just closed"),
+                    Farewell::new(Cause::Crashed, "that room has just stopped"),
                 ),
             }
         }
@@ -98,12 +99,17 @@ async fn serve(host: &Host, caller: Caller, link: Link) {
 
 /// What a connection's first message asks for.
 enum Opening {
-    Greeting(Hello, Sender<Mail>),
+    /// With the room's stored password, if the greeting has given it.
+    Greeting(Hello, Option<String>, Sender<Mail>),
     Enquiry(Enquiry),
 }
 
 /// Fails with no farewell when the client has gone, as the loser of its transports' race does.
-async fn greet(host: &Host, inbox: &mut Inbox) -> Result<Opening, Option<Farewell>> {
+async fn greet(
+    host: &Host,
+    client: IpAddr,
+    inbox: &mut Inbox,
+) -> Result<Opening, Option<Farewell>> {
     let hello = match timeout(PATIENCE, inbox.next()).await {
         Ok(Ok(packet)) if packet.lane == Lane::Ordered => match Enquiry::decode(&packet.bytes) {
             Some(enquiry) => return Ok(Opening::Enquiry(enquiry.map_err(Farewell::from)?)),
@@ -115,12 +121,29 @@ async fn greet(host: &Host, inbox: &mut Inbox) -> Result<Opening, Option<Farewel
         Err(_) => Err(LATE),
     };
     let hello = hello.map_err(Farewell::from)?;
-    let room = host.rooms.find(&hello.destination);
-    Ok(Opening::Greeting(
-        hello,
-        room.map_err(|reason| Farewell::new(Cause::Unknown, reason))?
-            .mailbox,
-    ))
+    // Storage that fails shuts nobody out, since games go on without it.
+    let player = hello.key.map(|key| key.id());
+    if let Ok(Some(ban)) = host.storage.ban_on(player, client).await {
+        return Err(Some(ban.farewell()));
+    }
+    let room = host.rooms.wake(&hello).await.map_err(Farewell::from)?;
+    let proof = check_password(&hello, &room).await?;
+    Ok(Opening::Greeting(hello, proof, room.mailbox))
+}
+
+/// Gives the room's stored password if the greeting has it. Only here is a password found wrong.
+async fn check_password(hello: &Hello, room: &Awake) -> Result<Option<String>, Farewell> {
+    let stored = room.status.borrow().password.clone();
+    let Some((given, stored)) = hello.password.clone().zip(stored) else {
+        return Ok(None);
+    };
+    match passwords::matches(given, stored.clone()).await {
+        true => Ok(Some(stored)),
+        false => Err(Farewell::new(
+            Cause::WrongPassword,
+            "that is not the room's password",
+        )),
+    }
 }
 
 async fn relay(host: &Host, connection: ConnectionId, inbox: &mut Inbox, room: &Sender<Mail>) {

@@ -1,6 +1,6 @@
 //! How a server runs, and what it does when it is told nothing.
 
-use crate::WebFile;
+use crate::{Database, WebFile};
 use ipnet::IpNet;
 use parlor_link::DEFAULT_PORT;
 use std::net::IpAddr;
@@ -16,6 +16,8 @@ pub struct Settings {
     pub port: u16,
     /// The folder for all that the server keeps.
     pub data: PathBuf,
+    /// The database, if it is not the one in that folder.
+    pub database: Option<Database>,
     /// The seed of rooms that name none; with none, each gets its own.
     pub seed: Option<u64>,
     /// The address at which players reach the server, if links should not follow the request.
@@ -36,6 +38,7 @@ impl Default for Settings {
             port: DEFAULT_PORT,
             // A container's user may have no home.
             data: folders.map_or("parlor-data".into(), |folders| folders.data_dir().into()),
+            database: None,
             seed: None,
             public_url: None,
             proxies: Vec::new(),
@@ -46,6 +49,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The database that these settings lead to.
+    pub fn database(&self) -> Database {
+        (self.database.clone()).unwrap_or_else(|| Database::in_folder(&self.data))
+    }
+
     pub(crate) fn is_proxy(&self, address: IpAddr) -> bool {
         self.proxies.iter().any(|proxy| proxy.contains(&address))
     }

@@ -69,6 +69,12 @@ pub(super) fn path(given: &Given) -> Result<PathBuf, String> {
     })
 }
 
+/// A relative file is found as any other path is.
+pub(super) fn database(given: &Given) -> Result<parlor_server::Database, String> {
+    let database: parlor_server::Database = given.text()?.parse()?;
+    Ok(database.relative_to(&given.folder))
+}
+
 pub(super) fn address(given: &Given) -> Result<IpAddr, String> {
     let text = given.text()?.trim_matches(['[', ']']);
     if text.eq_ignore_ascii_case("localhost") {

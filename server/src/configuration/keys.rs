@@ -39,6 +39,8 @@ pub(super) const KEYS: &[Key] = &[
         server.port = given::whole(0..=u16::MAX)),
     key!("data", "DIR", "The folder for all that the server keeps [default: the user's data folder]",
         server.data = given::path),
+    key!("database", "URL", "The database, such as sqlite:/var/lib/parlor/parlor.db [default: parlor.db in the data folder]",
+        server.database = given::database),
     key!("seed", "N", "The seed of every room that names none [default: $SEED, or a new one for each]",
         server.seed = given::whole(0..=u64::MAX)),
     key!("public_url", "URL", "The address at which players reach this server, for the links that it gives out",

@@ -1,26 +1,29 @@
-//! A room's life: vacant on no core, then on one for as long as anyone holds a seat, until it ends.
+//! A room's life: vacant on no core, then on one for as long as anyone holds a seat, until it sleeps.
 
-use super::RoomTask;
-use crate::session::shutdown;
+use super::{Mail, RoomTask};
+use crate::session::{dismiss, shutdown};
 use futures_util::FutureExt;
 use parlor_protocol::{Cause, Farewell};
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
-use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-/// A link that was sent in the morning still works on games night.
-const VACANT_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
+/// How long a vacant room stays awake, and so how often it tries to sleep.
+const DROWSE: Duration = Duration::from_secs(1);
+
+enum End {
+    Asleep,
+    Closed(Farewell),
+    Crashed,
+}
 
 pub(super) async fn live(mut task: Box<RoomTask>, stopping: CancellationToken) {
-    let code = task.code;
     task.metrics.rooms.inc();
-    let farewell = loop {
-        let visitor = stopping.run_until_cancelled(timeout(VACANT_LIFE, task.mail.recv()));
-        let mail = match visitor.await {
-            Some(Ok(Some(mail))) => mail,
-            Some(_) => break Farewell::new(Cause::Unknown, format!("room {code} has closed")),
-            None => break shutdown(),
+    let end = loop {
+        let mail = match stopping.run_until_cancelled(task.wait()).await {
+            Some(Some(mail)) => mail,
+            Some(None) => break End::Asleep,
+            None => break End::Closed(shutdown()),
         };
         task.berth.choose();
         let (core, stopping) = (task.berth.runtime().clone(), stopping.clone());
@@ -36,15 +39,79 @@ pub(super) async fn live(mut task: Box<RoomTask>, stopping: CancellationToken) {
             return;
         };
         task = back;
-        match outcome {
-            Ok(Some(())) => {}
-            Ok(None) => break shutdown(),
-            Err(_) => {
-                tracing::error!(room = %code, "a room crashed; the others go on");
-                let text = format!("room {code} crashed, because of a fault in Parlor");
-                break Farewell::new(Cause::Crashed, text);
-            }
+        match (outcome, task.closing.take()) {
+            (Err(_), _) => break End::Crashed,
+            (Ok(None), _) => break End::Closed(shutdown()),
+            (_, Some(farewell)) => break End::Closed(farewell),
+            _ => {}
         }
     };
-    task.close(farewell);
+    task.end(end).await;
+}
+
+impl RoomTask {
+    /// Waits for a vacant room's next mail. With none, it has been struck off to sleep.
+    async fn wait(&mut self) -> Option<Mail> {
+        loop {
+            tokio::select! {
+                mail = self.mail.recv() => return mail,
+                Some(report) = self.clerk.reports.recv() => self.hear(report),
+                () = tokio::time::sleep(DROWSE), if !self.is_public => {
+                    if self.clerk.is_settled() && self.register.strike_if_unsought(self.id, &self.mail) {
+                        return None;
+                    }
+                    self.clerk.retry(&self.room, false);
+                }
+            }
+            self.deliver();
+        }
+    }
+
+    /// Everything is stored before the room is struck off, so it cannot wake to an older state.
+    async fn end(mut self, end: End) {
+        let code = self.code();
+        let clients = std::mem::take(&mut self.clients);
+        let (farewell, is_sound) = match end {
+            End::Asleep => return drop(self.metrics.rooms.dec()),
+            End::Closed(farewell) => (farewell, self.adjourn()),
+            End::Crashed => {
+                tracing::error!(room = %code, "a room crashed; the others go on");
+                let text = format!("room {code} crashed, because of a fault in Parlor");
+                (Farewell::new(Cause::Crashed, text), false)
+            }
+        };
+        // After a crash too, since that recording shows how it came about.
+        self.room.end_recording();
+        self.file_footage();
+        while self.clerk.is_busy()
+            && let Some(report) = self.clerk.reports.recv().await
+        {
+            self.clerk.hear(report, is_sound.then_some(&mut self.room));
+            if is_sound {
+                self.clerk.take_petitions(&mut self.room);
+            }
+        }
+        self.register.strike(self.id);
+        self.mail.close();
+        // A greeting whose place in the mailbox was reserved is still to come.
+        while let Some(mail) = self.mail.recv().await {
+            if let Mail::Hello(_, _, _, outbox) = mail {
+                dismiss(outbox, farewell.clone());
+            }
+        }
+        for client in clients.into_values() {
+            dismiss(client.outbox, farewell.clone());
+        }
+        let players = self.status.borrow().summary.players;
+        self.metrics.players.dec_by(players as i64);
+        self.metrics.rooms.dec();
+    }
+
+    /// Lets the games save as they do when their players leave. Says whether they did not crash.
+    fn adjourn(&mut self) -> bool {
+        let is_sound = catch_unwind(AssertUnwindSafe(|| self.room.adjourn())).is_ok();
+        self.clerk.retry(&self.room, true);
+        self.deliver();
+        is_sound
+    }
 }

@@ -26,7 +26,7 @@ async fn a_new_room_has_a_six_digit_code_a_link_and_what_was_asked_for() {
     let link = stand.origin.link(code);
     let expected = json!({
         "code": code, "link": link, "name": "Friday", "listed": false,
-        "game": "arena", "players": 0, "capacity": 3,
+        "game": "arena", "players": 0, "capacity": 3, "locked": false, "password": false,
     });
     assert_eq!(room, expected);
     let found = stand.origin.get(&format!("/api/rooms/{code}")).await;

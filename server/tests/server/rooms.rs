@@ -102,9 +102,9 @@ async fn a_room_that_panics_tells_its_players_and_takes_no_other_down() {
         assert_eq!(player.farewell().await.cause, Cause::Crashed);
     }
     bystander.plays_on().await;
-    let path = format!("/api/rooms/{}", &doomed[doomed.len() - 6..]);
-    assert_eq!(stand.origin.get(&path).await.status, 404);
     stand.origin.await_metric("parlor_players 1").await;
+    let mut returning = Player::join(&doomed, Transport::Quic).await;
+    returning.plays_on().await;
 }
 
 #[tokio::test]

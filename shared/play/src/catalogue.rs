@@ -39,7 +39,10 @@ impl Entry {
 
 /// The games that a server or a client can play. A room that names none plays the first.
 #[derive(Clone, Debug)]
-pub struct Catalogue(Arc<[Entry]>, &'static str);
+pub struct Catalogue {
+    entries: Arc<[Entry]>,
+    entrance: &'static str,
+}
 
 impl Catalogue {
     /// # Panics
@@ -52,32 +55,38 @@ impl Catalogue {
             let distinct = kinds.windows(2).all(|pair| pair[0] != pair[1]);
             assert!(distinct, "{} repeats a record's number", entry.info.name);
         }
-        Self(entries.into(), entries[0].info.name)
+        Self {
+            entries: entries.into(),
+            entrance: entries[0].info.name,
+        }
     }
 
     /// Names the game in which people meet, in place of the first.
     pub fn entered_by(self, game: &'static str) -> Self {
-        Self(self.0, game)
+        Self {
+            entrance: game,
+            ..self
+        }
     }
 
     /// The game in which people meet who have asked a server for none.
     pub fn entrance(&self) -> &'static str {
-        self.1
+        self.entrance
     }
 
     /// Every game.
     pub fn entries(&self) -> &[Entry] {
-        &self.0
+        &self.entries
     }
 
     /// The game with this name in any letter case, or with no name the first.
     pub fn find(&self, name: Option<&str>) -> Result<&Entry, String> {
         let Some(name) = name else {
-            return Ok(&self.0[0]);
+            return Ok(&self.entries[0]);
         };
         let named = |entry: &&Entry| entry.info.name.eq_ignore_ascii_case(name.trim());
-        self.0.iter().find(named).ok_or_else(|| {
-            let names: Vec<_> = self.0.iter().map(|entry| entry.info.name).collect();
+        self.entries.iter().find(named).ok_or_else(|| {
+            let names: Vec<_> = self.entries.iter().map(|entry| entry.info.name).collect();
             let asked: String = name.chars().take(32).collect();
             format!(
                 "unknown game {asked:?}; the games are: {}",

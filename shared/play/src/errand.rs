@@ -8,7 +8,13 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Ticket(pub(crate) u32);
 
-type Batch = Vec<(String, Option<Vec<u8>>)>;
+/// Far longer than a name for a chunk or a player.
+const MAX_KEY_BYTES: usize = 256;
+/// Four of the largest regions.
+const MAX_BATCH_BYTES: usize = 64 << 20;
+
+/// Keys with their new bytes, or with none if they are to be deleted.
+pub type Batch = Vec<(String, Option<Vec<u8>>)>;
 
 #[derive(Debug)]
 pub(crate) enum Request {
@@ -88,21 +94,55 @@ impl Job {
     }
 }
 
+/// What is asked of storage.
 #[derive(Debug)]
-enum Access {
+pub enum Access {
+    /// The bytes under this key.
     Load(String),
+    /// All of this, or none of it.
     Save(Batch),
 }
 
-/// A load or a save, for [`Saves::serve`].
+/// A load or a save.
 #[derive(Debug)]
 pub struct StorageErrand {
     from: Address,
-    game: &'static str,
-    access: Access,
+    /// The game whose keys are meant.
+    pub game: &'static str,
+    /// What to do.
+    pub access: Access,
 }
 
-/// One room's saves, by game and key. They are in memory, and last as long as the room.
+impl StorageErrand {
+    /// Its size in bytes, or the limit that it breaks. Every kind of storage has the same limits.
+    pub fn measure(&self) -> Result<usize, String> {
+        let measure =
+            |key: &str, bytes: usize| match key.len() > MAX_KEY_BYTES || key.contains('\0') {
+                true => Err(format!(
+                    "a key has at most {MAX_KEY_BYTES} bytes, and no NUL"
+                )),
+                false => Ok(key.len() + bytes),
+            };
+        let size = match &self.access {
+            Access::Load(key) => measure(key, 0)?,
+            Access::Save(batch) => (batch.iter())
+                .map(|(key, bytes)| measure(key, bytes.as_ref().map_or(0, Vec::len)))
+                .sum::<Result<_, _>>()?,
+        };
+        match size > MAX_BATCH_BYTES {
+            true => Err(format!("a save has at most {MAX_BATCH_BYTES} bytes")),
+            false => Ok(size),
+        }
+    }
+
+    /// Addresses an answer to whoever asked.
+    pub fn reply(&self, answer: Answer) -> Reply {
+        let to = self.from;
+        Reply { to, answer }
+    }
+}
+
+/// One room's saves in memory, by game and key, for local rooms and tests.
 #[derive(Debug, Default)]
 pub struct Saves(BTreeMap<(&'static str, String), Vec<u8>>);
 
@@ -119,6 +159,9 @@ impl Saves {
 
     /// Loads or saves.
     pub fn serve(&mut self, errand: StorageErrand) -> Reply {
+        if let Err(reason) = errand.measure() {
+            return errand.reply(Answer::Failed(reason));
+        }
         let game = errand.game;
         let answer = match errand.access {
             Access::Load(key) => Answer::Loaded(self.0.get(&(game, key)).cloned()),

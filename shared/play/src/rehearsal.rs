@@ -10,7 +10,8 @@ use crate::{
 use glam::{Quat, Vec2, Vec3};
 use network::{Network, Route};
 use parlor_protocol::{
-    Destination, Hello, Lane, Name, Packet, RoomCode, Setup, TICK_RATE, Token, Tracking,
+    Destination, Hello, Lane, Name, Packet, Password, PlayerKey, RoomCode, Setup, TICK_RATE, Token,
+    Tracking,
 };
 use parlor_space::Pose;
 
@@ -73,6 +74,12 @@ impl Rehearsal {
         self.connect(seat)
     }
 
+    /// Connects a new client with an earlier one's key, as when that player returns another day,
+    /// and returns its number. Client `n` has the same key in every rehearsal.
+    pub fn come_back(&mut self, client: usize, name: &str) -> usize {
+        self.connect(self.new_seat(name).with_key(key_of(client)))
+    }
+
     /// Connects a spectator, and returns their number.
     pub fn spectate(&mut self) -> usize {
         self.connect(self.new_seat("").as_spectator())
@@ -85,6 +92,7 @@ impl Rehearsal {
             Name::new(name),
         )
         .with_secret(Token((!(self.clients.len() as u128)).to_le_bytes()))
+        .with_key(key_of(self.clients.len()))
     }
 
     fn connect(&mut self, seat: Seat) -> usize {
@@ -103,7 +111,7 @@ impl Rehearsal {
     pub fn reconnect(&mut self, client: usize) -> ConnectionId {
         self.connections += 1;
         let client = &mut self.clients[client];
-        client.greeted = false;
+        (client.greeted, client.ending) = (false, None);
         client.seat.handle_connect();
         *client.connection.insert(ConnectionId(self.connections))
     }
@@ -181,6 +189,7 @@ impl Rehearsal {
     }
 
     fn serve_room(&mut self) {
+        self.room.waive_petitions();
         while let Some(output) = self.room.poll_output() {
             match output {
                 Output::Send(connection, packet) => self.launch(connection, false, packet),
@@ -221,10 +230,15 @@ impl Rehearsal {
                 self.room.handle_packet(connection, &packet);
             } else if let Ok(hello) = Hello::decode(&packet.bytes) {
                 let token = Token(u128::from(connection.0).to_le_bytes());
-                self.room.handle_hello(connection, &hello, token);
+                let proof = hello.password.as_ref().map(Password::as_str);
+                (self.room).handle_hello_with_proof(connection, &hello, token, proof);
             }
         }
     }
+}
+
+fn key_of(client: usize) -> PlayerKey {
+    PlayerKey((client as u128).to_le_bytes())
 }
 
 /// Plays `ticks` of a game with four clients on lossy links, and hashes every state on the way.

@@ -1,5 +1,7 @@
 //! The authority: a party of seats, and a stage for each game that they are playing.
 
+mod decrees;
+mod door;
 mod inbox;
 mod playback;
 mod recording;
@@ -8,6 +10,8 @@ mod rules;
 mod spectators;
 mod stage;
 
+pub use decrees::{Petition, Receipt};
+pub use door::Charter;
 pub use playback::Playback;
 pub use recording::Footage;
 pub(crate) use rules::{Refereed, Rules, whole_step};
@@ -16,13 +20,13 @@ use crate::bounds::check_size;
 use crate::errand::{Address, Errand, Reply};
 use crate::{Catalogue, Entry};
 use parlor_protocol::{
-    Cause, ClientMessage, Down, Farewell, Fault, Hello, Lane, Packet, RoomCode, SeatId,
+    Cause, ClientMessage, Down, Farewell, Fault, Hello, Lane, Packet, PlayerId, RoomCode, SeatId,
     ServerMessage, Setup, Tick, Token, Up,
 };
 use recording::{Cue, Recorder};
 use roster::{Roster, is_spectator};
 use stage::Stage;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 /// The number that a host gives to a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,19 +54,25 @@ pub struct RoomSetup {
     pub setup: Setup,
     /// The most people; with none, as many as that game takes.
     pub capacity: Option<u16>,
-    /// Whether the first to come owns it. A public room has no owner.
+    /// Whether the first to come with a key owns it. A public room has no owner.
     pub owned: bool,
 }
 
 /// A room's state in brief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Summary {
+    /// Its code.
+    pub code: RoomCode,
     /// The stage that players enter.
     pub game: &'static str,
     /// Seats that clients hold, away or not.
     pub players: usize,
     /// The most that they can hold.
     pub capacity: u16,
+    /// Whether newcomers are kept out.
+    pub locked: bool,
+    /// Whether newcomers are asked for a password.
+    pub password: bool,
 }
 
 /// A room.
@@ -79,6 +89,7 @@ pub struct Room {
     stages: BTreeMap<&'static str, Stage>,
     stages_opened: u32,
     recorder: Recorder,
+    petitions: VecDeque<Petition>,
 }
 
 impl Room {
@@ -110,15 +121,19 @@ impl Room {
             stages: BTreeMap::new(),
             stages_opened: 0,
             recorder: Recorder::default(),
+            petitions: VecDeque::new(),
         })
     }
 
     /// Its state in brief.
     pub fn summary(&self) -> Summary {
         Summary {
+            code: self.code,
             game: self.entrance.info.name,
             players: self.roster.people().count(),
             capacity: self.capacity,
+            locked: self.charter().locked,
+            password: self.charter().password.is_some(),
         }
     }
 
@@ -135,25 +150,61 @@ impl Room {
 
     /// Seats a client that has greeted, or turns it away. `token` must be unguessable.
     pub fn handle_hello(&mut self, connection: ConnectionId, hello: &Hello, token: Token) {
+        self.handle_hello_with_proof(connection, hello, token, None);
+    }
+
+    /// The same, once the host has found that the greeting's password is this stored one.
+    pub fn handle_hello_with_proof(
+        &mut self,
+        connection: ConnectionId,
+        hello: &Hello,
+        token: Token,
+        proof: Option<&str>,
+    ) {
+        let id = hello.key.map(|key| key.id());
         if let Some(seat) = self.roster.find(hello) {
             self.recorder.note(seat, || Cue::Resumed(seat));
-            self.roster.welcome(seat, connection, self.code);
+            self.welcome(seat, connection);
             if let Some(stage) = self.stages.get_mut(self.roster.game_of(seat)) {
                 stage.restart(seat, &mut self.roster);
             }
+        } else if let Some(refusal) = self.charter().refusal(self.code, id, proof) {
+            self.roster.dismiss(connection, refusal);
         } else if hello.spectate {
-            self.admit_spectator(connection, hello, token);
-        } else if self.roster.people().count() >= self.capacity.into() {
-            let text = format!("room {} is full: it has {} seats", self.code, self.capacity);
-            self.roster
-                .dismiss(connection, Farewell::new(Cause::Full, text));
+            self.admit_spectator(connection, hello, id, token);
         } else {
-            self.begin_recording();
-            let seat = self.roster.add_person(hello, token, self.tick);
-            self.recorder.note(seat, || Cue::Joined(hello.name.clone()));
-            self.roster.welcome(seat, connection, self.code);
-            self.travel(seat, self.entrance);
+            self.admit_player(connection, hello, id, token);
         }
+    }
+
+    /// Whether a greeting asks for a seat that is being kept.
+    pub fn has_seat_for(&self, hello: &Hello) -> bool {
+        self.roster.find(hello).is_some()
+    }
+
+    fn admit_player(
+        &mut self,
+        connection: ConnectionId,
+        hello: &Hello,
+        id: Option<PlayerId>,
+        token: Token,
+    ) {
+        if self.roster.people().count() >= self.capacity.into() {
+            let text = format!("room {} is full: it has {} seats", self.code, self.capacity);
+            return (self.roster).dismiss(connection, Farewell::new(Cause::Full, text));
+        }
+        self.begin_recording();
+        self.receive(id, false);
+        let seat = self.roster.add_person(hello, id, token, self.tick);
+        self.recorder.write(|| Cue::Joined(hello.name.clone(), id));
+        self.meet(seat);
+        self.welcome(seat, connection);
+        self.travel(seat, self.entrance);
+    }
+
+    fn welcome(&mut self, seat: SeatId, connection: ConnectionId) {
+        self.roster.welcome(seat, connection, self.code);
+        self.show_door(seat);
     }
 
     /// Takes a client's packet. One that breaks the protocol ends that connection and its seat.
@@ -167,9 +218,13 @@ impl Room {
 
     /// Ends a connection and its seat, and tells the client why.
     pub fn handle_fault(&mut self, connection: ConnectionId, fault: Fault) {
-        if let Some(seat) = self.roster.seat_of(connection) {
-            self.recorder.note(seat, || Cue::Dismissed(seat));
-            self.roster.dismiss(connection, fault.into());
+        self.expel(connection, fault.into());
+    }
+
+    /// Takes everyone off their stages before the room is put away, so that the games can save.
+    pub fn adjourn(&mut self) {
+        self.end_recording();
+        for seat in self.roster.people().collect::<Vec<_>>() {
             self.vacate(seat);
         }
     }
@@ -221,10 +276,6 @@ impl Room {
 
     fn read(&mut self, seat: SeatId, packet: &Packet) -> Result<(), Fault> {
         check_size(packet)?;
-        if packet.lane == Lane::Ordered {
-            self.recorder
-                .note(seat, || Cue::Message(seat, packet.bytes.clone()));
-        }
         let stage = self.stages.get_mut(self.roster.game_of(seat));
         match (packet.lane, stage) {
             (Lane::Bulk, _) => return Err(Fault::OutOfOrder("no upload was asked for")),
@@ -238,53 +289,70 @@ impl Room {
                 }
                 (Up::Inputs(_), None) => {}
             },
-            (Lane::Ordered, stage) => match (ClientMessage::decode(&packet.bytes)?, stage) {
-                (ClientMessage::Leave, _) => self.vacate(seat),
-                (ClientMessage::Travel(game), _) => {
-                    self.roster.spend_move(seat, self.tick)?;
-                    self.travel_by_name(seat, &game);
+            (Lane::Ordered, _) => {
+                let message = ClientMessage::decode(&packet.bytes)?;
+                // These are recorded by what comes of them, so a recording has no password, and
+                // needs no charter.
+                if !matches!(message, ClientMessage::Decree(_) | ClientMessage::Call(_)) {
+                    let cue = || Cue::Message(seat, packet.bytes.clone());
+                    self.recorder.note(seat, cue);
                 }
-                (ClientMessage::Rename(name), stage) => {
-                    self.roster.spend_move(seat, self.tick)?;
-                    self.roster.rename(seat, &name);
-                    stage
-                        .into_iter()
-                        .for_each(|stage| stage.rename(seat, &self.roster));
-                }
-                (ClientMessage::Call(game), _) => {
-                    self.roster.spend_move(seat, self.tick)?;
-                    self.call(seat, &game);
-                }
-                (
-                    ClientMessage::Command {
-                        epoch,
-                        before,
-                        body,
-                    },
-                    Some(stage),
-                ) => {
-                    stage.handle_command(seat, epoch, before, body)?;
-                }
-                (ClientMessage::Command { .. }, None) => {}
-            },
+                self.read_message(seat, message)?;
+            }
         }
         Ok(())
     }
 
-    fn call(&mut self, caller: SeatId, game: &str) {
-        let entry = match self.roster.is_owner(caller) {
-            true => self.catalogue.find(Some(game)).copied(),
-            false => Err("only the room's owner can call everyone".to_owned()),
-        };
-        match entry {
-            Ok(entry) => {
-                self.entrance = entry;
-                for seat in self.roster.people().collect::<Vec<_>>() {
-                    self.travel(seat, entry);
+    fn read_message(&mut self, seat: SeatId, message: ClientMessage) -> Result<(), Fault> {
+        let stage = self.stages.get_mut(self.roster.game_of(seat));
+        match message {
+            ClientMessage::Leave => self.vacate(seat),
+            ClientMessage::Travel(game) => {
+                self.roster.spend_move(seat, self.tick)?;
+                self.travel_by_name(seat, &game);
+            }
+            ClientMessage::Rename(name) => {
+                self.roster.spend_move(seat, self.tick)?;
+                self.roster.rename(seat, &name);
+                if let Some(stage) = stage {
+                    stage.rename(seat, &self.roster);
+                }
+                self.meet(seat);
+            }
+            ClientMessage::Call(game) => {
+                self.roster.spend_move(seat, self.tick)?;
+                let outcome = match self.roster.may_call(seat) {
+                    true => self.call(&game),
+                    false => Err("only the room's owner can call everyone".to_owned()),
+                };
+                if let Err(reason) = outcome {
+                    self.roster.tell(seat, &ServerMessage::Refused(reason));
                 }
             }
-            Err(reason) => self.roster.tell(caller, &ServerMessage::Refused(reason)),
+            ClientMessage::Command {
+                epoch,
+                before,
+                body,
+            } => {
+                if let Some(stage) = stage {
+                    stage.handle_command(seat, epoch, before, body)?;
+                }
+            }
+            ClientMessage::Decree(decree) => self.decree(seat, decree),
         }
+        Ok(())
+    }
+
+    fn call(&mut self, game: &str) -> Result<(), String> {
+        self.entrance = *self.catalogue.find(Some(game))?;
+        let game = self.entrance.info.name;
+        self.recorder.write(|| Cue::Called(game.to_owned()));
+        self.roster.charter.entrance = Some(game.to_owned());
+        self.keep(None);
+        for seat in self.roster.people().collect::<Vec<_>>() {
+            self.travel(seat, self.entrance);
+        }
+        Ok(())
     }
 
     fn travel_by_name(&mut self, seat: SeatId, game: &str) {
@@ -329,6 +397,14 @@ impl Room {
                 self.unseat_spectators(game);
             }
         }
+    }
+
+    fn send_away(&mut self, seat: SeatId, farewell: Farewell) {
+        self.recorder.note(seat, || Cue::Dismissed(seat));
+        if let Some(connection) = self.roster.connection_of(seat) {
+            self.roster.dismiss(connection, farewell);
+        }
+        self.vacate(seat);
     }
 
     fn vacate(&mut self, seat: SeatId) {

@@ -16,8 +16,9 @@ pub use tally::Tally;
 use crate::{Catalogue, Info, Rig, Subscriptions};
 use glam::Vec2;
 use parlor_protocol::{
-    ClientMessage, Destination, Down, Farewell, Fault, Hello, Intent, Lane, Member, Name, Packet,
-    RoomCode, SeatId, ServerMessage, Token, Up, World, decode, encode,
+    ClientMessage, Decree, Destination, Door, Down, Farewell, Fault, Hello, Intent, Lane, Member,
+    Name, Packet, Password, PlayerKey, RoomCode, SeatId, ServerMessage, Token, Up, World, decode,
+    encode,
 };
 use parlor_scene::Scene;
 use parlor_space::Place;
@@ -27,7 +28,7 @@ use visit::Visit;
 
 const PING_SECONDS: f64 = 1.0;
 const PINGS_KEPT: usize = 4;
-/// Refusals that are kept for the player to read. Older ones are dropped.
+/// Refusals and notices that are kept for the player to read. Older ones are dropped.
 const MAX_REFUSALS: usize = 16;
 
 /// Why a seat can go on no longer.
@@ -54,11 +55,13 @@ pub struct Seat {
     /// Whether this connection has been welcomed.
     seated: bool,
     members: BTreeMap<SeatId, Member>,
+    door: Option<Door>,
     regions: Subscriptions,
     visit: Option<Visit>,
     autopilot: Option<u64>,
     outgoing: VecDeque<Packet>,
     refusals: VecDeque<String>,
+    notices: VecDeque<String>,
     last_ping: (u16, f64),
     /// The last pings' seconds, newest first.
     round_trips: VecDeque<f32>,
@@ -67,17 +70,11 @@ pub struct Seat {
 impl Seat {
     /// A seat that is yet to be asked for.
     pub fn new(catalogue: Catalogue, destination: Destination, name: Name) -> Self {
-        let resume = None;
         Self {
             catalogue,
             known_as: name.clone(),
-            hello: Hello {
-                destination,
-                name,
-                resume,
-                spectate: false,
-                secret: None,
-            },
+            hello: Hello::new(destination, name),
+            door: None,
             held: None,
             seated: false,
             members: BTreeMap::new(),
@@ -86,6 +83,7 @@ impl Seat {
             autopilot: None,
             outgoing: VecDeque::new(),
             refusals: VecDeque::new(),
+            notices: VecDeque::new(),
             last_ping: (0, f64::NEG_INFINITY),
             round_trips: VecDeque::new(),
         }
@@ -107,6 +105,17 @@ impl Seat {
     pub fn with_secret(mut self, secret: Token) -> Self {
         self.hello.secret = Some(secret);
         self
+    }
+
+    /// Lets rooms know this player again on another day.
+    pub fn with_key(mut self, key: PlayerKey) -> Self {
+        self.hello.key = Some(key);
+        self
+    }
+
+    /// Gives this password in each greeting, until one is welcomed.
+    pub fn offer_password(&mut self, password: Password) {
+        self.hello.password = Some(password);
     }
 
     /// Greets over a new connection. A seat that was held before is asked for again.
@@ -157,6 +166,17 @@ impl Seat {
                 }
                 self.held = Some((code, seat));
                 self.members.clear();
+                // The room remembers whom it has let in, and its password may change.
+                self.hello.password = None;
+            }
+            ServerMessage::Door(door) => {
+                self.hello.destination = Destination::Room(door.code);
+                self.held = self.held.map(|(_, seat)| (door.code, seat));
+                self.door = Some(door);
+            }
+            ServerMessage::Notice(text) => {
+                self.notices.truncate(MAX_REFUSALS - 1);
+                self.notices.push_front(text);
             }
             ServerMessage::Member(member) => drop(self.members.insert(member.seat, member)),
             ServerMessage::Left(seat) => drop(self.members.remove(&seat)),
@@ -291,6 +311,11 @@ impl Seat {
         self.send(&ClientMessage::Call(game.to_owned()));
     }
 
+    /// Uses one of the owner's powers.
+    pub fn decree(&mut self, decree: Decree) {
+        self.send(&ClientMessage::Decree(decree));
+    }
+
     /// Goes by another name from now on.
     pub fn rename(&mut self, name: Name) {
         self.hello.name = name;
@@ -317,6 +342,16 @@ impl Seat {
     /// The next reason for which something was refused.
     pub fn poll_refusal(&mut self) -> Option<String> {
         self.refusals.pop_back()
+    }
+
+    /// The next line from the room or its host for the player to read.
+    pub fn poll_notice(&mut self) -> Option<String> {
+        self.notices.pop_back()
+    }
+
+    /// How the room lets people in.
+    pub fn door(&self) -> Option<&Door> {
+        self.door.as_ref()
     }
 
     /// Lets the game fill a frame, once its first snapshot has come. Says whether it did.

@@ -169,6 +169,7 @@ impl Solo {
         let Some(room) = &mut self.room else {
             return;
         };
+        room.waive_petitions();
         while let Some(output) = room.poll_output() {
             match output {
                 Output::Send(CONNECTION, packet) => self.packets.push_back(packet),

@@ -1,9 +1,9 @@
 //! What a game's rules work on, and how they ask for things.
 
 use crate::errand::Request;
-use crate::{Body, Game, Random, Regions, Rig, Ticket};
+use crate::{Batch, Body, Game, Random, Regions, Rig, Ticket};
 use parlor_protocol::codec::{Codec, Fields};
-use parlor_protocol::{Name, SeatId, TICK_RATE, Tick, encode};
+use parlor_protocol::{Name, PlayerId, SeatId, TICK_RATE, Tick, encode};
 use parlor_space::Place;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -25,6 +25,9 @@ pub struct Player<B> {
 pub struct Guest {
     /// What they are called.
     pub name: Name,
+    /// The same at each of their visits. Bots have none, and nor have clients that show no key. Two
+    /// seats share one if a player has two tabs open.
+    pub id: Option<PlayerId>,
     /// Whether the game itself plays their seat.
     pub bot: bool,
 }
@@ -141,7 +144,10 @@ impl<G: Game> Table<G> {
     }
 
     /// Asks for all of these to be saved, or none. A key with no bytes is deleted.
-    pub fn save(&mut self, batch: Vec<(String, Option<Vec<u8>>)>) -> Ticket {
+    ///
+    /// A key has at most 256 bytes, and a batch 64 MiB. On a server, what is answered with
+    /// [`Answer::Saved`](crate::Answer::Saved) is on the disk.
+    pub fn save(&mut self, batch: Batch) -> Ticket {
         self.request(Request::Save(batch))
     }
 

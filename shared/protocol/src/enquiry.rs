@@ -68,4 +68,8 @@ pub struct RoomCard {
     pub players: u16,
     /// All its seats.
     pub capacity: u16,
+    /// Whether newcomers are kept out.
+    pub locked: bool,
+    /// Whether newcomers are asked for a password.
+    pub password: bool,
 }

@@ -2,7 +2,10 @@
 //!
 //! A variant's position is its number on the wire, so new variants go at the end.
 
-use crate::{Epoch, Fault, Lane, Name, Packet, RoomCard, RoomCode, SeatId, Tick, Token, VERSION};
+use crate::{
+    Decree, Door, Epoch, Fault, Lane, Name, Packet, Password, PlayerKey, RoomCard, RoomCode,
+    SeatId, Tick, Token, VERSION,
+};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// A message's bytes.
@@ -50,11 +53,28 @@ pub struct Hello {
     /// A secret of the client's own choosing, the same in each of its greetings. It finds the seat
     /// again if the token never arrived.
     pub secret: Option<Token>,
+    /// Who the player is. With none they are a stranger at each visit, and can own no room.
+    pub key: Option<PlayerKey>,
+    /// The room's password, if it has asked for one.
+    pub password: Option<Password>,
 }
 
 impl Hello {
     /// Opens a greeting in every version. No other message starts with it.
     const MAGIC: [u8; 4] = *b"PRLR";
+
+    /// A stranger's greeting, for a new seat.
+    pub fn new(destination: Destination, name: Name) -> Self {
+        Self {
+            destination,
+            name,
+            resume: None,
+            spectate: false,
+            secret: None,
+            key: None,
+            password: None,
+        }
+    }
 
     /// The greeting's bytes.
     pub fn encode(&self) -> Vec<u8> {
@@ -81,7 +101,7 @@ pub enum ClientMessage {
     Leave,
     /// Moves this player to a game's stage.
     Travel(String),
-    /// Moves everyone to a game's stage. Only the room's owner may.
+    /// Moves everyone to a game's stage. Only the room's owner or their deputy may.
     Call(String),
     /// A game's own command.
     Command {
@@ -94,6 +114,8 @@ pub enum ClientMessage {
     },
     /// Changes this player's name.
     Rename(Name),
+    /// Uses one of the owner's powers.
+    Decree(Decree),
 }
 
 impl ClientMessage {
@@ -125,6 +147,20 @@ pub enum Cause {
     Crashed,
     /// There is nothing more to watch.
     Over,
+    /// The room's owner sent the player out.
+    Kicked,
+    /// The player is banned from the room, or from the server.
+    Banned,
+    /// The room takes no newcomers.
+    Locked,
+    /// The room has a password, and the greeting had none.
+    PasswordNeeded,
+    /// The greeting had another password than the room.
+    WrongPassword,
+    /// The host closed the room.
+    Closed,
+    /// The server's storage failed.
+    Storage,
 }
 
 /// The server's last message on a connection.
@@ -184,6 +220,10 @@ pub struct Member {
     pub away: bool,
     /// Whether they own the room.
     pub owner: bool,
+    /// Whether they may call everyone to a game, because the owner is not here.
+    pub deputy: bool,
+    /// Whether the owner has muted them for everyone.
+    pub muted: bool,
     /// Whether they only look on.
     pub spectator: bool,
 }
@@ -286,4 +326,8 @@ pub enum ServerMessage {
         /// What the server's links start with, if its host has said.
         public_url: Option<String>,
     },
+    /// How the room lets people in. It follows the welcome, and each change.
+    Door(Door),
+    /// A line of text for the player to read.
+    Notice(String),
 }

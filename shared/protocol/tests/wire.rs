@@ -29,8 +29,13 @@ fn a_greeting_and_a_farewell_keep_their_bytes() {
         destination: Destination::Room("000300".parse().unwrap()),
         name: Name::new("A"),
         resume: None,
+        key: None,
+        password: None,
     };
-    assert_eq!(hello.encode(), b"PRLR\x01\x00\x00\xac\x02\x01A\x00\x00\x00");
+    assert_eq!(
+        hello.encode(),
+        b"PRLR\x01\x00\x00\xac\x02\x01A\x00\x00\x00\x00\x00"
+    );
     let farewell = ServerMessage::Farewell(Farewell::new(Cause::Version, "no"));
     assert_eq!(encode(&farewell), b"\x00\x00\x02no");
 }

@@ -12,14 +12,7 @@ use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
 pub(crate) fn greeting(destination: Destination) -> Vec<u8> {
-    let hello = Hello {
-        spectate: false,
-        secret: None,
-        destination,
-        name: Name::new("Wire"),
-        resume: None,
-    };
-    hello.encode()
+    Hello::new(destination, Name::new("Wire")).encode()
 }
 
 pub(crate) struct Wire {
@@ -47,11 +40,8 @@ impl Wire {
     /// Asks for a seat back.
     pub(crate) fn claim(&self, token: Token) {
         let hello = Hello {
-            destination: self.destination.clone(),
-            name: Name::new("Wire"),
             resume: Some(token),
-            spectate: false,
-            secret: None,
+            ..Hello::new(self.destination.clone(), Name::new("Wire"))
         };
         self.send(Lane::Ordered, hello.encode());
     }

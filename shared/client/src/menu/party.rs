@@ -74,7 +74,8 @@ impl Context<'_> {
     pub(super) fn games(&self) -> Page {
         let seat = self.seat();
         let own = seat.held().and_then(|(_, id)| seat.members().get(&id));
-        let calls = own.is_some_and(|member| member.owner) && people(seat).count() > 1;
+        let calls =
+            own.is_some_and(|member| member.owner || member.deputy) && people(seat).count() > 1;
         let mut page = Page::new("games", "Games", self.whereabouts());
         for entry in self.connection.catalogue.entries() {
             let Info { name, title, .. } = entry.info;

@@ -4,7 +4,7 @@ use super::recording::{Cue, MAGIC, Opening, VERSION, fold};
 use super::{ConnectionId, Room, RoomSetup};
 use crate::{Catalogue, Reply};
 use parlor_protocol::{
-    Destination, Fault, Hello, Lane, Name, Packet, SeatId, TICK_RATE, Tick, Token, decode,
+    Destination, Hello, Lane, Name, Packet, SeatId, TICK_RATE, Tick, Token, decode,
 };
 use serde::de::DeserializeOwned;
 
@@ -60,7 +60,7 @@ impl Playback {
             game: Some(opening.first_game),
             setup: opening.setup,
             capacity: Some(opening.capacity),
-            owned: opening.owned,
+            owned: false,
         };
         let mut room = Room::new(catalogue, setup)?;
         (room.entrance, room.tick, room.stages_opened) =
@@ -139,32 +139,39 @@ impl Playback {
         };
         match cue {
             Cue::Disconnected(seat) => through(seat, &Room::handle_disconnect),
-            Cue::Dismissed(seat) => through(seat, &|room, on| {
-                room.handle_fault(on, Fault::Malformed("as recorded"))
-            }),
+            Cue::Dismissed(seat) => {
+                if room.roster.token_of(seat).is_some() {
+                    room.vacate(seat);
+                }
+            }
             Cue::Inputs(seat, bytes) => through(seat, &|room, on| {
                 room.handle_packet(on, &Packet::new(Lane::Latest, bytes.clone()))
             }),
             Cue::Message(seat, bytes) => through(seat, &|room, on| {
                 room.handle_packet(on, &Packet::new(Lane::Ordered, bytes.clone()))
             }),
-            Cue::Joined(name) => self.greet(room, name, None),
-            Cue::Resumed(seat) => self.greet(room, Name::default(), room.roster.token_of(seat)),
+            Cue::Joined(name, id) => {
+                let (connection, hello, token) = self.greeting(room, name);
+                room.admit_player(connection, &hello, id, token);
+            }
+            Cue::Resumed(seat) => {
+                let (connection, mut hello, token) = self.greeting(room, Name::default());
+                hello.resume = room.roster.token_of(seat);
+                room.handle_hello(connection, &hello, token);
+            }
+            // A game that this release lacks shows as a hash that differs.
+            Cue::Called(game) => drop(room.call(&game)),
             Cue::Answered(to, answer) => room.handle_reply(Reply { to, answer }),
             Cue::Tick | Cue::Hash(_) | Cue::End => {}
         }
     }
 
-    fn greet(&mut self, room: &mut Room, name: Name, resume: Option<Token>) {
+    fn greeting(&mut self, room: &Room, name: Name) -> (ConnectionId, Hello, Token) {
         self.connections += 1;
-        let hello = Hello {
-            destination: Destination::Room(room.code),
-            name,
-            resume,
-            spectate: false,
-            secret: None,
-        };
-        let token = Token(u128::from(self.connections).to_le_bytes());
-        room.handle_hello(ConnectionId(self.connections), &hello, token);
+        (
+            ConnectionId(self.connections),
+            Hello::new(Destination::Room(room.code), name),
+            Token(u128::from(self.connections).to_le_bytes()),
+        )
     }
 }

@@ -1,12 +1,14 @@
 //! Writes down a sitting, from the first player's coming to the last one's going: the room's seed,
-//! and all that came in. `docs/protocol.md` describes the file. It holds no seat's token.
+//! and all that came in. `docs/protocol.md` describes the file. It holds no token, key or password.
 
 use super::Room;
 use super::roster::is_spectator;
 use crate::Answer;
 use crate::errand::Address;
 use parlor_protocol::framing::stream_frame;
-use parlor_protocol::{Inputs, Name, RoomCode, SeatId, Setup, TICK_RATE, Tick, Up, encode};
+use parlor_protocol::{
+    Inputs, Name, PlayerId, RoomCode, SeatId, Setup, TICK_RATE, Tick, Up, encode,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -23,7 +25,6 @@ pub(super) struct Opening {
     pub(super) entrance: String,
     pub(super) setup: Setup,
     pub(super) capacity: u16,
-    pub(super) owned: bool,
     pub(super) tick: Tick,
     pub(super) stages_opened: u32,
 }
@@ -36,13 +37,15 @@ pub(super) enum Cue {
     Hash(u64),
     /// The sitting is over, and the recording whole.
     End,
-    Joined(Name),
+    Joined(Name, Option<PlayerId>),
     Resumed(SeatId),
     Disconnected(SeatId),
     Dismissed(SeatId),
     Inputs(SeatId, Vec<u8>),
     Message(SeatId, Vec<u8>),
     Answered(Address, Answer),
+    /// Everyone was called to this game.
+    Called(String),
 }
 
 impl Cue {
@@ -127,7 +130,6 @@ impl Room {
                 entrance: self.entrance.info.name.to_owned(),
                 setup: self.setup.clone(),
                 capacity: self.capacity,
-                owned: self.roster.owned,
                 tick: self.tick,
                 stages_opened: self.stages_opened,
             };

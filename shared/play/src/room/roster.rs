@@ -1,10 +1,10 @@
 //! Who is in a room, on which connection, and the mail that goes to them.
 
-use super::{ConnectionId, Output};
+use super::{Charter, ConnectionId, Output};
 use crate::Guest;
 use crate::bounds::bound_tracking;
 use parlor_protocol::{
-    Cause, Epoch, Farewell, Fault, Hello, Lane, Member, Name, Packet, RoomCode, SeatId,
+    Cause, Epoch, Farewell, Fault, Hello, Lane, Member, Name, Packet, PlayerId, RoomCode, SeatId,
     ServerMessage, TICK_RATE, Tick, Token, Tracking, encode,
 };
 use std::collections::{BTreeMap, VecDeque};
@@ -41,6 +41,8 @@ fn or_default(name: &Name, seat: SeatId) -> Name {
 #[derive(Debug)]
 pub(super) struct Occupant {
     name: Name,
+    id: Option<PlayerId>,
+    muted: bool,
     game: &'static str,
     /// A bot has none.
     token: Option<Token>,
@@ -70,7 +72,9 @@ pub(super) struct Roster {
     occupants: BTreeMap<SeatId, Occupant>,
     connections: BTreeMap<ConnectionId, SeatId>,
     pub(super) owned: bool,
-    owner: Option<SeatId>,
+    pub(super) charter: Charter,
+    /// Stands in while the owner has no seat.
+    deputy: Option<SeatId>,
     pub(super) outputs: VecDeque<Output>,
 }
 
@@ -80,7 +84,8 @@ impl Roster {
             occupants: BTreeMap::new(),
             connections: BTreeMap::new(),
             owned,
-            owner: None,
+            charter: Charter::default(),
+            deputy: None,
             outputs: VecDeque::new(),
         }
     }
@@ -119,8 +124,40 @@ impl Roster {
         self.occupants.get(&seat).map_or("", |held| held.game)
     }
 
+    /// An owner who only looks on has no powers, since nothing may depend on a spectator.
     pub(super) fn is_owner(&self, seat: SeatId) -> bool {
-        self.owner == Some(seat)
+        let id = self.occupants.get(&seat).and_then(|held| held.id);
+        !is_spectator(seat) && self.charter.is_owner(id)
+    }
+
+    pub(super) fn may_call(&self, seat: SeatId) -> bool {
+        self.is_owner(seat) || self.deputy == Some(seat)
+    }
+
+    pub(super) fn seats_of(&self, id: Option<PlayerId>) -> Vec<SeatId> {
+        let occupants = self.occupants.iter();
+        let theirs = occupants.filter(|(_, held)| id.is_some() && held.id == id);
+        theirs.map(|(seat, _)| *seat).collect()
+    }
+
+    /// Appoints a deputy when the owner goes, and dismisses them when the owner is back.
+    fn review_deputy(&mut self) {
+        let wanted = self.owned && !self.people().any(|seat| self.is_owner(seat));
+        let staying = self.deputy.filter(|seat| self.occupants.contains_key(seat));
+        let deputy = staying.or(self.people().next()).filter(|_| wanted);
+        if std::mem::replace(&mut self.deputy, deputy) != deputy {
+            for seat in staying.into_iter().chain(deputy) {
+                // A newcomer is announced when they enter their stage.
+                if !self.game_of(seat).is_empty() {
+                    self.announce(seat);
+                }
+            }
+        }
+    }
+
+    pub(super) fn set_muted(&mut self, seat: SeatId, muted: bool) {
+        self.occupant(seat).muted = muted;
+        self.announce(seat);
     }
 
     pub(super) fn connection_of(&self, seat: SeatId) -> Option<ConnectionId> {
@@ -132,14 +169,20 @@ impl Roster {
         occupant.expect("a seat leaves its stage before it leaves the roster")
     }
 
-    pub(super) fn add_person(&mut self, hello: &Hello, token: Token, now: Tick) -> SeatId {
+    pub(super) fn add_person(
+        &mut self,
+        hello: &Hello,
+        id: Option<PlayerId>,
+        token: Token,
+        now: Tick,
+    ) -> SeatId {
         let named = |seat: SeatId| or_default(&hello.name, seat);
         let first = if hello.spectate { FIRST_SPECTATOR } else { 0 };
         let seat = self.add(first, named, Some(token), now);
-        self.occupant(seat).secret = hello.secret;
-        if self.owned && !hello.spectate {
-            self.owner.get_or_insert(seat);
-        }
+        let muted = self.charter.muted.has(id);
+        let person = self.occupant(seat);
+        (person.secret, person.id, person.muted) = (hello.secret, id, muted);
+        self.review_deputy();
         seat
     }
 
@@ -167,6 +210,8 @@ impl Roster {
         let seat = SeatId(first + taken.take_while(|((seat, _), n)| seat.0 == *n).count() as u16);
         let occupant = Occupant {
             name: name(seat),
+            id: None,
+            muted: false,
             game: "",
             token,
             secret: None,
@@ -188,18 +233,20 @@ impl Roster {
         let occupant = &self.occupants[&seat];
         Guest {
             name: occupant.name.clone(),
+            id: occupant.id,
             bot: occupant.token.is_none(),
         }
     }
 
-    /// Counts a request to change stage or name, unless there have been too many.
+    /// Counts a request to change stage, name or door, unless there have been too many.
     pub(super) fn spend_move(&mut self, seat: SeatId, now: Tick) -> Result<(), Fault> {
         let earned = &mut self.occupant(seat).moves_earned;
-        *earned = now.max(*earned).after(MOVE_TICKS);
-        match earned.since(now) > MOVE_BURST * MOVE_TICKS {
-            true => Err(Fault::Flood("over two changes of game or name a second")),
-            false => Ok(()),
+        let later = now.max(*earned).after(MOVE_TICKS);
+        if later.since(now) > MOVE_BURST * MOVE_TICKS {
+            return Err(Fault::Flood("over two changes of game or name a second"));
         }
+        *earned = later;
+        Ok(())
     }
 
     pub(super) fn rename(&mut self, seat: SeatId, name: &Name) {
@@ -219,11 +266,7 @@ impl Roster {
             self.outputs.push_back(Output::Close(connection, None));
         }
         self.tell_all(&ServerMessage::Left(seat));
-        if self.is_owner(seat) {
-            let heir = self.people().next();
-            self.owner = heir;
-            heir.into_iter().for_each(|heir| self.announce(heir));
-        }
+        self.review_deputy();
     }
 
     /// Gives a seat to a connection, in place of any that held it, and tells it who is here.
@@ -290,13 +333,13 @@ impl Roster {
         self.send(seat, Lane::Ordered, encode(message));
     }
 
-    fn tell_all(&mut self, message: &ServerMessage) {
+    pub(super) fn tell_all(&mut self, message: &ServerMessage) {
         let packet = Packet::new(Lane::Ordered, encode(message));
         let send = |connection: &ConnectionId| Output::Send(*connection, packet.clone());
         self.outputs.extend(self.connections.keys().map(send));
     }
 
-    fn announce(&mut self, seat: SeatId) {
+    pub(super) fn announce(&mut self, seat: SeatId) {
         self.tell_all(&self.member(seat));
     }
 
@@ -309,6 +352,8 @@ impl Roster {
             bot: occupant.token.is_none(),
             away: occupant.away,
             owner: self.is_owner(seat),
+            deputy: self.deputy == Some(seat),
+            muted: occupant.muted,
             spectator: is_spectator(seat),
         })
     }

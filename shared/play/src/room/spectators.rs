@@ -2,7 +2,7 @@
 //! none open, and take no player's number.
 
 use super::{ConnectionId, Room};
-use parlor_protocol::{Cause, Farewell, Hello, Token};
+use parlor_protocol::{Cause, Farewell, Hello, PlayerId, Token};
 
 impl Room {
     /// The most spectators in a room, besides its people.
@@ -12,6 +12,7 @@ impl Room {
         &mut self,
         connection: ConnectionId,
         hello: &Hello,
+        id: Option<PlayerId>,
         token: Token,
     ) {
         let code = self.code;
@@ -27,8 +28,10 @@ impl Room {
             self.roster
                 .dismiss(connection, Farewell::new(Cause::Full, text));
         } else {
-            let seat = self.roster.add_person(hello, token, self.tick);
-            self.roster.welcome(seat, connection, code);
+            self.receive(id, true);
+            let seat = self.roster.add_person(hello, id, token, self.tick);
+            self.meet(seat);
+            self.welcome(seat, connection);
             self.seat_spectators();
         }
     }

@@ -13,11 +13,8 @@ use parlor_space::Pose;
 
 fn hello(resume: Option<Token>) -> Hello {
     Hello {
-        spectate: false,
-        secret: None,
-        destination: Destination::Public(None),
-        name: Name::new("Ada"),
         resume,
+        ..Hello::new(Destination::Public(None), Name::new("Ada"))
     }
 }
 

@@ -100,7 +100,7 @@ fn only_the_owner_calls_everyone_and_those_who_do_not_fit_watch() {
     rehearsal.seat(0).leave();
     rehearsal.run(5);
     assert_eq!(bodies(&mut rehearsal), [1, 2]);
-    assert!(rehearsal.seat(2).members()[&SeatId(1)].owner);
+    assert!(rehearsal.seat(2).members()[&SeatId(1)].deputy);
 }
 
 #[test]

@@ -52,6 +52,7 @@ impl Bout {
         let seat = SeatId(self.table.players.len() as u16);
         let guest = Guest {
             name: Name::new(&format!("Guest {}", seat.0)),
+            id: None,
             bot: bot.is_some(),
         };
         self.table.guests.insert(seat, guest);

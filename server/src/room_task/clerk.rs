@@ -1,0 +1,197 @@
+//! Takes one room's loads, saves and decisions to storage, in order and away from its ticks.
+
+use crate::passwords;
+use crate::storage::{self, RoomId, Storage};
+use parlor_play::{Access, Answer, Charter, Petition, Receipt, Reply, Room, StorageErrand};
+use parlor_protocol::{Name, Password, PlayerId, RoomCode};
+use std::time::Duration;
+use tokio::runtime::Handle;
+use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use tokio::time::Instant;
+
+/// What may wait for a slow disk: two of the largest saves, or half a million loads.
+const MAX_WAITING_BYTES: usize = 129 << 20;
+/// What an order costs besides its contents.
+const ORDER_BYTES: usize = 256;
+/// Between attempts to store a decision that could not be stored.
+const RETRY: Duration = Duration::from_secs(2);
+/// Nearly all codes are free, so this many misses mean that the room is gone.
+const CODE_ATTEMPTS: usize = 16;
+
+enum Order {
+    Errand(StorageErrand),
+    Keep(Box<Charter>, Receipt),
+    Password(Password),
+    NewCode,
+    Meet(Vec<(PlayerId, Name)>),
+    Visit,
+}
+
+enum Outcome {
+    Errand(Reply),
+    Kept(Receipt, storage::Result<()>),
+    Password(Option<String>),
+    Code(Result<RoomCode, String>),
+    Met,
+    Nothing,
+}
+
+/// What came of an order, for [`Clerk::hear`].
+pub(super) struct Report(Outcome, usize);
+
+pub(super) struct Clerk {
+    orders: UnboundedSender<(Order, usize)>,
+    pub(super) reports: UnboundedReceiver<Report>,
+    waiting_bytes: usize,
+    /// Names that wait for the last ones to be written, so that a crowd takes few commits.
+    strangers: Vec<(PlayerId, Name)>,
+    is_meeting: bool,
+    /// When to try again, while the stored charter is out of date.
+    retry: Option<Instant>,
+}
+
+impl Clerk {
+    pub(super) fn start(storage: Storage, room: RoomId, runtime: &Handle) -> Self {
+        let (orders, mut queue) = mpsc::unbounded_channel();
+        let (tell, reports) = mpsc::unbounded_channel();
+        runtime.spawn(async move {
+            while let Some((order, bytes)) = queue.recv().await {
+                let _ = tell.send(Report(carry_out(&storage, room, order).await, bytes));
+            }
+        });
+        Self {
+            orders,
+            reports,
+            waiting_bytes: 0,
+            strangers: Vec::new(),
+            is_meeting: false,
+            retry: None,
+        }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.waiting_bytes > 0
+    }
+
+    /// Whether storage has all that the room would need to wake.
+    pub(super) fn is_settled(&self) -> bool {
+        !self.is_busy() && self.retry.is_none()
+    }
+
+    fn order(&mut self, order: Order, bytes: usize) {
+        if self.orders.send((order, bytes + ORDER_BYTES)).is_ok() {
+            self.waiting_bytes += bytes + ORDER_BYTES;
+        }
+    }
+
+    pub(super) fn note_visit(&mut self) {
+        self.order(Order::Visit, 0);
+    }
+
+    pub(super) fn take_errand(&mut self, errand: StorageErrand, room: &mut Room) {
+        let refusal = match errand.measure() {
+            Ok(bytes) if self.waiting_bytes + bytes <= MAX_WAITING_BYTES => {
+                return self.order(Order::Errand(errand), bytes);
+            }
+            Ok(_) => "the server's disk cannot keep up".to_owned(),
+            Err(reason) => reason,
+        };
+        room.handle_reply(errand.reply(Answer::Failed(refusal)));
+    }
+
+    pub(super) fn take_petitions(&mut self, room: &mut Room) {
+        while let Some(petition) = room.poll_petition() {
+            match petition {
+                Petition::Keep(receipt) => self.keep(room, receipt),
+                Petition::Password(password) => self.order(Order::Password(password), 0),
+                Petition::NewCode => self.order(Order::NewCode, 0),
+                Petition::Meet(id, name) => {
+                    self.strangers.retain(|(other, _)| *other != id);
+                    self.strangers.push((id, name));
+                }
+            }
+        }
+        if !self.is_meeting && !self.strangers.is_empty() {
+            let strangers = std::mem::take(&mut self.strangers);
+            self.is_meeting = true;
+            self.order(Order::Meet(strangers), 0);
+        }
+    }
+
+    fn keep(&mut self, room: &Room, receipt: Receipt) {
+        self.order(Order::Keep(Box::new(room.charter().clone()), receipt), 0);
+    }
+
+    /// Tries again to store what could not be, if it is time or if it is `urgent`.
+    pub(super) fn retry(&mut self, room: &Room, urgent: bool) {
+        let due = self.retry.take_if(|due| urgent || *due <= Instant::now());
+        if due.is_some() {
+            self.keep(room, Receipt::default());
+        }
+    }
+
+    /// A room that has crashed is told nothing.
+    pub(super) fn hear(&mut self, Report(outcome, bytes): Report, room: Option<&mut Room>) {
+        self.waiting_bytes -= bytes;
+        let Some(room) = room else { return };
+        match outcome {
+            Outcome::Errand(reply) => room.handle_reply(reply),
+            Outcome::Kept(receipt, outcome) => {
+                self.retry = outcome.is_err().then(|| Instant::now() + RETRY);
+                room.handle_kept(receipt, outcome.map_err(|failure| failure.to_string()));
+            }
+            Outcome::Password(stored) => room.handle_password(stored),
+            Outcome::Code(code) => room.handle_code(code),
+            Outcome::Met => self.is_meeting = false,
+            Outcome::Nothing => {}
+        }
+    }
+}
+
+/// Storage tells the host of its failures itself, so those that no player waits for are let go.
+async fn carry_out(storage: &Storage, room: RoomId, order: Order) -> Outcome {
+    match order {
+        Order::Errand(mut errand) => {
+            let answer = match &mut errand.access {
+                Access::Load(key) => storage
+                    .load(room, errand.game, key)
+                    .await
+                    .map(Answer::Loaded),
+                Access::Save(batch) => {
+                    let saved = storage.save(room, errand.game, std::mem::take(batch));
+                    saved.await.map(|()| Answer::Saved)
+                }
+            };
+            let answer = answer.unwrap_or_else(|failure| Answer::Failed(failure.to_string()));
+            Outcome::Errand(errand.reply(answer))
+        }
+        Order::Keep(charter, receipt) => {
+            Outcome::Kept(receipt, storage.keep_charter(room, &charter).await)
+        }
+        Order::Password(password) if password.as_str().is_empty() => Outcome::Password(None),
+        Order::Password(password) => {
+            let stored = tokio::task::spawn_blocking(move || passwords::hash(&password)).await;
+            stored.map_or(Outcome::Nothing, |stored| Outcome::Password(Some(stored)))
+        }
+        Order::NewCode => Outcome::Code(change_code(storage, room).await),
+        Order::Meet(players) => {
+            let _ = storage.meet(players).await;
+            Outcome::Met
+        }
+        Order::Visit => {
+            let _ = storage.visit(room).await;
+            Outcome::Nothing
+        }
+    }
+}
+
+async fn change_code(storage: &Storage, room: RoomId) -> Result<RoomCode, String> {
+    for _ in 0..CODE_ATTEMPTS {
+        let code = RoomCode::from_random(u64::from_le_bytes(crate::random()));
+        let changed = storage.change_code(room, code).await;
+        if changed.map_err(|failure| failure.to_string())? {
+            return Ok(code);
+        }
+    }
+    Err("no free code was found".to_owned())
+}
