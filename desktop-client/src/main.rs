@@ -1,6 +1,7 @@
 //! The `parlor` program: its flags, and starting the link and the window.
 
 mod desk;
+mod key;
 mod output;
 mod pads;
 mod player;
@@ -164,6 +165,7 @@ fn run(flags: Flags) -> Result<()> {
         touch: false,
         spectate: flags.spectate,
         secret,
+        key: key::load()?.for_host(&address.host()),
     };
     let route = player::Route {
         address,

@@ -72,7 +72,10 @@ impl RoomTask {
         let code = self.code();
         let clients = std::mem::take(&mut self.clients);
         let (farewell, is_sound) = match end {
-            End::Asleep => return drop(self.metrics.rooms.dec()),
+            End::Asleep => {
+                self.metrics.rooms.dec();
+                return;
+            }
             End::Closed(farewell) => (farewell, self.adjourn()),
             End::Crashed => {
                 tracing::error!(room = %code, "a room crashed; the others go on");

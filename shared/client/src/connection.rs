@@ -98,14 +98,15 @@ pub(crate) struct Connection {
     followed_name: Option<(String, f64)>,
 }
 
+fn new_seat(catalogue: &Catalogue, start: &Start, destination: Destination) -> Seat {
+    Seat::new(catalogue.clone(), destination, start.name.clone())
+        .with_secret(start.secret)
+        .with_key(start.key)
+}
+
 impl Connection {
     pub(crate) fn new(catalogue: Catalogue, start: Start, now: f64) -> Self {
-        let seat = Seat::new(
-            catalogue.clone(),
-            start.destination.clone(),
-            start.name.clone(),
-        )
-        .with_secret(start.secret);
+        let seat = new_seat(&catalogue, &start, start.destination.clone());
         let mut connection = Self {
             seat: if start.spectate {
                 seat.as_spectator()
@@ -141,11 +142,7 @@ impl Connection {
     pub(crate) fn go_local(&mut self) {
         let played = self.seat.game().map(|game| game.name.to_owned());
         let game = played.or(self.start.game.clone());
-        self.seat = Seat::new(
-            self.catalogue.clone(),
-            Destination::Public(game),
-            self.start.name.clone(),
-        );
+        self.seat = new_seat(&self.catalogue, &self.start, Destination::Public(game));
         self.start.mode = Mode::Offline;
         self.cause.clear();
         self.enter(State::Dialling, Request::OpenLocal);
@@ -178,7 +175,7 @@ impl Connection {
             Destination::Local { .. } => (Mode::Offline, Request::OpenLocal),
             _ => (Mode::Online, Request::Dial),
         };
-        self.seat = Seat::new(self.catalogue.clone(), destination, self.start.name.clone());
+        self.seat = new_seat(&self.catalogue, &self.start, destination);
         if !self.nowhere {
             (self.start.mode, self.last_seated) = (mode, self.now);
             self.cause.clear();

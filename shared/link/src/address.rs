@@ -45,7 +45,7 @@ impl Address {
     }
 
     /// The host, with no brackets around an IPv6 address.
-    pub(crate) fn host(&self) -> String {
+    pub fn host(&self) -> String {
         match &self.host {
             Host::Ipv6(address) => address.to_string(),
             other => other.to_string(),

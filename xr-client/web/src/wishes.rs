@@ -52,6 +52,7 @@ impl Wishes {
                 },
                 spectate: query.has("spectate"),
                 secret,
+                key: crate::key::load()?,
                 touch: coarse && !standalone,
             },
             transport: parse(&query, "transport")?,

@@ -37,6 +37,8 @@ impl Chooser {
 
 fn rooms(taken: &[u16], public_url: Option<&str>) -> Result<Packet, String> {
     let card = |(players, index): (&u16, u64)| RoomCard {
+        locked: false,
+        password: false,
         code: RoomCode::from_random(index),
         name: format!("Room {index}"),
         game: "arena".to_owned(),

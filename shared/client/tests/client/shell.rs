@@ -227,6 +227,7 @@ impl Evening {
             touch: false,
             spectate: false,
             secret: Token([self.players.len() as u8; 16]),
+            key: parlor_protocol::PlayerKey([self.players.len() as u8; 16]),
         };
         self.players.push(Player {
             app: App::new(self.catalogue.clone(), start, self.now()),
