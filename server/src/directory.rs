@@ -86,8 +86,8 @@ impl Absent {
 impl From<Absent> for Farewell {
     fn from(absent: Absent) -> Self {
         let cause = match absent {
-            Absent::Unknown(_) => Cause::Unknown,
-            Absent::Unplayable(_) | Absent::Storage(_) => Cause::Storage,
+            Absent::Unknown(_) | Absent::Unplayable(_) => Cause::Unknown,
+            Absent::Storage(_) => Cause::Storage,
         };
         Self::new(cause, absent.to_string())
     }

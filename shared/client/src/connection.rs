@@ -2,7 +2,7 @@
 
 use crate::{Mode, Start};
 use parlor_play::{Catalogue, Ending, Seat};
-use parlor_protocol::{Cause, Destination, Farewell, Name, Packet, Transport};
+use parlor_protocol::{Cause, Destination, Farewell, Name, Packet, Password, Transport};
 use std::collections::VecDeque;
 
 /// Seconds without a server after which a local room is offered.
@@ -89,6 +89,10 @@ pub(crate) struct Connection {
     /// Whether the player has left their room, and chosen no other.
     nowhere: bool,
     cause: String,
+    /// Why the server ended the last connection for good, until there is another.
+    refusal: Option<Cause>,
+    /// Whether the menus are yet to hear that the room wants a password.
+    is_asking: bool,
     now: f64,
     /// When the player was last seated, or else when they started.
     last_seated: f64,
@@ -102,6 +106,18 @@ fn new_seat(catalogue: &Catalogue, start: &Start, destination: Destination) -> S
     Seat::new(catalogue.clone(), destination, start.name.clone())
         .with_secret(start.secret)
         .with_key(start.key)
+}
+
+/// For those who are kept out on purpose.
+const fn headline(cause: Cause) -> Option<&'static str> {
+    Some(match cause {
+        Cause::Kicked => "Kicked",
+        Cause::Banned => "Banned",
+        Cause::Locked => "The room is locked",
+        Cause::PasswordNeeded | Cause::WrongPassword => "Password needed",
+        Cause::Closed => "The room is closed",
+        _ => return None,
+    })
 }
 
 impl Connection {
@@ -119,6 +135,8 @@ impl Connection {
             parting: VecDeque::new(),
             nowhere: false,
             cause: String::new(),
+            refusal: None,
+            is_asking: false,
             now,
             last_seated: now,
             silence: 0.0,
@@ -137,6 +155,7 @@ impl Connection {
     fn enter(&mut self, state: State, request: Request) {
         self.seat.handle_disconnect();
         (self.state, self.request, self.silence) = (state, Some(request), 0.0);
+        self.refusal = None;
     }
 
     pub(crate) fn go_local(&mut self) {
@@ -183,12 +202,38 @@ impl Connection {
         }
     }
 
+    pub(crate) fn wants_password(&self) -> bool {
+        matches!(
+            self.refusal,
+            Some(Cause::PasswordNeeded | Cause::WrongPassword)
+        )
+    }
+
+    /// Once after the room has asked for its password: whether a wrong one was given, and its words.
+    pub(crate) fn poll_password_request(&mut self) -> Option<(bool, String)> {
+        let asks = std::mem::take(&mut self.is_asking) && self.wants_password();
+        asks.then(|| {
+            (
+                self.refusal == Some(Cause::WrongPassword),
+                self.cause.clone(),
+            )
+        })
+    }
+
+    pub(crate) fn give_password(&mut self, password: Password) {
+        self.seat.offer_password(password);
+        self.last_seated = self.now;
+        self.cause.clear();
+        self.enter(State::Dialling, Request::Dial);
+    }
+
     pub(crate) fn is_nowhere(&self) -> bool {
         self.nowhere
     }
 
     pub(crate) fn leave(&mut self) {
         self.seat.leave();
+        self.refusal = None;
         (self.state, self.request) = (State::Ended, Some(Request::HangUp));
         "you have left the room".clone_into(&mut self.cause);
     }
@@ -212,12 +257,17 @@ impl Connection {
             }
             (LinkEvent::Packet(packet), _) => match self.seat.handle_packet(now, &packet) {
                 Ok(()) => {}
-                // A public room is there again after either.
+                // The room is there again after each of these.
                 Err(Ending::Farewell(Farewell {
-                    cause: Cause::Shutdown | Cause::Crashed,
+                    cause: Cause::Shutdown | Cause::Crashed | Cause::Storage,
                     text,
                 })) => {
                     self.lose(text);
+                }
+                Err(Ending::Farewell(Farewell { cause, text })) => {
+                    self.end(text);
+                    self.refusal = Some(cause);
+                    self.is_asking = self.wants_password();
                 }
                 Err(ending) => self.end(ending.to_string()),
             },
@@ -308,13 +358,15 @@ impl Connection {
             && unanswered
             && self.now - self.last_seated >= OFFER_SECONDS;
         Some(Trouble {
-            headline: match (is_final, self.seat.held().is_some(), overdue) {
-                (true, true, _) => "Disconnected",
-                (true, false, _) => "Could not join",
-                (_, true, _) => "Reconnecting…",
-                (.., true) => "No server in reach",
-                _ => "Connecting…",
-            },
+            headline: self.refusal.and_then(headline).unwrap_or(
+                match (is_final, self.seat.held().is_some(), overdue) {
+                    (true, true, _) => "Disconnected",
+                    (true, false, _) => "Could not join",
+                    (_, true, _) => "Reconnecting…",
+                    (.., true) => "No server in reach",
+                    _ => "Connecting…",
+                },
+            ),
             detail: self.cause.clone(),
             offers_local: is_final || overdue,
             is_final,

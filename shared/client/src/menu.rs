@@ -5,6 +5,7 @@
 mod draft;
 mod keyboard;
 mod layout;
+mod owner;
 mod page;
 mod paint;
 mod party;
@@ -83,6 +84,7 @@ impl Menu {
 
     /// Builds the open page anew, and keeps its focus on something that is shown.
     fn refresh(&mut self, context: &Context<'_>) {
+        self.leave_stale_desks(context);
         let (depth, wide) = (self.trail.len(), self.frame.is_wide());
         let message = self.message(context);
         let Some(visit) = self.trail.last_mut() else {
@@ -95,6 +97,7 @@ impl Menu {
             Screen::Browse => context.browse(&self.rooms),
             Screen::Invite => context.invite(&self.rooms),
             Screen::Players => context.players(wide),
+            Screen::Owner(desk) => context.desk(desk, wide).unwrap_or_default(),
             Screen::Sections => settings::sections(wide),
             Screen::Section(section) => context.section(section),
             Screen::Typing(_) => self.typist.page(),
@@ -236,6 +239,7 @@ impl Menu {
                 context.connection.seat.call_everyone(game);
                 self.go_back_to(0);
             }
+            Deed::Use(power) => self.use_power(power, context),
             Deed::Refresh => self.rooms.ask(&Enquiry::Listed, Purpose::Browse),
             Deed::Join(code) => self.join(code, context),
             // A second press while the server is being asked must not make a second room.
@@ -272,6 +276,12 @@ impl Menu {
             }
             (Screen::Invite, Some(code)) => self.rooms.ask(&Enquiry::Find(code), Purpose::Invite),
             (Screen::Typing(Subject::Code), _) => self.typist = Typist::code(),
+            (Screen::Typing(Subject::Password), _) => {
+                self.typist = Typist::password("Password", "")
+            }
+            (Screen::Typing(Subject::NewPassword), _) => {
+                self.typist = Typist::password("New password", "")
+            }
             (Screen::Typing(Subject::RoomName), _) => {
                 let most = Enquiry::MAX_NAME_CHARACTERS;
                 self.typist = Typist::words("The room's name", &self.draft.name, most);
@@ -289,6 +299,9 @@ impl Menu {
     fn finish_typing(&mut self, context: &mut Context<'_>) {
         let text = self.typist.text.trim().to_owned();
         match self.screen() {
+            Some(Screen::Typing(subject @ (Subject::Password | Subject::NewPassword))) => {
+                return self.finish_password(subject, context);
+            }
             Some(Screen::Typing(Subject::RoomName)) => self.draft.name = text,
             Some(Screen::Typing(Subject::Setting(index))) => context.set_text(index, text),
             _ => {

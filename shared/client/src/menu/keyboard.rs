@@ -2,6 +2,7 @@
 
 use super::page::{Deed, Item, Look, Page};
 use crate::hud::Icon;
+use parlor_protocol::Password;
 
 /// Plain, with Shift, and the symbols.
 const LAYERS: [[&str; 4]; 3] = [
@@ -10,12 +11,17 @@ const LAYERS: [[&str; 4]; 3] = [
     ["!?.,:&+_#@", "áàâäãåæçéè", "êëíîïñóôöõ", "øßúùûüý"],
 ];
 const CODE_DIGITS: usize = 6;
+/// The page whose text the diagnostics leave out.
+pub(super) const PASSWORD_PAGE: &str = "password";
 
 /// What is being typed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Subject {
     Code,
     RoomName,
+    /// The one that a room asks for.
+    Password,
+    NewPassword,
     /// By its index among the settings' fields.
     Setting(usize),
 }
@@ -35,6 +41,7 @@ pub(super) struct Typist {
     title: &'static str,
     most: usize,
     digits_only: bool,
+    is_secret: bool,
     layer: usize,
 }
 
@@ -46,6 +53,15 @@ impl Typist {
         }
     }
 
+    /// It is shown as it is typed, since a party's password is said aloud, and starts in lower case.
+    pub(super) fn password(title: &'static str, text: &str) -> Self {
+        Self {
+            is_secret: true,
+            layer: 0,
+            ..Self::words(title, text, Password::MAX_CHARACTERS)
+        }
+    }
+
     /// Edits `text`, up to `most` characters.
     pub(super) fn words(title: &'static str, text: &str, most: usize) -> Self {
         Self {
@@ -53,6 +69,7 @@ impl Typist {
             title,
             most,
             digits_only: false,
+            is_secret: false,
             layer: usize::from(text.is_empty()),
         }
     }
@@ -100,6 +117,9 @@ impl Typist {
             return page;
         }
         page.subtitle = format!("{} of {} characters", self.text.chars().count(), self.most);
+        if self.is_secret {
+            page.name = PASSWORD_PAGE;
+        }
         page.add(Item::inert(Look::Typed, &self.text));
         let [digits, top, middle, bottom] =
             [0, 1, 2, 3].map(|row| letters(LAYERS[0][row], LAYERS[self.layer][row]));

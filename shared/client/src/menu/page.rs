@@ -1,6 +1,7 @@
 //! What a page of the menus holds, before it has a size or a look.
 
 use super::keyboard::{Key, Subject};
+use super::owner::{Desk, Power};
 use super::settings::Section;
 use crate::devices::Action;
 use crate::hud::Icon;
@@ -15,6 +16,7 @@ pub(super) enum Screen {
     Browse,
     Invite,
     Players,
+    Owner(Desk),
     Sections,
     Section(Section),
     Typing(Subject),
@@ -46,6 +48,7 @@ pub(super) enum Deed {
     RestoreBindings,
     Travel(&'static str),
     Call(&'static str),
+    Use(Power),
     Refresh,
     Join(RoomCode),
     Create,

@@ -2,6 +2,7 @@
 
 use super::Context;
 use super::keyboard::Subject;
+use super::owner::Desk;
 use super::page::{Deed, Item, Look, Page, Screen};
 use super::rooms::{Purpose, Rooms};
 use crate::hud::Icon;
@@ -42,6 +43,10 @@ impl Context<'_> {
         let game = self.seat().game();
         let mut page = Page::new("home", "Parlor", "You are in no room");
         let mut tiles = Vec::new();
+        if self.connection.wants_password() {
+            let typing = Screen::Typing(Subject::Password);
+            page.add(tile("password", "Enter the password", Icon::Lock, typing).look(Look::Main));
+        }
         if let Some(game) = game {
             (page.title, page.subtitle) = (game.title.to_owned(), self.whereabouts());
             let resume = Item::new("resume", "Resume", Deed::Close);
@@ -94,30 +99,50 @@ impl Context<'_> {
         page
     }
 
+    /// Their game, and whatever sets them apart.
+    pub(super) fn describe(&self, member: &Member) -> String {
+        let own = self.seat().held().is_some_and(|(_, id)| id == member.seat);
+        let marks = [
+            (own, "you"),
+            (member.owner, "owner"),
+            (member.deputy, "deputy"),
+            (member.muted, "muted"),
+            (member.spectator, "watching"),
+            (member.away, "away"),
+        ];
+        let marks = marks.iter().filter(|(on, _)| *on).map(|(_, mark)| *mark);
+        let game = self.info(&member.game).map(|game| game.title);
+        Vec::from_iter(game.into_iter().chain(marks)).join(" · ")
+    }
+
+    /// Their game, unless it is the player's own.
+    pub(super) fn elsewhere(&self, member: &Member) -> Option<Info> {
+        let game = self.info(&member.game);
+        game.filter(|game| Some(*game) != self.seat().game())
+    }
+
     pub(super) fn players(&self, wide: bool) -> Page {
-        let seat = self.seat();
+        let door = self.door_tile();
         let tile = |member: &Member| {
-            let game = self.info(&member.game);
-            let marks = [
-                (seat.held().is_some_and(|(_, id)| id == member.seat), "you"),
-                (member.owner, "owner"),
-                (member.spectator, "watching"),
-                (member.away, "away"),
-            ];
-            let marks = marks.iter().filter(|(on, _)| *on).map(|(_, mark)| *mark);
-            let words: Vec<_> = game.iter().map(|game| game.title).chain(marks).collect();
-            let elsewhere = game.filter(|game| Some(*game) != seat.game());
-            let deed = elsewhere.map_or(Deed::Close, |game| Deed::Travel(game.name));
-            Item::new(
-                format!("player:{}", member.seat.0),
-                member.name.as_str(),
-                deed,
-            )
-            .detail(words.join(" · "))
-            .icon(Icon::Person)
+            let deed = match self.elsewhere(member) {
+                _ if door.is_some() && !member.owner => {
+                    Deed::Open(Screen::Owner(Desk::Player(member.seat)))
+                }
+                Some(game) => Deed::Travel(game.name),
+                None => Deed::Close,
+            };
+            let id = format!("player:{}", member.seat.0);
+            Item::new(id, member.name.as_str(), deed)
+                .detail(self.describe(member))
+                .icon(Icon::Person)
         };
-        let mut page = Page::new("players", "Players", "Choose one to go to their game");
-        page.tiles(&people(seat).map(tile).collect::<Vec<_>>(), wide);
+        let about = match door {
+            Some(_) => "Choose one to join, mute or kick",
+            None => "Choose one to go to their game",
+        };
+        let mut page = Page::new("players", "Players", about);
+        page.tiles(&people(self.seat()).map(tile).collect::<Vec<_>>(), wide);
+        page.footer.extend(door);
         page
     }
 
@@ -158,8 +183,13 @@ impl Context<'_> {
             } else {
                 ""
             };
+            let door = match (room.locked, room.password) {
+                (true, _) => " · locked",
+                (_, true) => " · password",
+                _ => "",
+            };
             let item = Item::new(format!("room:{code}"), &room.name, Deed::Join(code));
-            page.add(item.detail(format!("{game} · {taken} of {seats}{here}")));
+            page.add(item.detail(format!("{game} · {taken} of {seats}{door}{here}")));
         }
         page.footer = vec![Item::new("refresh", "Look again", Deed::Refresh).icon(Icon::Lens)];
         page

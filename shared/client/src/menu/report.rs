@@ -1,6 +1,7 @@
 //! The menus' part of the diagnostics, by which a test drives them as a player does.
 
 use super::Menu;
+use super::keyboard::PASSWORD_PAGE;
 use super::layout::Placed;
 use super::page::Look;
 use crate::hud::{Area, WRIST_BUTTON};
@@ -35,7 +36,7 @@ impl Menu {
         };
         let inert = self.layout.items.iter().map(|placed| &placed.item);
         let texts = inert
-            .filter(|item| item.deed.is_none())
+            .filter(|item| item.deed.is_none() && self.layout.name != PASSWORD_PAGE)
             .flat_map(|item| [&item.label, &item.detail]);
         json!({
             "page": visit.map(|_| self.layout.name),

@@ -80,6 +80,17 @@ impl App {
         self.menu.outcome = Some(news);
     }
 
+    /// Shows what the room or its host has said. An open menu hides the HUD, so it shows it too.
+    pub(crate) fn relay_news(&mut self) {
+        let seat = &mut self.connection.seat;
+        if let Some(text) = seat.poll_refusal().or_else(|| seat.poll_notice()) {
+            if self.menu.is_open() {
+                self.tell_menu(sentence(&text));
+            }
+            self.notify(text);
+        }
+    }
+
     /// Takes the answer to the last [`Errand::Enquire`], or the reason that there is none.
     pub fn handle_answer(&mut self, answer: Result<Packet, String>) {
         self.with_menu(|menu, context| {
@@ -103,6 +114,8 @@ impl App {
             return;
         }
         self.with_menu(|menu, context| {
+            menu.ask_for_password(context);
+            menu.leave_stale_desks(context);
             if context.devices.take_press(Action::Menu) {
                 menu.toggle(context);
             }

@@ -1,6 +1,7 @@
 //! The menus, driven through their diagnostics by each kind of device alone.
 
 mod chooser;
+mod owner;
 
 use crate::shell::{Evening, LEFT, RIGHT};
 use chooser::{By, Chooser};
@@ -287,7 +288,7 @@ fn every_page_keeps_to_a_phones_safe_area_in_both_orientations_and_at_any_text_s
         player.app.devices.safe_area = Insets { low, high };
         me.evening.step();
         me.open();
-        let path = "games back invite back players back create name back back browse back join \
+        let path = "games back invite back players door bans back password back new-code back back back create name back back browse back join \
                     back leave back settings bindings back";
         let sections = sections.iter().map(|section| format!("section:{section}"));
         let sections = sections.flat_map(|section| [section, "back".to_owned()]);

@@ -6,7 +6,10 @@ use parlor_client::{
     App, Controller, Display, Drawn, Eye, Headset, LinkEvent, Mode, Request, Start,
 };
 use parlor_play::{Catalogue, ConnectionId, Output, Room, RoomSetup, Solo};
-use parlor_protocol::{Destination, Hello, Lane, Name, Packet, RoomCode, Setup, Token, Transport};
+use parlor_protocol::{
+    Cause, Destination, Farewell, Hello, Lane, Name, Packet, PlayerKey, RoomCode, Setup, Token,
+    Transport,
+};
 use parlor_scene::{Camera, Frustum, Haptic, Scene};
 use parlor_space::{Pose, yaw_of};
 use serde_json::Value;
@@ -227,7 +230,7 @@ impl Evening {
             touch: false,
             spectate: false,
             secret: Token([self.players.len() as u8; 16]),
-            key: parlor_protocol::PlayerKey([self.players.len() as u8; 16]),
+            key: PlayerKey([self.players.len() as u8; 16]),
         };
         self.players.push(Player {
             app: App::new(self.catalogue.clone(), start, self.now()),
@@ -297,7 +300,15 @@ impl Evening {
                             self.room.handle_packet(*id, &packet);
                         } else {
                             let hello = Hello::decode(&packet.bytes).unwrap();
-                            self.room.handle_hello(*id, &hello, Token([id.0 as u8; 16]));
+                            let given = hello.password.as_ref().map(|it| it.as_str());
+                            if given.is_some() && given != self.room.charter().password.as_deref() {
+                                let text = "that is not the room's password";
+                                let wrong = Farewell::new(Cause::WrongPassword, text).into();
+                                player.app.handle_link(now, LinkEvent::Packet(wrong));
+                                continue;
+                            }
+                            let token = Token([id.0 as u8; 16]);
+                            self.room.handle_hello_with_proof(*id, &hello, token, given);
                         }
                     }
                     _ => {}
@@ -351,6 +362,7 @@ impl Evening {
 
     fn serve_room(&mut self, ticked: bool) {
         let now = self.now();
+        self.room.waive_petitions();
         let mut outputs: Vec<_> = std::iter::from_fn(|| self.room.poll_output()).collect();
         if ticked {
             self.room.write_snapshots(|to, bytes| {
