@@ -2,7 +2,7 @@
 
 use crate::Blobs;
 use parlor_play::{Answer, Table, Ticket};
-use parlor_protocol::{Name, RegionKey, SeatId, encode};
+use parlor_protocol::{Name, PlayerId, RegionKey, SeatId, encode};
 use serde::{Deserialize, Serialize};
 
 /// Clear of the tiles' keys.
@@ -11,9 +11,12 @@ pub(crate) const KEY: &str = "hall-of-fame";
 const VERSION: u64 = 1;
 const PLACES: usize = 10;
 
-/// One person's record. People are known by name, since seats do not last.
+/// One person's record.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Plaque {
+    /// Someone with none is known by name.
+    pub(crate) id: Option<PlayerId>,
+    /// What they were last called.
     pub(crate) name: Name,
     /// Their greatest mass at the end of a round.
     pub(crate) best: u32,
@@ -56,8 +59,11 @@ pub(crate) struct Fame {
 impl Fame {
     fn add(&mut self, plaques: impl IntoIterator<Item = Plaque>) {
         for new in plaques {
-            match self.plaques.iter_mut().find(|old| old.name == new.name) {
+            let is_theirs =
+                |old: &&mut Plaque| old.id == new.id && (new.id.is_some() || old.name == new.name);
+            match self.plaques.iter_mut().find(is_theirs) {
                 Some(old) => {
+                    old.name = new.name;
                     old.best = old.best.max(new.best);
                     old.wins = old.wins.saturating_add(new.wins);
                 }
@@ -102,6 +108,7 @@ impl Hall {
             let guest = table.guests.get(seat)?;
             let best = player.body.mass();
             (!guest.bot && !player.away && best > 0).then(|| Plaque {
+                id: guest.id,
                 name: guest.name.clone(),
                 best,
                 wins: u32::from(winner == Some(*seat)),

@@ -5,7 +5,7 @@ use super::party::Party;
 use crate::Blobs;
 use crate::fame::{Fame, KEY, REGION, Trouble, damaged_key};
 use parlor_play::{Answer, Game, Random, Table};
-use parlor_protocol::{Setup, Tick, decode};
+use parlor_protocol::{PlayerKey, Setup, Tick, decode};
 use parlor_scene::Board;
 
 /// Ada plays a round in a room whose storage holds `stored`. Returns the room, and what she sees.
@@ -37,6 +37,17 @@ fn wins_add_up_from_one_evening_to_the_next() {
     let (_, board) = round_after(Some(saved(&first, KEY)));
     assert_eq!((board.rows.len(), board.footnote), (1, ""));
     assert!(board.rows[0][1].starts_with("2 wins"), "{board:?}");
+}
+
+#[test]
+fn a_record_follows_its_player_and_not_their_name() {
+    let (first, _) = round_after(None);
+    let hall = String::from_utf8_lossy(saved(&first, KEY)).into_owned();
+    let (_, board) = round_after(Some(hall.replace("Ada", "Adeline").as_bytes()));
+    assert_eq!((board.rows.len(), &*board.rows[0][0]), (1, "1. Ada"));
+    let [own, namesake] = [0, 1].map(|byte| PlayerKey([byte; 16]).id().to_string());
+    let (_, board) = round_after(Some(hall.replace(&own, &namesake).as_bytes()));
+    assert_eq!(board.rows.len(), 2);
 }
 
 #[test]
