@@ -1,12 +1,14 @@
 //! The test stand: a server to test, and ways to wait for what it does.
 
 mod games;
+mod guest;
 mod http;
 mod player;
 mod process;
 mod relay;
 
 pub(crate) use games::{Order, SHARED, pattern};
+pub(crate) use guest::{ADA, BO, CY, DI, Guest};
 pub(crate) use http::{Origin, Reply};
 pub(crate) use player::{Player, Wire, greeting};
 pub(crate) use process::Process;

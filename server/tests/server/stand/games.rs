@@ -16,6 +16,12 @@ pub(crate) enum Order {
     Share(u32),
     /// From now on, announces this many bytes in every tick.
     Shout(usize),
+    /// Saves this many bytes of [`pattern`] under each key. The shared region shows the answer.
+    Save(Vec<(String, Option<u32>)>),
+    /// The shared region shows how many bytes came.
+    Load(String),
+    /// Both in one tick.
+    SaveAndLoad(String, u32),
 }
 
 pub(crate) fn pattern(length: u32) -> Vec<u8> {
@@ -42,6 +48,8 @@ impl Body for Figure {
 
 pub(crate) struct Trial<const BROKEN: bool> {
     shout: usize,
+    /// The request whose answer is to be shown.
+    awaited: Option<Ticket>,
 }
 
 impl<const BROKEN: bool> Game for Trial<BROKEN> {
@@ -75,7 +83,10 @@ impl<const BROKEN: bool> Game for Trial<BROKEN> {
     }
 
     fn open(_: &mut Table<Self>) -> Self {
-        Self { shout: 0 }
+        Self {
+            shout: 0,
+            awaited: None,
+        }
     }
 
     fn enter(&mut self, table: &mut Table<Self>, seat: SeatId) -> Figure {
@@ -83,19 +94,44 @@ impl<const BROKEN: bool> Game for Trial<BROKEN> {
         Figure::default()
     }
 
+    /// Notes who was here.
+    fn leave(&mut self, table: &mut Table<Self>, seat: SeatId, _: Figure) {
+        if let Some(id) = table.guests[&seat].id {
+            table.save(vec![(id.to_string(), Some(Vec::new()))]);
+        }
+    }
+
     fn obey(&mut self, table: &mut Table<Self>, _: SeatId, order: Order) -> Result<(), String> {
         match order {
             Order::Panic => panic!("this game was told to panic"),
             Order::Share(length) => _ = table.run_job(length.to_le_bytes().into()),
             Order::Shout(length) => self.shout = length,
+            Order::Save(sizes) => {
+                let batch = sizes
+                    .into_iter()
+                    .map(|(key, size)| (key, size.map(pattern)));
+                self.awaited = Some(table.save(batch.collect()));
+            }
+            Order::Load(key) => self.awaited = Some(table.load(&key)),
+            Order::SaveAndLoad(key, size) => {
+                table.save(vec![(key.clone(), Some(pattern(size)))]);
+                self.awaited = Some(table.load(&key));
+            }
         }
         Ok(())
     }
 
-    fn answer(&mut self, table: &mut Table<Self>, _: Ticket, answer: Answer) {
-        if let Answer::Done(bytes) = answer {
-            table.regions.put(SHARED, bytes).unwrap();
-        }
+    fn answer(&mut self, table: &mut Table<Self>, ticket: Ticket, answer: Answer) {
+        let shown = match answer {
+            Answer::Done(bytes) => bytes,
+            _ if self.awaited != Some(ticket) => return,
+            Answer::Loaded(bytes) => {
+                let whole = bytes.filter(|bytes| *bytes == pattern(bytes.len() as u32));
+                format!("{ticket:?}: {:?}", whole.map(|bytes| bytes.len())).into()
+            }
+            other => format!("{ticket:?}: {other:?}").into(),
+        };
+        table.regions.put(SHARED, shown).unwrap();
     }
 
     fn tick(&mut self, table: &mut Table<Self>) {

@@ -15,6 +15,16 @@ pub(crate) fn greeting(destination: Destination) -> Vec<u8> {
     Hello::new(destination, Name::new("Wire")).encode()
 }
 
+fn new_seat(destination: Destination, name: &str) -> Seat {
+    // The real program has games that a stand leaves out.
+    let games = [
+        catalogue().entries(),
+        parlor_catalogue::catalogue().entries(),
+    ]
+    .concat();
+    Seat::new(Catalogue::new(&games), destination, Name::new(name))
+}
+
 pub(crate) struct Wire {
     pub(crate) link: Link,
     destination: Destination,
@@ -31,6 +41,11 @@ impl Wire {
 
     pub(crate) fn send(&self, lane: Lane, bytes: impl Into<Vec<u8>>) {
         self.link.outbox.send(Packet::new(lane, bytes.into()));
+    }
+
+    /// A seat in the room that its link leads to.
+    pub(crate) fn seat(&self, name: &str) -> Seat {
+        new_seat(self.destination.clone(), name)
     }
 
     pub(crate) fn greet(&self) {
@@ -95,15 +110,12 @@ impl Player {
     }
 
     pub(crate) async fn over(link: Link, destination: Destination) -> Self {
-        // The real program has games that a stand leaves out.
-        let games = Catalogue::new(
-            &[
-                catalogue().entries(),
-                parlor_catalogue::catalogue().entries(),
-            ]
-            .concat(),
-        );
-        let seat = Seat::new(games, destination, Name::new("Player"));
+        let seat = new_seat(destination, "Player");
+        Self::ask(link, seat).await.unwrap()
+    }
+
+    /// Asks for a seat, and may be turned away.
+    pub(crate) async fn ask(link: Link, seat: Seat) -> Result<Self, Farewell> {
         Self::seat_over(link, Arc::new(Mutex::new(seat)), Instant::now()).await
     }
 
@@ -111,20 +123,30 @@ impl Player {
     pub(crate) async fn resume(self, link: &str, transport: Transport) -> Self {
         let (seat, started) = (Arc::clone(&self.seat), self.started);
         drop(self);
-        Self::seat_over(Wire::open(link, transport).await.link, seat, started).await
+        Self::seat_over(Wire::open(link, transport).await.link, seat, started)
+            .await
+            .unwrap()
     }
 
-    async fn seat_over(link: Link, seat: Arc<Mutex<Seat>>, started: Instant) -> Self {
+    async fn seat_over(
+        link: Link,
+        seat: Arc<Mutex<Seat>>,
+        started: Instant,
+    ) -> Result<Self, Farewell> {
         seat.lock().unwrap().handle_connect();
         let task = tokio::spawn(pump(link, Arc::clone(&seat), started));
-        let mut player = Self {
+        let player = Self {
             seat,
             started,
             task,
         };
         let playing = |seat: &mut Seat| seat.is_seated() && seat.tally().snapshots > 0;
-        player.until("a first snapshot", playing).await;
-        player
+        let settled = async || (player.task.is_finished() || player.with(playing)).then_some(());
+        eventually("a first snapshot", settled).await;
+        match player.with(playing) {
+            true => Ok(player),
+            false => Err(player.farewell().await),
+        }
     }
 
     pub(crate) fn with<T>(&self, act: impl FnOnce(&mut Seat) -> T) -> T {

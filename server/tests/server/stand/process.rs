@@ -67,6 +67,15 @@ impl Process {
         (origin, code.to_owned())
     }
 
+    /// Stops it as a host does, where the system has a way.
+    pub(crate) async fn stop(&mut self) {
+        #[cfg(unix)]
+        self.signal("TERM");
+        #[cfg(not(unix))]
+        self.child.kill().unwrap();
+        self.exit_code().await;
+    }
+
     pub(crate) async fn exit_code(&mut self) -> Option<i32> {
         let exit = eventually("the program's end", async || self.child.try_wait().unwrap());
         exit.await.code()

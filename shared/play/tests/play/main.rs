@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod networks;
+mod owners;
 mod portals;
 mod prediction;
 mod recordings;

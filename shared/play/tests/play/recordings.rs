@@ -2,7 +2,7 @@
 
 use crate::yard::{catalogue, party};
 use parlor_play::{Conditions, Ending, Playback, Rehearsal, Seat, Solo};
-use parlor_protocol::{Destination, Lane, Name, Packet};
+use parlor_protocol::{Decree, Destination, Lane, Name, Packet, SeatId};
 
 /// Each whole file that the room has written.
 fn files(rehearsal: &mut Rehearsal) -> Vec<Vec<u8>> {
@@ -38,6 +38,9 @@ fn eventful_sitting() -> (Vec<u8>, Vec<u64>) {
             150 => rehearsal.inject(third, Packet::new(Lane::Ordered, vec![99])),
             180 => rehearsal.seat(first).call_everyone("shed"),
             210 => drop(rehearsal.join("", true)),
+            215 => rehearsal.seat(first).decree(Decree::Lock(true)),
+            220 => rehearsal.seat(first).decree(Decree::Kick(SeatId(0x8000))),
+            225 => rehearsal.seat(first).decree(Decree::Ban(SeatId(1))),
             240 => rehearsal.seat(first).leave(),
             _ => {}
         }

@@ -1,0 +1,180 @@
+//! Storage that fails while the server runs: a full disk, and damage deep in a large file.
+
+use super::{command, exists, load, open_room, save, serve_in, stand_in};
+use crate::stand::{ADA, BO, assert_says, eventually};
+use parlor_play::Seat;
+use parlor_protocol::{Cause, Decree};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Runs the calling test again with mounts of its own, and there gives it a disk of 4 MiB.
+#[cfg(target_os = "linux")]
+fn small_disk() -> Option<PathBuf> {
+    if let Some(disk) = std::env::var_os("PARLOR_SMALL_DISK") {
+        let mut mount = Command::new("mount");
+        mount
+            .args(["-t", "tmpfs", "-o", "size=4m", "small"])
+            .arg(&disk);
+        assert!(mount.status().unwrap().success());
+        return Some(disk.into());
+    }
+    let (disk, test) = (tempfile::tempdir().unwrap(), std::thread::current());
+    let output = Command::new("unshare")
+        .args(["--map-root-user", "--mount"])
+        .arg(std::env::current_exe().unwrap())
+        .args(["--exact", test.name().unwrap(), "--nocapture"])
+        .env("PARLOR_SMALL_DISK", disk.path())
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+    assert!(
+        output.status.success() && said.contains("1 passed"),
+        "{said}"
+    );
+    None
+}
+
+/// Fills the disk, until the file that it returns is deleted.
+#[cfg(target_os = "linux")]
+async fn fill(disk: &Path, rooms: &str) -> PathBuf {
+    // A spare copy that is being made would give its space back later.
+    let spare = disk.join("parlor.db.spare");
+    let draft = disk.join("parlor.db.spare.part");
+    let is_current = async || {
+        let inventory = parlor_server::Database::inspect(&spare).ok()?;
+        (inventory.to_string().contains(rooms) && !draft.exists()).then_some(())
+    };
+    eventually("the spare copy", is_current).await;
+    let ballast = disk.join("ballast");
+    let error = std::fs::write(&ballast, vec![1; 5 << 20]).unwrap_err();
+    assert_eq!(error.kind(), std::io::ErrorKind::StorageFull);
+    ballast
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn on_a_full_disk_a_save_fails_whole_and_play_goes_on() {
+    let Some(disk) = small_disk() else { return };
+    let stand = stand_in(&disk);
+    let mut player = ADA
+        .join(&stand.origin.open_room(json!({"game": "trial"})).await)
+        .await;
+    assert_eq!(
+        player
+            .store(save(&[("a", Some(10)), ("b", Some(20))]))
+            .await,
+        "Saved"
+    );
+    let too_much = save(&[("a", Some(11)), ("b", None), ("c", Some(5 << 20))]);
+    assert_says(&player.store(too_much).await, "the server's disk is full");
+    for (key, answer) in [("a", "Some(10)"), ("b", "Some(20)"), ("c", "None")] {
+        assert_eq!(player.store(load(key)).await, answer);
+    }
+    assert_eq!(player.store(save(&[("a", Some(12))])).await, "Saved");
+    player.plays_on().await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_full_disk_is_reported_to_all_concerned_and_a_ban_is_saved_once_there_is_space() {
+    let Some(disk) = small_disk() else { return };
+    let (process, origin) = serve_in(&disk).await;
+    let code = open_room(&origin, json!({"game": "lobby"})).await;
+    let link = origin.link(&code);
+    let (mut owner, pest) = (ADA.join(&link).await, BO.join(&link).await);
+    let ballast = fill(&disk, "players: 2").await;
+
+    let refused = async || {
+        Some(origin.post_room(json!({"game": "lobby"})).await).filter(|reply| reply.status != 200)
+    };
+    let reply = eventually("a room that does not fit", refused).await;
+    assert_eq!(reply.status, 507);
+    assert_says(&reply.text(), "disk is full");
+    // A smaller change may still fit the log's last page.
+    for locked in [true, false, true, false] {
+        owner.decree(Decree::Lock(locked), "locked").await;
+    }
+    let warning = "Bo is banned, but that is not saved yet: the server's disk is full.";
+    owner.decree(Decree::Ban(pest.id()), warning).await;
+    owner
+        .decree(Decree::NewCode, "the code stays as it is")
+        .await;
+    assert_eq!(BO.refusal(&link).await, Some(Cause::Banned));
+    assert_says(&process.stderr(), "parlor.db: the server's disk is full");
+    let backup = disk.join("backup.db");
+    assert_says(
+        &command(&disk, "backup", &backup).await.unwrap_err(),
+        "disk is full",
+    );
+    assert!(!backup.exists());
+
+    owner.with(Seat::leave);
+    origin.await_players(&link, 0).await;
+    std::fs::remove_file(ballast).unwrap();
+    let games = origin
+        .get("/api/games")
+        .await
+        .json()
+        .as_array()
+        .unwrap()
+        .len();
+    origin.await_metric(&format!("parlor_rooms {games}")).await;
+    assert_says(&process.stderr(), "can be written again");
+    drop(process);
+    let (_process, origin) = serve_in(&disk).await;
+    assert_eq!(BO.refusal(&origin.link(&code)).await, Some(Cause::Banned));
+}
+
+#[tokio::test]
+async fn damage_deep_in_a_large_database_stops_all_writing_until_a_restart_takes_the_spare() {
+    let data = tempfile::tempdir().unwrap();
+    let stand = stand_in(data.path());
+    let code = open_room(&stand.origin, json!({"game": "trial"})).await;
+    let mut player = ADA.join(&stand.origin.link(&code)).await;
+    assert_eq!(
+        player.store(save(&[("world", Some(9 << 20))])).await,
+        "Saved"
+    );
+    stand.server.stop().await;
+    let file = data.path().join("parlor.db");
+    command(data.path(), "backup", &data.path().join("copy"))
+        .await
+        .unwrap();
+    std::fs::rename(
+        data.path().join("copy"),
+        data.path().join("parlor.db.spare"),
+    )
+    .unwrap();
+    let mut bytes = std::fs::read(&file).unwrap();
+    bytes[4 << 20..5 << 20].fill(0xa5);
+    std::fs::write(&file, &bytes).unwrap();
+
+    let (mut process, origin) = serve_in(data.path()).await;
+    let is_told = async || {
+        process
+            .stderr()
+            .contains("nothing more is written")
+            .then_some(())
+    };
+    eventually("the host is told", is_told).await;
+    let reply = origin.post_room(json!({"game": "lobby"})).await;
+    assert_says(&reply.text(), "database is damaged");
+    BO.join(&format!("http://{}", origin.address))
+        .await
+        .plays_on()
+        .await;
+    process.stop().await;
+    assert!(
+        std::fs::read(&file).unwrap() == bytes,
+        "the file was changed"
+    );
+
+    let stand = stand_in(data.path());
+    assert!(exists(&stand.origin, &code).await);
+    let mut player = ADA.join(&stand.origin.link(&code)).await;
+    assert_eq!(
+        player.store(load("world")).await,
+        format!("Some({})", 9 << 20)
+    );
+}
