@@ -163,3 +163,57 @@ impl Storage {
         self.write(vec![delete]).await.map(drop)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Database;
+
+    #[tokio::test]
+    async fn a_full_server_forgets_only_disused_rooms_that_have_no_saves() {
+        let folder = tempfile::tempdir().unwrap();
+        let storage = Storage::open(&Database::in_folder(folder.path()), Default::default());
+        let storage = storage.unwrap();
+        // Days since it was made and since it was visited, and whether it may go.
+        let cases = [
+            (0, None, false),
+            (2, None, true),
+            (400, Some(89), false),
+            (400, Some(91), true),
+            (400, Some(400), false),
+        ];
+        let mut rooms = Vec::new();
+        for ((made, visited, _), number) in cases.into_iter().zip(0..) {
+            let code = RoomCode::from_random(number);
+            let room = [StoredRoom {
+                code,
+                ..StoredRoom::new("game")
+            }];
+            assert_eq!(storage.add_rooms(&room).await, Ok(true));
+            let age = query("UPDATE rooms SET made = $2, visited = $3 WHERE id = $1");
+            let ago = |days: i64| now() - days * DAY;
+            let age = age
+                .bind(room[0].id.0)
+                .bind(ago(made))
+                .bind(visited.map(ago));
+            storage.write(vec![age]).await.unwrap();
+            rooms.extend(room);
+        }
+        let world = vec![("world".to_owned(), Some(vec![1]))];
+        storage.save(rooms[4].id, "game", world).await.unwrap();
+        assert_eq!(
+            storage.change_code(rooms[0].id, rooms[1].code).await,
+            Ok(false)
+        );
+
+        for (most, has_room) in [(6, true), (5, true), (4, true), (3, false)] {
+            assert_eq!(storage.make_room(most).await, Ok(has_room));
+        }
+        for (room, (.., may_go)) in rooms.iter().zip(cases) {
+            assert_eq!(storage.room(room.code).await.unwrap().is_none(), may_go);
+        }
+        storage.delete_room(rooms[4].id).await.unwrap();
+        assert_eq!(storage.load(rooms[4].id, "game", "world").await, Ok(None));
+        storage.close().await;
+    }
+}

@@ -33,6 +33,12 @@ impl Process {
         Self::start(flags, |command| command)
     }
 
+    #[cfg(target_os = "linux")]
+    pub(crate) fn limit_file_size(&self, bytes: u64) {
+        let (pid, limit) = (self.child.id().cast_signed(), Some((bytes, bytes)));
+        rlimit::prlimit(pid, rlimit::Resource::FSIZE, limit, None).unwrap();
+    }
+
     /// Its working folder.
     pub(crate) fn folder(&self) -> &Path {
         self.folder.path()

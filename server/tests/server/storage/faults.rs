@@ -126,6 +126,18 @@ async fn a_full_disk_is_reported_to_all_concerned_and_a_ban_is_saved_once_there_
     assert_eq!(BO.refusal(&origin.link(&code)).await, Some(Cause::Banned));
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_limit_on_file_size_fails_a_write_and_does_not_end_the_server() {
+    let data = tempfile::tempdir().unwrap();
+    let (process, origin) = serve_in(data.path()).await;
+    let code = open_room(&origin, json!({"game": "lobby"})).await;
+    process.limit_file_size(8192);
+    assert_eq!(origin.post_room(json!({"game": "lobby"})).await.status, 507);
+    assert_says(&process.stderr(), "parlor.db: the server's storage failed");
+    ADA.join(&origin.link(code)).await.plays_on().await;
+}
+
 #[tokio::test]
 async fn damage_deep_in_a_large_database_stops_all_writing_until_a_restart_takes_the_spare() {
     let data = tempfile::tempdir().unwrap();
