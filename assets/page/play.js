@@ -20,6 +20,10 @@ addEventListener("click", ({ target, detail }) => {
   if (target instanceof HTMLButtonElement && detail > 0) target.blur();
 });
 
+// A certificate for a bare address is self-made, and Safari may then refuse the WebSocket alone.
+find("#plain", HTMLElement).hidden = location.protocol !== "https:" || !/^[\d.]+$|^\[/.test(location.hostname);
+find("#plain a", HTMLAnchorElement).href = location.href.replace(/^https:/, "http:");
+
 const fullScreen = find("#full-screen", HTMLButtonElement);
 const offerFullScreen = () => {
   const filled = document.fullscreenElement || matchMedia("(display-mode: fullscreen)").matches;
@@ -40,6 +44,7 @@ try {
   find("#headline", HTMLElement).textContent = "Parlor cannot start";
   find("#detail", HTMLElement).textContent = describe(error);
   tryAgain.hidden = false;
+  dispatchEvent(new Event("parlor-server"));
 }
 // Only now, so that no file is fetched twice at once.
 import("./install.js").catch(console.info);

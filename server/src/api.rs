@@ -2,7 +2,7 @@
 
 use crate::arrival::Arrival;
 use crate::directory::{Absent, CreateError, Listing, Wish, room_name};
-use crate::{Host, PATIENCE, pages, room_link, session};
+use crate::{Host, PATIENCE, pages, room_link, session, status};
 use axum::body::Body;
 use axum::extract::{Path, Request, State};
 use axum::http::StatusCode;
@@ -38,6 +38,8 @@ pub(crate) fn routes(host: Arc<Host>) -> Router {
         .route("/api/rooms/{code}", get(one_room))
         .route("/api/webtransport", get(webtransport))
         .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(status::readiness))
+        .route("/api/build", get(status::build))
         .route("/metrics", get(metrics))
         .fallback(async || Refusal(StatusCode::NOT_FOUND, "there is no such page".to_owned()))
         .method_not_allowed_fallback(async || {
@@ -110,8 +112,11 @@ async fn games(State(host): Shared) -> Json<Value> {
     Json(games.collect())
 }
 
-async fn webtransport(State(host): Shared) -> impl IntoResponse {
-    let pin = json!({ "port": host.port, "hash": host.identity.webtransport_hash() });
+async fn webtransport(
+    State(host): Shared,
+    Extension(arrival): Extension<Arrival>,
+) -> impl IntoResponse {
+    let pin = json!({ "port": arrival.udp_port(&host), "hash": host.identity.webtransport_hash() });
     ([(header::CACHE_CONTROL, "no-store")], Json(pin))
 }
 

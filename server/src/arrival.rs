@@ -14,6 +14,7 @@ pub(crate) struct Arrival {
     pub(crate) authority: Option<Authority>,
     /// The client's address. One of IPv4 is never in IPv6's form.
     pub(crate) client: IpAddr,
+    is_proxied: bool,
     /// That of its connection, which may become a player's.
     pub(crate) mover: Mover,
 }
@@ -25,6 +26,7 @@ impl Arrival {
             scheme,
             authority: None,
             client: peer,
+            is_proxied: false,
             mover,
         }
     }
@@ -37,6 +39,7 @@ impl Arrival {
         if !settings.is_proxy(self.client) {
             return arrival;
         }
+        arrival.is_proxied = true;
         arrival.authority = authority("x-forwarded-host").or(arrival.authority);
         arrival.scheme = match first("x-forwarded-proto")
             .map(str::to_ascii_lowercase)
@@ -54,6 +57,17 @@ impl Arrival {
             }
         }
         arrival
+    }
+
+    /// Where this client finds the server's UDP. A router that forwards another port number to the
+    /// server forwards both protocols alike, but a proxy's port is its own.
+    pub(crate) fn udp_port(&self, host: &Host) -> u16 {
+        let usual = (self.scheme == "https").then_some(443);
+        let asked = self
+            .authority
+            .as_ref()
+            .and_then(|authority| authority.port_u16().or(usual));
+        asked.filter(|_| !self.is_proxied).unwrap_or(host.port)
     }
 
     /// What links start with: the public URL, or else the address that this request came to.

@@ -21,6 +21,8 @@ pub(crate) const HELP: &str = "A flag such as --public-url is also the variable 
 pub(crate) struct Configuration {
     pub(crate) server: Settings,
     pub(crate) log: LevelFilter,
+    /// Its default depends on other settings.
+    port: Option<u16>,
 }
 
 impl Default for Configuration {
@@ -28,7 +30,23 @@ impl Default for Configuration {
         Self {
             server: Settings::default(),
             log: LevelFilter::INFO,
+            port: None,
         }
+    }
+}
+
+impl Configuration {
+    /// A domain is checked on port 443, so that is where players find the server too.
+    fn complete(mut self) -> Result<Self> {
+        let server = &mut self.server;
+        if let Some(domain) = server.tls.domains.first() {
+            server.port = 443;
+            server
+                .public_url
+                .get_or_insert(format!("https://{domain}").parse()?);
+        }
+        server.port = self.port.unwrap_or(server.port);
+        Ok(self)
     }
 }
 
@@ -60,7 +78,7 @@ impl Flags {
                     .map_err(|why| anyhow!("{source} is {}: {why}", key.show(&given)))?;
             }
         }
-        Ok(configuration)
+        configuration.complete()
     }
 }
 
@@ -72,7 +90,9 @@ fn variable(name: &str) -> Option<String> {
 
 /// What a settings file sets, for `check`.
 pub(crate) fn describe(path: &Path, bytes: &[u8]) -> Result<String> {
-    let set = file::apply(path, bytes, &mut Configuration::default())?;
+    let mut configuration = Configuration::default();
+    let set = file::apply(path, bytes, &mut configuration)?;
+    configuration.server.tls.verify()?;
     let mut text = "Settings for the server".to_owned();
     text += if set.is_empty() {
         ", which change nothing.\n"

@@ -82,6 +82,12 @@ impl Cores {
         })
     }
 
+    /// Waits until every core has had a turn, and says whether all of them still run.
+    pub(crate) async fn answer(&self) -> bool {
+        let turns = self.runtimes.iter().map(|core| core.spawn(async {}));
+        futures_util::future::try_join_all(turns).await.is_ok()
+    }
+
     pub(crate) fn first(&self) -> &Handle {
         &self.runtimes[0]
     }

@@ -3,11 +3,9 @@
 //! Native clients remember the key, so a certificate can be renewed without breaking their trust.
 
 use anyhow::{Context, Result, bail};
-use parlor_protocol::framing::QUIC_ALPN;
 use rcgen::{CertificateParams, DnType, ExtendedKeyUsagePurpose, KeyPair, PublicKeyData};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
-use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::{CertifiedKey, SigningKey};
 use serde::{Deserialize, Serialize};
 use std::io::{ErrorKind, Write};
@@ -105,15 +103,17 @@ impl Identity {
         sha256(&self.0.webtransport().cert[0])
     }
 
-    /// TLS settings that offer these protocols.
-    pub(crate) fn tls(&self, protocols: &[&[u8]]) -> Result<rustls::ServerConfig> {
-        let provider = parlor_link::cryptography();
-        let mut config = rustls::ServerConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()?
-            .with_no_client_auth()
-            .with_cert_resolver(Arc::clone(&self.0) as _);
-        config.alpn_protocols = protocols.iter().map(|name| name.to_vec()).collect();
-        Ok(config)
+    /// What native clients remember.
+    pub(crate) fn lasting(&self) -> Arc<CertifiedKey> {
+        Arc::clone(&self.0.quic)
+    }
+
+    pub(crate) fn https(&self) -> Arc<CertifiedKey> {
+        Arc::clone(&self.0.https)
+    }
+
+    pub(crate) fn webtransport(&self) -> Arc<CertifiedKey> {
+        self.0.webtransport()
     }
 }
 
@@ -134,16 +134,6 @@ impl Certificates {
             }
         }
         Arc::clone(&held.1)
-    }
-}
-
-impl ResolvesServerCert for Certificates {
-    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        Some(match hello.alpn().and_then(|mut offered| offered.next()) {
-            Some(QUIC_ALPN) => Arc::clone(&self.quic),
-            Some(b"h3") => self.webtransport(),
-            _ => Arc::clone(&self.https),
-        })
     }
 }
 

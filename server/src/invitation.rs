@@ -1,6 +1,6 @@
 //! What the host sees at start: the link to share, and its QR code.
 
-use parlor_server::{Server, room_link};
+use parlor_server::{Server, Settings, room_link};
 use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
 use std::io::Write;
 use std::net::{IpAddr, SocketAddr};
@@ -60,7 +60,43 @@ fn qr_code(link: &str, coloured: bool) -> String {
         .collect()
 }
 
-pub(crate) fn print(server: &Server, public_url: Option<&Url>, coloured: bool) {
+fn certificate(settings: &Settings) -> &'static str {
+    match (
+        &settings.tls.certificate,
+        &settings.tls.domains[..],
+        &settings.proxies[..],
+    ) {
+        (None, [], []) => {
+            "The certificate is self-made, so a browser warns once: choose Advanced, then Proceed.\n"
+        }
+        (None, [_, ..], _) => {
+            "A first certificate takes a minute to get. The log says when it has come.\n"
+        }
+        _ => "",
+    }
+}
+
+fn ports(settings: &Settings, port: u16) -> String {
+    let outer = settings
+        .public_url
+        .as_ref()
+        .and_then(Url::port_or_known_default);
+    let forward = match outer {
+        _ if !settings.proxies.is_empty() => {
+            format!("The proxy passes on to TCP port {port}. UDP port {port} is optional.")
+        }
+        Some(outer) if outer != port => format!(
+            "Forward TCP and UDP port {outer} to port {port} here, or name your proxy with --proxies."
+        ),
+        _ => format!(
+            "For friends beyond this network, forward TCP and UDP port {port} to this machine."
+        ),
+    };
+    format!("{forward}\nIf someone cannot get in, run `parlor-server doctor LINK` where they are.")
+}
+
+pub(crate) fn print(server: &Server, settings: &Settings, coloured: bool) {
+    let public_url = settings.public_url.as_ref();
     let (bound, code) = (server.address(), server.front_room());
     let port = bound.port();
     let here = match bound.ip().is_unspecified() {
@@ -89,14 +125,22 @@ pub(crate) fn print(server: &Server, public_url: Option<&Url>, coloured: bool) {
         ),
         false => (
             "Parlor is open. Send friends this link, or let them scan it:",
-            format!("Friends need to reach TCP and UDP port {port}."),
+            ports(settings, port),
         ),
+    };
+    // Safari may let the page by its warning, and still refuse the page's WebSocket.
+    let plain = match link.strip_prefix("https") {
+        Some(rest) if public_url.is_none() && !bound.ip().is_loopback() => {
+            format!("  iPhone, no VR:    http{rest}\n")
+        }
+        _ => String::new(),
     };
     let text = format!(
         "\n{call}\n\n  {link}\n\n{qr}\n\
-         {others}  On this machine:  {local}\n  Start page:       http://{here}/\n\n\
-         The certificate is self-made, so a browser warns once: choose Advanced, then Proceed.\n\
-         {reach} Ctrl+C stops the server.\n",
+         {others}{plain}  On this machine:  {local}\n  Start page:       http://{here}/\n\n\
+         {certificate}{reach}\n\
+         Ctrl+C stops the server.\n",
+        certificate = certificate(settings),
         qr = qr_code(&link, coloured),
         local = room_link(&format!("http://{here}"), code),
     );

@@ -4,6 +4,7 @@ mod backup;
 mod bots;
 mod check;
 mod configuration;
+mod doctor;
 mod invitation;
 
 use anyhow::Result;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
-const WEB_FILES: &[WebFile] = include!(concat!(env!("OUT_DIR"), "/web_files.rs"));
+const WEB_FILES: &[WebFile] = parlor_server::web_files!();
 
 /// Hosts games night: prints a link for friends to open in a headset, a browser or `parlor`.
 #[derive(Parser)]
@@ -37,6 +38,8 @@ enum Command {
     Restore(backup::Backup),
     /// Says what a file holds, or why it cannot be used
     Check(check::Check),
+    /// Tries HTTPS and every transport from here, and says what fails and what to do
+    Doctor(doctor::Doctor),
 }
 
 #[tokio::main]
@@ -49,16 +52,21 @@ async fn main() -> ExitCode {
 
 async fn run(arguments: Arguments) -> Result<ExitCode> {
     let Some(command) = arguments.command else {
-        let Configuration { server, log } = arguments.flags.configuration()?;
+        let Configuration { server, log, .. } = arguments.flags.configuration()?;
         prepare(log);
         return serve(server).await.map(|()| ExitCode::SUCCESS);
     };
-    prepare(LevelFilter::INFO);
+    prepare(match command {
+        // It gives the causes in its own words.
+        Command::Doctor(_) => LevelFilter::OFF,
+        _ => LevelFilter::INFO,
+    });
     match command {
         Command::Bots(bots) => bots.run().await,
         Command::Backup(backup) => backup.make(),
         Command::Restore(backup) => backup.restore(),
         Command::Check(check) => check.run(),
+        Command::Doctor(doctor) => doctor.run().await,
     }
 }
 
@@ -90,10 +98,10 @@ async fn serve(settings: Settings) -> Result<()> {
         web: WEB_FILES,
         ..settings
     };
-    let (stop, public_url) = (stop_signal()?, settings.public_url.clone());
-    let server = Server::start(settings, parlor_catalogue::catalogue())?;
+    let stop = stop_signal()?;
+    let server = Server::start(settings.clone(), parlor_catalogue::catalogue())?;
     let coloured = std::io::stdout().is_terminal();
-    invitation::print(&server, public_url.as_ref(), coloured);
+    invitation::print(&server, &settings, coloured);
     stop.await;
     tracing::info!("shutting down");
     server.stop().await;
@@ -118,8 +126,13 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 
 #[cfg(windows)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    use tokio::signal::windows::{ctrl_c, ctrl_close, ctrl_shutdown};
+    let (mut interrupt, mut close, mut shutdown) = (ctrl_c()?, ctrl_close()?, ctrl_shutdown()?);
     Ok(async move {
-        interrupt.recv().await;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
+        }
     })
 }

@@ -9,6 +9,8 @@ use axum::response::{IntoResponse, Redirect, Response};
 use parlor_protocol::Destination;
 
 const SERVICE_WORKER: &str = "offline.js";
+/// How the name starts of the script that reloads a page of another build.
+const UPGRADER: &str = "upgrade.";
 
 /// A file of the web client.
 #[derive(Clone, Copy, Debug)]
@@ -88,14 +90,25 @@ pub(crate) async fn asset(
         .web
         .iter()
         .find(|file| file.name == name && !name.ends_with(".html") && name != SERVICE_WORKER);
+    let stand_in = || upgrader(host.settings.web).filter(|_| name.starts_with(UPGRADER));
     match file {
         Some(file) => respond(file, &headers, "public, max-age=31536000, immutable"),
+        None if let Some(file) = stand_in() => respond(file, &headers, "no-store"),
         None => (
             StatusCode::NOT_FOUND,
             "there is no such file; reload the page",
         )
             .into_response(),
     }
+}
+
+fn upgrader(files: &[WebFile]) -> Option<&WebFile> {
+    files.iter().find(|file| file.name.starts_with(UPGRADER))
+}
+
+/// The hash in the web client's names.
+pub(crate) fn build(files: &[WebFile]) -> Option<&'static str> {
+    upgrader(files)?.name.split('.').nth(1)
 }
 
 fn page(host: &Host, name: &str, headers: &HeaderMap) -> Response {

@@ -1,6 +1,6 @@
 //! How a server runs, and what it does when it is told nothing.
 
-use crate::{Database, WebFile};
+use crate::{Database, Tls, WebFile};
 use ipnet::IpNet;
 use parlor_link::DEFAULT_PORT;
 use std::net::IpAddr;
@@ -24,6 +24,8 @@ pub struct Settings {
     pub public_url: Option<Url>,
     /// The proxies whose forwarded headers are believed.
     pub proxies: Vec<IpNet>,
+    /// Where the certificate for HTTPS comes from.
+    pub tls: Tls,
     /// The folder that every room is recorded into; with none, nothing is recorded.
     pub record: Option<PathBuf>,
     /// The web client.
@@ -42,6 +44,7 @@ impl Default for Settings {
             seed: None,
             public_url: None,
             proxies: Vec::new(),
+            tls: Tls::default(),
             record: None,
             web: &[],
         }

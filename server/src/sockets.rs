@@ -59,7 +59,7 @@ fn explain(error: &io::Error, protocol: &str, address: SocketAddr) -> anyhow::Er
         ),
         ErrorKind::PermissionDenied => {
             anyhow!(
-                "this user may not listen on {protocol} port {port}; choose one above 1023 with --port"
+                "this user may not listen on {protocol} port {port}; choose one above 1023 with --port, or on Linux allow it with `sudo setcap cap_net_bind_service=+ep` and this program's path"
             )
         }
         ErrorKind::AddrNotAvailable => anyhow!("this machine has no address {ip}; check --bind"),

@@ -1,8 +1,9 @@
 //! The TCP port: tells HTTPS from HTTP by the first byte, and serves both.
 
 use crate::arrival::Arrival;
+use crate::certificates::Certificates;
 use crate::lingering::Lingering;
-use crate::{Host, MAX_CONNECTIONS, PATIENCE, api};
+use crate::{Host, MAX_CONNECTIONS, PATIENCE, api, prefix};
 use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
@@ -10,6 +11,7 @@ use hyper::{Request, body::Incoming};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use parlor_link::Mover;
+use rustls_acme::acme::ACME_TLS_ALPN_NAME;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,10 +24,17 @@ use tokio_rustls::TlsAcceptor;
 /// The first byte of a TLS handshake. No HTTP method starts with it.
 const TLS_HANDSHAKE: u8 = 22;
 
-pub(crate) fn serve(host: &Arc<Host>, listener: std::net::TcpListener) -> anyhow::Result<()> {
+pub(crate) fn serve(
+    host: &Arc<Host>,
+    listener: std::net::TcpListener,
+    certificates: &Arc<Certificates>,
+) -> anyhow::Result<()> {
     let listener = TcpListener::from_std(listener)?;
-    let tls = TlsAcceptor::from(Arc::new(host.identity.tls(&[b"http/1.1"])?));
+    let tls = TlsAcceptor::from(Arc::new(
+        certificates.tls(&[b"http/1.1", ACME_TLS_ALPN_NAME])?,
+    ));
     let routes = api::routes(Arc::clone(host));
+    let routes = prefix::accept(routes, host.settings.public_url.as_ref());
     let (host, stopping) = (Arc::clone(host), host.stopping.clone());
     let slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     let accept = async move {

@@ -2,6 +2,7 @@
 
 mod runtime;
 
+use crate::certificates::Certificates;
 use crate::session::Caller;
 use crate::{Host, MAX_CONNECTIONS, PATIENCE, session};
 use anyhow::{Context, Result};
@@ -18,10 +19,12 @@ use web_transport_quinn::{Request, Session};
 const HANDSHAKE: Duration = Duration::from_secs(1);
 
 /// The socket is read on the first core. Handshakes stay on this runtime, and delay no tick.
-pub(crate) fn serve(host: &Arc<Host>, socket: std::net::UdpSocket) -> Result<Endpoint> {
-    let tls = host
-        .identity
-        .tls(&[QUIC_ALPN, web_transport_quinn::ALPN.as_bytes()])?;
+pub(crate) fn serve(
+    host: &Arc<Host>,
+    socket: std::net::UdpSocket,
+    certificates: &Arc<Certificates>,
+) -> Result<Endpoint> {
+    let tls = certificates.tls(&[QUIC_ALPN, web_transport_quinn::ALPN.as_bytes()])?;
     let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     config.transport_config(transport_config());
     let on_core = host.cores.first().enter();

@@ -112,6 +112,35 @@ pub(super) fn site(given: &Given) -> Result<Url, String> {
     url.filter(fit).ok_or_else(|| rule.to_owned())
 }
 
+/// A name may be pasted as a link, in any letter case and any script.
+pub(super) fn domains(given: &Given) -> Result<Vec<String>, String> {
+    let domain = |item: &str| {
+        let name = item.split_once("://").map_or(item, |(_, name)| name);
+        match url::Host::parse(name.trim_end_matches(['/', '.'])) {
+            Ok(url::Host::Domain(name)) if !name.contains('*') => Ok(name),
+            _ => Err(format!(
+                "{item:?} is not one name with no port or path, such as games.example"
+            )),
+        }
+    };
+    given.items().map(domain).collect()
+}
+
+pub(super) fn email(given: &Given) -> Result<String, String> {
+    let text = given.text()?.trim_start_matches("mailto:");
+    match text.contains('@') && !text.contains([' ', ',']) {
+        true => Ok(text.to_owned()),
+        false => Err("it must be one address, such as host@games.example".to_owned()),
+    }
+}
+
+pub(super) fn directory(given: &Given) -> Result<Url, String> {
+    let url = Url::parse(given.text()?).ok();
+    let rule = "it must look like https://acme.example/directory";
+    url.filter(|url| url.scheme() == "https")
+        .ok_or_else(|| rule.to_owned())
+}
+
 pub(super) fn level(given: &Given) -> Result<LevelFilter, String> {
     let rule = "it must be off, error, warn, info or debug";
     given.text()?.parse().map_err(|_| rule.to_owned())

@@ -154,7 +154,9 @@ async fn over_tcp(
     if !address.secure {
         return upgrade(stream, address.play_url("ws")).await;
     }
-    let (witness, tls) = Witness::new(b"http/1.1").map_err(unreachable)?;
+    let (witness, mut tls) = Witness::new(b"http/1.1").map_err(unreachable)?;
+    // It is never chosen, but asks the server for the same certificate as over QUIC.
+    tls.alpn_protocols.push(QUIC_ALPN.to_vec());
     let name = address.host().try_into().map_err(unreachable)?;
     let stream = tokio_rustls::TlsConnector::from(Arc::new(tls)).connect(name, stream);
     let stream = stream.await.map_err(unreachable)?;

@@ -21,6 +21,26 @@ pub fn cryptography() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 
+fn authorities() -> Result<Arc<WebPkiServerVerifier>, rustls::Error> {
+    let roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
+    let verifier = WebPkiServerVerifier::builder_with_provider(Arc::new(roots), cryptography());
+    verifier
+        .build()
+        .map_err(|error| rustls::Error::General(error.to_string()))
+}
+
+/// Whether a client takes this chain for `name` on a public authority's word, and remembers no key.
+pub fn is_vouched(chain: &[CertificateDer<'_>], name: &str) -> bool {
+    let verdict = || {
+        let ((own, rest), name) = (chain.split_first()?, name.try_into().ok()?);
+        let authorities = authorities().ok()?;
+        authorities
+            .verify_server_cert(own, rest, &name, &[], UnixTime::now())
+            .ok()
+    };
+    verdict().is_some()
+}
+
 /// The keys of the servers that have been met, by host and port.
 #[derive(Debug, Default)]
 pub struct KnownServers {
@@ -125,14 +145,8 @@ impl Witness {
     /// A witness to one handshake, and the TLS settings that report to it.
     pub(crate) fn new(alpn: &[u8]) -> Result<(Arc<Self>, ClientConfig), rustls::Error> {
         let provider = cryptography();
-        let roots = Arc::new(RootCertStore::from_iter(
-            webpki_roots::TLS_SERVER_ROOTS.iter().cloned(),
-        ));
-        let authorities = WebPkiServerVerifier::builder_with_provider(roots, Arc::clone(&provider));
         let witness = Arc::new(Self {
-            authorities: authorities
-                .build()
-                .map_err(|error| rustls::Error::General(error.to_string()))?,
+            authorities: authorities()?,
             unvouched: OnceLock::new(),
         });
         let mut config = ClientConfig::builder_with_provider(provider)

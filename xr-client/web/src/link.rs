@@ -15,7 +15,7 @@ use parlor_protocol::framing::{HEAD_START_MILLISECONDS, SocketReader};
 use parlor_protocol::{Lane, Packet, Transport};
 use std::pin::pin;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{EventTarget, MessageEvent, Url};
+use web_sys::{Event, EventTarget, MessageEvent, Url};
 
 /// Enough for a handshake that loses several packets. A browser by itself waits for half a minute.
 const PATIENCE_SECONDS: f64 = 8.0;
@@ -106,6 +106,13 @@ async fn attend(opening: LocalBoxFuture<'static, Result<Link>>, shell: Shell) {
         Err(Error(reason)) => return report(LinkEvent::Lost(reason)),
     };
     shell.with(|game, _| game.links.outlet = Some(link.outlet));
+    // The server may have been upgraded meanwhile, which the page's own script looks into.
+    if let (false, Ok(news)) = (
+        link.transport == Transport::Local,
+        Event::new("parlor-server"),
+    ) {
+        let _ = window().dispatch_event(&news);
+    }
     report(LinkEvent::Opened(link.transport));
     while let Some(arrival) = link.inbox.next().await {
         match arrival {
