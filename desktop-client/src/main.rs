@@ -2,6 +2,7 @@
 
 mod desk;
 mod key;
+mod hosting;
 mod output;
 mod pads;
 mod player;

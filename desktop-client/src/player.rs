@@ -1,5 +1,6 @@
 //! The app, shared between the window and a thread that keeps its link going when frames stop.
 
+use crate::hosting::Hosting;
 use crate::settings::SettingsFile;
 use crate::solo::{Rooms, Verdict};
 use parlor_client::{App, Errand, LinkEvent, Request, Start, Venue};
@@ -61,6 +62,7 @@ impl Player {
         let mut app = App::new(catalogue, start, 0.0);
         app.venue = Venue {
             site: route.address.site(),
+            hosts: true,
             exit: Some("Quit"),
             clipboard: false,
         };
@@ -127,6 +129,8 @@ async fn keep_link(
     route: &Route,
     mut settings: Option<SettingsFile>,
 ) {
+    let hosting = Hosting::default();
+    let mut route = route;
     let (mut link, mut opening): (Option<Link>, Option<Opening<'_>>) = (None, None);
     let mut enquiring: Option<Enquiring<'_>> = None;
     let mut closing = JoinSet::new();
@@ -174,6 +178,14 @@ async fn keep_link(
         });
         match shared.with(|app, _| app.poll_errand()) {
             Some(Errand::Enquire(question)) => enquiring = Some(Box::pin(enquire(route, question))),
+            Some(Errand::Host(question)) => {
+                let ask = async { enquire(hosting.start().await?, question).await };
+                enquiring = Some(Box::pin(ask));
+            }
+            Some(Errand::MoveToHosted) => {
+                route = hosting.route().unwrap_or(route);
+                shared.with(|app, _| app.venue.site = route.address.site());
+            }
             Some(Errand::Exit) => shared.exiting.store(true, Ordering::Relaxed),
             Some(Errand::Copy(_)) | None => {}
         }

@@ -1,5 +1,6 @@
 //! Builds the benchmarks, installs the peers that they measure against, and runs one.
 
+use crate::build::{self, Profile};
 use crate::command::{Run, announce, cache, executable, root, target};
 use crate::toolchain::Toolchain;
 use crate::{conda, npm, packages};
@@ -24,9 +25,15 @@ pub(crate) fn run(toolchain: &Toolchain, arguments: &[&str]) -> Result<()> {
     );
     npm::install(npm, &colyseus, "Colyseus")?;
 
+    // Only a host's figures depend on the web client, which takes minutes to build.
+    let web = match arguments.contains(&"host") {
+        true => build::web(toolchain, Profile::Release)?,
+        false => "none".into(),
+    };
     announce("Building the server and the benchmarks");
     toolchain
         .cargo()
+        .env("PARLOR_WEB", web)
         .args(["build", "--locked", "--release"])
         .args(["--package", "parlor-server", "--package", "parlor-bench"])
         .run()?;

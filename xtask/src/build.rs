@@ -5,7 +5,7 @@ use crate::packages;
 use crate::toolchain::{Toolchain, WASM};
 use anyhow::{Context, Result};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 #[derive(Clone, Copy)]
@@ -59,11 +59,9 @@ pub(crate) fn web(toolchain: &Toolchain, profile: Profile) -> Result<PathBuf> {
     Ok(bundle)
 }
 
-fn release(toolchain: &Toolchain, package: &str) -> Result<PathBuf> {
+fn release(toolchain: &Toolchain, package: &str, web: &Path) -> Result<PathBuf> {
     let mut cargo = toolchain.cargo();
-    if package == "parlor-server" {
-        cargo.env("PARLOR_WEB", web(toolchain, Profile::Release)?);
-    }
+    cargo.env("PARLOR_WEB", web);
     announce(&format!("Building {package}"));
     cargo
         .args(["build", "--locked", "--release", "--package", package])
@@ -80,7 +78,8 @@ pub(crate) fn host(toolchain: &Toolchain, flags: &[&str]) -> Result<()> {
     {
         announce("This is the first build, which takes some minutes. Later starts take a moment");
     }
-    let mut server = Command::new(release(toolchain, "parlor-server")?);
+    let web = web(toolchain, Profile::Release)?;
+    let mut server = Command::new(release(toolchain, "parlor-server", &web)?);
     become_program(server.args(flags))
 }
 
@@ -95,19 +94,32 @@ fn become_program(command: &mut Command) -> Result<()> {
     command.run()
 }
 
-pub(crate) fn dist(toolchain: &Toolchain) -> Result<()> {
+/// With the whole workspace's features, as the tests build it, so that nothing is built twice.
+fn debug(toolchain: &Toolchain, package: &str, web: &Path) -> Result<PathBuf> {
+    let arguments = ["build", "--locked", "--workspace", "--bins"];
+    toolchain.cargo().env("PARLOR_WEB", web).args(arguments).run()?;
+    Ok(target().join("debug").join(executable(package)))
+}
+
+pub(crate) fn dist(toolchain: &Toolchain, profile: Profile) -> Result<()> {
     packages::install(&[packages::SERVER, packages::NATIVE_CLIENT])?;
     let folder = root().join("target/dist");
     fs::create_dir_all(&folder)?;
+    let web = web(toolchain, profile)?;
+    let build = match profile {
+        Profile::Dev => debug,
+        Profile::Release => release,
+    };
     for package in ["parlor-server", "parlor"] {
         let (built, copy) = (
-            release(toolchain, package)?,
+            build(toolchain, package, &web)?,
             folder.join(executable(package)),
         );
         // A program that is running can be unlinked, but not written to.
         let _ = fs::remove_file(&copy);
         fs::copy(built, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
     }
-    announce(&format!("Both programs are in {}", folder.display()));
+    crate::release::pack(&folder)?;
+    announce(&format!("Both programs and their packages are in {}", folder.display()));
     Ok(())
 }

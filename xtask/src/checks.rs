@@ -1,9 +1,9 @@
 //! The linters and the tests, with all that they need.
 
 use crate::build::{self, Profile};
-use crate::command::{Run, announce, root};
+use crate::command::{Run, announce, cache, is_on_path, root};
 use crate::toolchain::{Toolchain, WASM};
-use crate::{monado, npm, packages};
+use crate::{conda, monado, npm, packages, servers};
 use anyhow::{Result, ensure};
 use std::process::Command;
 
@@ -17,6 +17,7 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
     let what = "the browser driver, the headset emulator and the script linters";
     npm::install(Command::new("npm"), &root(), what)?;
     let monado = monado::provide()?;
+    let servers = servers::provide()?;
 
     let web = build::web(toolchain, Profile::Dev)?;
     let cargo = |task: &str| {
@@ -42,12 +43,14 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
         .args(["--workspace", "--all-targets"])
         .run()?;
     if full {
-        build::dist(toolchain)?;
+        lint_workflows()?;
+        build::dist(toolchain, Profile::Release)?;
     }
     announce("Testing");
     cargo("test")
         .args(["--workspace", "--no-fail-fast"])
         .env("PARLOR_MONADO", monado)
+        .env("PARLOR_SERVERS", servers)
         .envs(full.then_some(("PARLOR_FULL", "1")))
         .run()
 }
@@ -57,7 +60,18 @@ fn lint_scripts() -> Result<()> {
     tool("/usr/bin/python3")
         .args(["-m", "flake8", "--max-line-length=100", "vr-tests"])
         .run()?;
-    tool("shellcheck").arg(".ci/run").run()
+    let scripts = ["postinst", "prerm", "postrm"].map(|name| format!("xtask/debian/{name}"));
+    tool("shellcheck").arg(".ci/run").args(scripts).run()
+}
+
+fn lint_workflows() -> Result<()> {
+    let folder = cache().join("actionlint");
+    let cached = folder.join("bin/actionlint");
+    let program = if is_on_path("actionlint") { "actionlint".into() } else { cached.clone() };
+    if program == cached && !cached.exists() {
+        conda::install("The release workflow is checked with actionlint, and this system has none", &["actionlint".to_owned()], &folder)?;
+    }
+    Command::new(program).current_dir(root()).arg(".github/workflows/release.yml").run()
 }
 
 fn tool(program: &str) -> Command {

@@ -8,6 +8,8 @@ mod conda;
 mod monado;
 mod npm;
 mod packages;
+mod release;
+mod servers;
 mod toolchain;
 
 use anyhow::{Result, bail};
@@ -18,7 +20,7 @@ const USAGE: &str = "\
 cargo xtask host [FLAGS]   build the server and start it, with parlor-server's flags
 cargo xtask test [--full]  lint and test everything; --full adds the slow tests
 cargo xtask bench NAME     measure against the targets; `bench --help` lists names and flags
-cargo xtask dist           build both programs into target/dist
+cargo xtask dist [--debug] build both programs and their packages into target/dist
 cargo xtask web            build the web client for development, and print its folder";
 
 fn main() -> ExitCode {
@@ -38,7 +40,8 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["test"] => checks::run(&Toolchain::find()?, false),
         ["test", "--full"] => checks::run(&Toolchain::find()?, true),
         ["bench", arguments @ ..] => bench::run(&Toolchain::find()?, arguments),
-        ["dist"] => build::dist(&Toolchain::find()?),
+        ["dist"] => build::dist(&Toolchain::find()?, build::Profile::Release),
+        ["dist", "--debug"] => build::dist(&Toolchain::find()?, build::Profile::Dev),
         ["web"] => {
             println!(
                 "{}",

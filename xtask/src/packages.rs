@@ -51,6 +51,8 @@ pub(crate) const TESTS: &[Need] = &[
         "/usr/bin/python3 -c 'from gi.repository import UMockdev'",
     ),
     need("flake8", "/usr/bin/python3 -m flake8 --version"),
+    need("curl", "command -v curl"),
+    need("git", "command -v git"),
     need("shellcheck", "command -v shellcheck"),
 ];
 

@@ -94,6 +94,7 @@ impl Menu {
             Screen::Home => context.home(wide),
             Screen::Games => context.games(),
             Screen::Create => self.draft.page(&context.connection.catalogue),
+            Screen::Host => self.draft.hosting_page(&context.connection.catalogue),
             Screen::Browse => context.browse(&self.rooms),
             Screen::Invite => context.invite(&self.rooms),
             Screen::Players => context.players(wide),
@@ -243,10 +244,11 @@ impl Menu {
             Deed::Refresh => self.rooms.ask(&Enquiry::Listed, Purpose::Browse),
             Deed::Join(code) => self.join(code, context),
             // A second press while the server is being asked must not make a second room.
-            Deed::Create if self.rooms.awaited.is_some() => {}
+            Deed::Create | Deed::Host if self.rooms.awaited.is_some() => {}
             Deed::Create => self
                 .rooms
                 .ask(&self.draft.enquiry(&catalogue), Purpose::Enter),
+            Deed::Host => self.rooms.host(&self.draft.enquiry(&catalogue)),
             Deed::CreateLocal => self.enter(Some(self.draft.local(&catalogue)), context),
             Deed::CopyLink => {
                 let link = context

@@ -15,6 +15,7 @@ fn clipboard() -> JsValue {
 pub(crate) fn venue() -> Venue {
     Venue {
         site: link::route("/").map(|url| url.href()).unwrap_or_default(),
+        hosts: false,
         exit: None,
         clipboard: clipboard().is_object(),
     }
@@ -31,6 +32,7 @@ pub(crate) fn run(game: &mut Game, shell: &Shell) {
         match errand {
             Errand::Enquire(question) => game.links.enquire(question, shell),
             Errand::Copy(text) => copy(&text, shell.clone()),
+            Errand::Host(_) | Errand::MoveToHosted => {}
             Errand::Exit => xr::end(game),
         }
     }

@@ -1,5 +1,6 @@
 //! The program behind `cargo xtask bench`, which builds it and says where its tools are.
 
+mod host;
 mod net;
 mod process;
 mod report;
@@ -24,6 +25,8 @@ struct Arguments {
 enum Benchmark {
     /// Bytes, server CPU and capacity, beside Colyseus
     Net(net::Flags),
+    /// How soon the server answers, and its memory and CPU while idle
+    Host(host::Flags),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn run(arguments: Arguments) -> Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     let mut report = Report::default();
     match arguments.benchmark {
+        Benchmark::Host(flags) => host::run(&flags, &mut report)?,
         Benchmark::Net(flags) => net::run(flags, &mut report)?,
     }
     report.finish(arguments.json)

@@ -49,6 +49,12 @@ impl Process {
         self.child.id()
     }
 
+    /// What it has resident now, in millions of bytes.
+    pub(crate) fn resident_megabytes(&self) -> Result<f64> {
+        let kibibytes: f64 = status(self.id(), "VmRSS")?.replace(" kB", "").parse()?;
+        Ok(kibibytes * 1024.0 / 1e6)
+    }
+
     /// The most that it has had resident, in MiB.
     pub(crate) fn peak_memory(&self) -> Result<f64> {
         let kibibytes: f64 = status(self.id(), "VmHWM")?.replace(" kB", "").parse()?;

@@ -87,6 +87,16 @@ impl Draft {
         }
     }
 
+    /// The same choices, for a room that this device serves.
+    pub(super) fn hosting_page(&self, catalogue: &Catalogue) -> Page {
+        let start = Item::new("start", "Start hosting", Deed::Host);
+        Page {
+            rows: self.page(catalogue).rows,
+            footer: vec![start.look(Look::Main).icon(Icon::House)],
+            ..Page::new("host", "Host a room", "It stays open until you quit")
+        }
+    }
+
     pub(super) fn page(&self, catalogue: &Catalogue) -> Page {
         let entry = self.entry(catalogue);
         let knob = |id: &str, label: &str, knob| Item::new(id, label, Deed::Step(knob, 1));

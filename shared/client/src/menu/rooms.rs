@@ -8,6 +8,8 @@ use std::collections::VecDeque;
 pub struct Venue {
     /// What the server's links start with, such as `https://games.example`.
     pub site: String,
+    /// Whether it can run a server of its own.
+    pub hosts: bool,
     /// The label of the way out that it offers now, such as "Quit".
     pub exit: Option<&'static str>,
     /// Whether it can copy text.
@@ -20,6 +22,10 @@ pub enum Errand {
     /// Send this on a new link to the server, and give the first packet that comes back to
     /// [`App::handle_answer`](crate::App::handle_answer). An earlier enquiry is given up.
     Enquire(Packet),
+    /// The same, to a server of the shell's own, which it starts if need be.
+    Host(Packet),
+    /// From now on, dial that server and ask it, in place of the one before.
+    MoveToHosted,
     /// Put this on the clipboard.
     Copy(String),
     /// Take the way out that the [`Venue`] names.
@@ -38,6 +44,8 @@ pub(super) enum Purpose {
 pub(super) struct Rooms {
     pub(super) errands: VecDeque<Errand>,
     pub(super) awaited: Option<Purpose>,
+    /// Whether the awaited answer is from the shell's own server.
+    hosted: bool,
     pub(super) listed: Vec<RoomCard>,
     public_url: Option<String>,
 }
@@ -45,7 +53,14 @@ pub(super) struct Rooms {
 impl Rooms {
     pub(super) fn ask(&mut self, enquiry: &Enquiry, purpose: Purpose) {
         self.awaited = Some(purpose);
+        self.hosted = false;
         self.errands.push_back(Errand::Enquire(enquiry.into()));
+    }
+
+    /// The player stays where they are until the new room is there.
+    pub(super) fn host(&mut self, enquiry: &Enquiry) {
+        (self.awaited, self.hosted) = (Some(Purpose::Enter), true);
+        self.errands.push_back(Errand::Host(enquiry.into()));
     }
 
     /// Returns the room to enter, if that is what was asked for.
@@ -54,7 +69,7 @@ impl Rooms {
         answer: Result<Packet, String>,
     ) -> Result<Option<RoomCode>, String> {
         // While an enquiry waits for the shell, any answer is to an earlier one.
-        let unsent = |errand: &Errand| matches!(errand, Errand::Enquire(_));
+        let unsent = |errand: &Errand| matches!(errand, Errand::Enquire(_) | Errand::Host(_));
         let stale = self.errands.iter().any(unsent);
         let Some(purpose) = self.awaited.take_if(|_| !stale) else {
             return Ok(None);
@@ -71,6 +86,9 @@ impl Rooms {
             Err(_) if purpose == Purpose::Invite => return Ok(None),
             read => read?,
         };
+        if self.hosted {
+            self.errands.push_front(Errand::MoveToHosted);
+        }
         match (purpose, rooms.first()) {
             (Purpose::Enter, None) => return Err("the server named no room".to_owned()),
             (Purpose::Enter, Some(room)) if room.players >= room.capacity => {
