@@ -37,13 +37,15 @@ impl Hosting {
     async fn launch(&self) -> Result<Running> {
         let (stop, (tell, told)) = (Arc::new(Notify::new()), oneshot::channel());
         let stopped = Arc::clone(&stop);
-        let thread = std::thread::Builder::new().name("server".to_owned()).spawn(move || {
-            let mut builder = tokio::runtime::Builder::new_current_thread();
-            match builder.enable_all().build() {
-                Ok(runtime) => runtime.block_on(serve(tell, &stopped)),
-                Err(error) => drop(tell.send(Err(error.into()))),
-            }
-        })?;
+        let thread = std::thread::Builder::new()
+            .name("server".to_owned())
+            .spawn(move || {
+                let mut builder = tokio::runtime::Builder::new_current_thread();
+                match builder.enable_all().build() {
+                    Ok(runtime) => runtime.block_on(serve(tell, &stopped)),
+                    Err(error) => drop(tell.send(Err(error.into()))),
+                }
+            })?;
         let thread = Some(thread);
         let running = Running { stop, thread };
         let address = format!("http://localhost:{}", told.await??).parse();
@@ -85,5 +87,10 @@ fn open() -> Result<Server> {
         ..Settings::default()
     };
     let start = |settings| Server::start(settings, parlor_catalogue::catalogue());
-    start(settings.clone()).or_else(|_| start(Settings { port: 0, ..settings }))
+    start(settings.clone()).or_else(|_| {
+        start(Settings {
+            port: 0,
+            ..settings
+        })
+    })
 }

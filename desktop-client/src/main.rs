@@ -1,8 +1,8 @@
 //! The `parlor` program: its flags, and starting the link and the window.
 
 mod desk;
-mod key;
 mod hosting;
+mod key;
 mod output;
 mod pads;
 mod player;

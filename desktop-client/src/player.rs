@@ -62,7 +62,7 @@ impl Player {
         let mut app = App::new(catalogue, start, 0.0);
         app.venue = Venue {
             site: route.address.site(),
-            hosts: true,
+            hosts: crate::key::load().ok().map(|key| key.for_host("localhost")),
             exit: Some("Quit"),
             clipboard: false,
         };

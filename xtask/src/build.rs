@@ -97,7 +97,11 @@ fn become_program(command: &mut Command) -> Result<()> {
 /// With the whole workspace's features, as the tests build it, so that nothing is built twice.
 fn debug(toolchain: &Toolchain, package: &str, web: &Path) -> Result<PathBuf> {
     let arguments = ["build", "--locked", "--workspace", "--bins"];
-    toolchain.cargo().env("PARLOR_WEB", web).args(arguments).run()?;
+    toolchain
+        .cargo()
+        .env("PARLOR_WEB", web)
+        .args(arguments)
+        .run()?;
     Ok(target().join("debug").join(executable(package)))
 }
 
@@ -120,6 +124,9 @@ pub(crate) fn dist(toolchain: &Toolchain, profile: Profile) -> Result<()> {
         fs::copy(built, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
     }
     crate::release::pack(&folder)?;
-    announce(&format!("Both programs and their packages are in {}", folder.display()));
+    announce(&format!(
+        "Both programs and their packages are in {}",
+        folder.display()
+    ));
     Ok(())
 }

@@ -67,11 +67,22 @@ fn lint_scripts() -> Result<()> {
 fn lint_workflows() -> Result<()> {
     let folder = cache().join("actionlint");
     let cached = folder.join("bin/actionlint");
-    let program = if is_on_path("actionlint") { "actionlint".into() } else { cached.clone() };
+    let program = if is_on_path("actionlint") {
+        "actionlint".into()
+    } else {
+        cached.clone()
+    };
     if program == cached && !cached.exists() {
-        conda::install("The release workflow is checked with actionlint, and this system has none", &["actionlint".to_owned()], &folder)?;
+        conda::install(
+            "The release workflow is checked with actionlint, and this system has none",
+            &["actionlint".to_owned()],
+            &folder,
+        )?;
     }
-    Command::new(program).current_dir(root()).arg(".github/workflows/release.yml").run()
+    Command::new(program)
+        .current_dir(root())
+        .arg(".github/workflows/release.yml")
+        .run()
 }
 
 fn tool(program: &str) -> Command {

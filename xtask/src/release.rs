@@ -48,7 +48,9 @@ fn copy_into(source: &Path, folder: &Path) -> Result<()> {
 }
 
 fn copy_papers(folder: &Path) -> Result<()> {
-    PAPERS.iter().try_for_each(|name| copy_into(&root().join(name), folder))
+    PAPERS
+        .iter()
+        .try_for_each(|name| copy_into(&root().join(name), folder))
 }
 
 fn archive(folder: &Path, stage: &Path) -> Result<()> {
@@ -85,9 +87,15 @@ fn debian(folder: &Path, stage: &Path) -> Result<()> {
         .replace("@LIBC@", &libc);
     fs::write(stage.join("DEBIAN/control"), control)?;
     // Whatever the builder's umask is.
-    Command::new("chmod").args(["-R", "u=rwX,go=rX"]).arg(stage).run()?;
+    Command::new("chmod")
+        .args(["-R", "u=rwX,go=rX"])
+        .arg(stage)
+        .run()?;
     for (name, place, mode) in DEBIAN_FILES {
-        Command::new("chmod").arg(mode).arg(stage.join(place).join(name)).run()?;
+        Command::new("chmod")
+            .arg(mode)
+            .arg(stage.join(place).join(name))
+            .run()?;
     }
     Command::new("dpkg-deb")
         .args(["--root-owner-group", "-Zgzip", "-z6", "--build"])

@@ -6,6 +6,7 @@ mod bots;
 mod configuration;
 mod connections;
 mod enquiries;
+mod hosting;
 mod owners;
 mod pages;
 mod program;

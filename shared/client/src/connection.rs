@@ -2,7 +2,7 @@
 
 use crate::{Mode, Start};
 use parlor_play::{Catalogue, Ending, Seat};
-use parlor_protocol::{Cause, Destination, Farewell, Name, Packet, Password, Transport};
+use parlor_protocol::{Cause, Destination, Farewell, Name, Packet, Password, PlayerKey, Transport};
 use std::collections::VecDeque;
 
 /// Seconds without a server after which a local room is offered.
@@ -225,6 +225,11 @@ impl Connection {
         self.last_seated = self.now;
         self.cause.clear();
         self.enter(State::Dialling, Request::Dial);
+    }
+
+    /// For the seats that are taken from now on, since each server knows the player by another.
+    pub(crate) fn set_key(&mut self, key: PlayerKey) {
+        self.start.key = key;
     }
 
     pub(crate) fn is_nowhere(&self) -> bool {

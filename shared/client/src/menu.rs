@@ -325,6 +325,10 @@ impl Menu {
     }
 
     fn enter(&mut self, destination: Option<Destination>, context: &mut Context<'_>) {
+        let hosted = self.rooms.errands.contains(&Errand::MoveToHosted);
+        if let Some(key) = context.venue.hosts.filter(|_| hosted) {
+            context.connection.set_key(key);
+        }
         context.connection.move_to(destination);
         self.go_back_to(0);
     }

@@ -1,6 +1,7 @@
 //! One evening's path through the real menus, by each kind of device alone: open a link, the lobby,
 //! create a room, into the arena, change a setting, into blobs, and leave.
 
+pub(crate) mod hosting;
 mod players;
 
 use crate::harness::{Client, Native, Page, Screen, Server, is_full_run, isolated};

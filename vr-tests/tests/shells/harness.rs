@@ -6,6 +6,7 @@ mod native;
 mod picture;
 mod process;
 mod server;
+mod tools;
 
 pub(crate) use browser::Page;
 pub(crate) use monado::Monado;
@@ -13,6 +14,7 @@ pub(crate) use native::{Native, Screen};
 pub(crate) use picture::Picture;
 pub(crate) use process::Process;
 pub(crate) use server::Server;
+pub(crate) use tools::{fetch_trusting, issue, outcome, run, tool};
 
 use glam::Vec3;
 use serde_json::Value;

@@ -3,14 +3,18 @@
 //! `cargo xtask test` builds and installs what these need. With `PARLOR_PICTURES` set to a folder,
 //! they leave their screenshots there.
 
+mod arriving;
+mod certificates;
 mod evening;
 mod gallery;
 mod gamepad;
 mod geometry;
 mod harness;
+mod installs;
 mod networks;
 mod openxr;
 mod page;
+mod proxies;
 mod settings;
 mod sound;
 mod together;

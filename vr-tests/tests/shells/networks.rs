@@ -20,7 +20,7 @@ fn nft(script: &str) -> String {
 }
 
 /// From now on the kernel drops the server's packets, both ways, that match one of `matches`.
-fn drop_packets(matches: &[&str]) {
+pub(crate) fn drop_packets(matches: &[&str]) {
     let rules = matches.iter().flat_map(|which| {
         ["sport", "dport"].map(|port| format!("th {port} 8787 {which} counter drop; "))
     });
@@ -30,7 +30,7 @@ fn drop_packets(matches: &[&str]) {
     nft(&format!("table inet weather {{ {chain}; }}"));
 }
 
-const UDP: &str = "meta l4proto udp";
+pub(crate) const UDP: &str = "meta l4proto udp";
 const TCP: &str = "meta l4proto tcp";
 
 /// As many requests as a client may make at once. Each is refused by name.

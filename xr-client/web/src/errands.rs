@@ -15,7 +15,7 @@ fn clipboard() -> JsValue {
 pub(crate) fn venue() -> Venue {
     Venue {
         site: link::route("/").map(|url| url.href()).unwrap_or_default(),
-        hosts: false,
+        hosts: None,
         exit: None,
         clipboard: clipboard().is_object(),
     }

@@ -22,17 +22,25 @@ pub(crate) struct Flags {
 
 fn program() -> Result<Command> {
     let path = std::env::var_os("PARLOR_SERVER");
-    Ok(Command::new(path.context("PARLOR_SERVER is not set; run `cargo xtask bench`")?))
+    Ok(Command::new(path.context(
+        "PARLOR_SERVER is not set; run `cargo xtask bench`",
+    )?))
 }
 
 /// The server, its address, and the milliseconds from starting it until it says that it is ready.
 fn start(data: &Path) -> Result<(Process, String, f64)> {
     let mut command = program()?;
-    command.args(["--bind", "127.0.0.1", "--port", "0", "--data"]).arg(data);
-    let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
+    command
+        .args(["--bind", "127.0.0.1", "--port", "0", "--data"])
+        .arg(data);
+    let agent = ureq::Agent::config_builder()
+        .proxy(None)
+        .build()
+        .new_agent();
     let started = Instant::now();
     let mut server = Process::start(&mut command)?;
-    let site = server.read(|line| Some(line.trim().strip_prefix("Start page:")?.trim().to_owned()))?;
+    let site =
+        server.read(|line| Some(line.trim().strip_prefix("Start page:")?.trim().to_owned()))?;
     agent.get(format!("{site}readyz")).call()?;
     Ok((server, site, started.elapsed().as_secs_f64() * 1e3))
 }
@@ -47,8 +55,15 @@ pub(crate) fn run(flags: &Flags, report: &mut Report) -> Result<()> {
     }
     for (kind, mut times) in ["first start", "later start"].into_iter().zip(times) {
         times.sort_by(f64::total_cmp);
-        report.at_most(&format!("{kind}: ms until it answers, median"), times[STARTS / 2], 200.0);
-        report.figure(&format!("{kind}: ms until it answers, slowest of {STARTS}"), times[STARTS - 1]);
+        report.at_most(
+            &format!("{kind}: ms until it answers, median"),
+            times[STARTS / 2],
+            200.0,
+        );
+        report.figure(
+            &format!("{kind}: ms until it answers, slowest of {STARTS}"),
+            times[STARTS - 1],
+        );
     }
 
     let data = tempfile::tempdir()?;
@@ -58,11 +73,21 @@ pub(crate) fn run(flags: &Flags, report: &mut Report) -> Result<()> {
         let stopwatch = Stopwatch::start(server.id())?;
         std::thread::sleep(Duration::from_secs(flags.seconds));
         report.at_most(&format!("idle {when}: cores"), stopwatch.cores()?, NO_CPU);
-        report.at_most(&format!("idle {when}: resident MB"), server.resident_megabytes()?, 30.0);
+        report.at_most(
+            &format!("idle {when}: resident MB"),
+            server.resident_megabytes()?,
+            30.0,
+        );
         anyhow::Ok(())
     };
     idle("before play")?;
-    let bots = program()?.args(["bots", &site, "--count", "8", "--seconds", "3"]).output()?;
-    ensure!(bots.status.success(), "{}", String::from_utf8_lossy(&bots.stderr));
+    let bots = program()?
+        .args(["bots", &site, "--count", "8", "--seconds", "3"])
+        .output()?;
+    ensure!(
+        bots.status.success(),
+        "{}",
+        String::from_utf8_lossy(&bots.stderr)
+    );
     idle("after eight have played")
 }

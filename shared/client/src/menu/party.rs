@@ -59,7 +59,7 @@ impl Context<'_> {
         }
         let joining = Screen::Typing(Subject::Code);
         let host = tile("host", "Host a room", Icon::House, Screen::Host);
-        tiles.extend(self.venue.hosts.then_some(host));
+        tiles.extend(self.venue.hosts.map(|_| host));
         tiles.extend([
             tile("create", "Create a room", Icon::Plus, Screen::Create),
             tile("browse", "Browse rooms", Icon::Lens, Screen::Browse),

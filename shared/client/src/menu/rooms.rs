@@ -1,6 +1,6 @@
 //! What the menus ask of the server and of their shell, and what they have been told.
 
-use parlor_protocol::{Enquiry, Packet, RoomCard, RoomCode, ServerMessage, decode};
+use parlor_protocol::{Enquiry, Packet, PlayerKey, RoomCard, RoomCode, ServerMessage, decode};
 use std::collections::VecDeque;
 
 /// What a shell tells the menus of itself.
@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 pub struct Venue {
     /// What the server's links start with, such as `https://games.example`.
     pub site: String,
-    /// Whether it can run a server of its own.
-    pub hosts: bool,
+    /// If it can run a server of its own: the key by which that server knows the player.
+    pub hosts: Option<PlayerKey>,
     /// The label of the way out that it offers now, such as "Quit".
     pub exit: Option<&'static str>,
     /// Whether it can copy text.

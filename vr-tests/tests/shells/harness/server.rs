@@ -9,6 +9,7 @@ use tempfile::TempDir;
 pub(crate) struct Server {
     pub(crate) process: Process,
     data: TempDir,
+    flags: String,
 }
 
 impl Server {
@@ -19,9 +20,19 @@ impl Server {
     }
 
     pub(crate) fn start_program(program: &Path) -> Self {
+        Self::launch(program, "")
+    }
+
+    /// The flags are split at spaces.
+    pub(crate) fn start_with(flags: &str) -> Self {
+        Self::launch(&program("parlor-server"), flags)
+    }
+
+    pub(crate) fn launch(program: &Path, flags: &str) -> Self {
         let data = TempDir::new().unwrap();
         Self {
-            process: launch(program, data.path()),
+            process: launch(program, data.path(), flags),
+            flags: flags.to_owned(),
             data,
         }
     }
@@ -32,7 +43,7 @@ impl Server {
     }
 
     pub(crate) fn start_again(&mut self) {
-        self.process = launch(&program("parlor-server"), self.data.path());
+        self.process = launch(&program("parlor-server"), self.data.path(), &self.flags);
     }
 
     /// The link of a new arena.
@@ -52,12 +63,14 @@ impl Server {
     }
 }
 
-fn launch(program: &Path, data: &Path) -> Process {
+fn launch(program: &Path, data: &Path, flags: &str) -> Process {
     let process = Process::start(
         Command::new(program)
             .env_remove("PORT")
             .arg("--data")
-            .arg(data),
+            .arg(data)
+            .args(flags.split_whitespace())
+            .current_dir(data),
     );
     process.until_printed("Parlor is open");
     process
