@@ -100,9 +100,10 @@ impl Desk {
         }
     }
 
-    /// Lets the mouse go when the view has no use for it.
-    pub(crate) fn follow_view(&mut self, window: &Window, app: &App) {
-        self.capture(window, self.captured && app.wants_pointer());
+    /// Lets the mouse go when the view has no use for it, and takes it again after a menu.
+    pub(crate) fn follow_view(&mut self, window: &Window, app: &mut App) {
+        let resumed = app.poll_capture();
+        self.capture(window, resumed || (self.captured && app.wants_pointer()));
     }
 
     fn capture(&mut self, window: &Window, captured: bool) {

@@ -1,5 +1,6 @@
 //! The `parlor` program: its flags, and starting the link and the window.
 
+mod clipboard;
 mod desk;
 mod hosting;
 mod key;
@@ -8,7 +9,6 @@ mod pads;
 mod player;
 mod settings;
 mod shell;
-
 mod solo;
 mod speakers;
 mod window;
@@ -104,9 +104,10 @@ fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    // The window library's warnings are about the desktop, and nothing that a player can act on.
+    // These libraries' warnings are about the desktop, and nothing that a player can act on.
     let levels = Targets::new()
         .with_default(LevelFilter::WARN)
+        .with_target("arboard", LevelFilter::ERROR)
         .with_target("winit", LevelFilter::ERROR);
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
@@ -152,7 +153,10 @@ fn run(flags: Flags) -> Result<()> {
     let known =
         match directories::ProjectDirs::from("", "", "parlor").filter(|_| mode != Mode::TestCard) {
             Some(folders) => KnownServers::open(&folders.data_dir().join("known-servers.txt"))
-                .map_err(|reason| anyhow!(reason))?,
+                .or_else(|reason| match mode {
+                    Mode::Online => Err(anyhow!(reason)),
+                    _ => Ok(KnownServers::unusable(reason)),
+                })?,
             None => KnownServers::default(),
         };
     let mut secret = Token([0; 16]);

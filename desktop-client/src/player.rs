@@ -1,5 +1,6 @@
 //! The app, shared between the window and a thread that keeps its link going when frames stop.
 
+use crate::clipboard::Clipboard;
 use crate::hosting::Hosting;
 use crate::settings::SettingsFile;
 use crate::solo::{Rooms, Verdict};
@@ -64,7 +65,7 @@ impl Player {
             site: route.address.site(),
             hosts: crate::key::load().ok().map(|key| key.for_host("localhost")),
             exit: Some("Quit"),
-            clipboard: false,
+            clipboard: true,
         };
         settings
             .iter_mut()
@@ -134,6 +135,7 @@ async fn keep_link(
     let (mut link, mut opening): (Option<Link>, Option<Opening<'_>>) = (None, None);
     let mut enquiring: Option<Enquiring<'_>> = None;
     let mut closing = JoinSet::new();
+    let mut clipboard = Clipboard::default();
     let mut timer = tokio::time::interval(PUMP);
     timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
     let mut quitting = false;
@@ -187,7 +189,11 @@ async fn keep_link(
                 shared.with(|app, _| app.venue.site = route.address.site());
             }
             Some(Errand::Exit) => shared.exiting.store(true, Ordering::Relaxed),
-            Some(Errand::Copy(_)) | None => {}
+            Some(Errand::Copy(link)) => {
+                let news = clipboard.copy(&link);
+                shared.with(|app, _| app.tell_menu(news));
+            }
+            None => {}
         }
         for request in requests {
             opening = match request {

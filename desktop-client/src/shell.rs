@@ -9,7 +9,7 @@ use crate::{Flags, output};
 use anyhow::{Context, Result, bail};
 use glam::{DVec2, Vec2};
 use parlor_client::{Display, Drawn};
-use parlor_openxr::{Phase, Session, XrError};
+use parlor_openxr::{Phase, Session};
 use parlor_render::{Gpu, GpuError, Mirror, Picture, Renderer, View, Viewport};
 use parlor_scene::Scene;
 use std::cell::Cell;
@@ -24,6 +24,8 @@ use winit::window::{Window, WindowId};
 /// Between looks at a headset or a window that wants no frames.
 const IDLE: Duration = Duration::from_millis(20);
 const REPORT_EVERY: Duration = Duration::from_millis(100);
+/// How long a GPU that was lost may take to come back.
+const RECOVERY: Duration = Duration::from_secs(20);
 /// How long a run that counts frames waits for its room, since nobody may be there to end it.
 const SCRIPT_PATIENCE_SECONDS: f64 = 30.0;
 
@@ -55,6 +57,8 @@ struct Shell<'a> {
     closing: bool,
     /// Whether to go from the window to the headset, or back, before the next frame.
     switching: bool,
+    /// While there are no graphics.
+    lost_since: Option<Instant>,
     next_report: Instant,
     outcome: Result<()>,
 }
@@ -76,6 +80,7 @@ pub(crate) fn run(flags: &Flags, player: &Player) -> Result<()> {
         },
         closing: false,
         switching: false,
+        lost_since: None,
         next_report: Instant::now(),
         outcome: Ok(()),
     };
@@ -128,7 +133,27 @@ impl Shell<'_> {
         Ok(())
     }
 
-    fn announce_flat(&self, error: &XrError) {
+    /// Opens the GPU again when it has been lost, as a driver's reset or update does to it.
+    fn recover(&mut self, window: &Arc<Window>) -> Result<(), GpuError> {
+        if let Some(graphics) = &self.graphics {
+            let Some(GpuError(cause)) = graphics.gpu.lost() else {
+                return Ok(());
+            };
+            match graphics.output {
+                Output::Flat(_) => log::warn!("opening the GPU again: {cause}"),
+                Output::Headset { .. } => self.announce_flat(&cause),
+            }
+        }
+        let since = *self.lost_since.get_or_insert_with(Instant::now);
+        match self.open_graphics(window, false) {
+            Ok(()) => self.lost_since = None,
+            Err(error) if since.elapsed() > RECOVERY => return Err(error),
+            Err(_) => std::thread::sleep(RECOVERY / 40),
+        }
+        Ok(())
+    }
+
+    fn announce_flat(&self, error: &impl std::fmt::Display) {
         let text = format!("No VR: {error}. Playing flat instead. F10 tries again.");
         self.player.with(|app, _| app.notify(text));
     }
@@ -143,6 +168,9 @@ impl Shell<'_> {
             let output = self.graphics.as_ref().map(|graphics| &graphics.output);
             self.open_graphics(window, matches!(output, Some(Output::Flat(_))))?;
         }
+        // Another thread sets these, so they are read once: the last frame must know that it is last.
+        self.closing |= self.player.is_exiting() || self.player.verdict.get().is_some();
+        self.recover(window)?;
         let screenshot = Cell::new(None);
         let draws = self.draw(window, &screenshot)?;
         self.drawn.draws = draws.unwrap_or(self.drawn.draws);
@@ -250,7 +278,7 @@ impl Shell<'_> {
         });
         drawn.or_else(|error| {
             self.announce_flat(&error);
-            self.open_graphics(window, false)?;
+            self.graphics = None;
             Ok(None)
         })
     }
@@ -263,8 +291,6 @@ impl Shell<'_> {
 
 fn is_last(flags: &Flags, player: &Player, closing: bool) -> bool {
     closing
-        || player.is_exiting()
-        || player.verdict.get().is_some()
         || flags
             .frames
             .is_some_and(|frames| player.with(|app, _| app.frames()) >= frames)

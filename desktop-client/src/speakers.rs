@@ -29,6 +29,9 @@ impl Speakers {
     }
 
     fn try_open() -> anyhow::Result<Self> {
+        // ALSA prints a line for each step that fails. The error that comes of it says enough.
+        #[cfg(target_os = "linux")]
+        let _ = alsa::Output::local_error_handler();
         let mut manager = AudioManager::<DefaultBackend>::new(AudioManagerSettings::default())?;
         let (orders, inbox) = sync_channel(WAITING_ORDERS);
         // The device tells its true rate with each call.

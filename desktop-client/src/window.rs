@@ -110,7 +110,7 @@ impl Screen {
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => return Ok(None),
             _ => {
                 self.configured = None;
-                return self.gpu.lost().map_or(Ok(None), Err);
+                return Ok(None);
             }
         };
         let drawn = draw(&frame.texture);

@@ -6,8 +6,9 @@ use parlor_protocol::{
     Cause, Destination, Enquiry, Farewell, Lane, Packet, RoomCard, ServerMessage, encode,
 };
 use std::cmp::Reverse;
+use std::net::IpAddr;
 
-pub(crate) async fn answer(host: &Host, enquiry: Enquiry) -> Packet {
+pub(crate) async fn answer(host: &Host, enquiry: Enquiry, client: IpAddr) -> Packet {
     let listings = match look_up(host, enquiry).await {
         Ok(listings) => listings,
         Err(farewell) => return farewell.into(),
@@ -16,7 +17,11 @@ pub(crate) async fn answer(host: &Host, enquiry: Enquiry) -> Packet {
     rooms.sort_by_key(|room| Reverse(room.players));
     rooms.truncate(Enquiry::MAX_ROOMS);
     let public_url = host.settings.public_url.as_ref().map(ToString::to_string);
-    let answer = ServerMessage::Rooms { rooms, public_url };
+    let answer = ServerMessage::Rooms {
+        rooms,
+        public_url,
+        lan_url: crate::lan::site(host, client),
+    };
     Packet::new(Lane::Ordered, encode(&answer))
 }
 

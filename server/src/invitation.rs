@@ -1,43 +1,10 @@
 //! What the host sees at start: the link to share, and its QR code.
 
-use parlor_server::{Server, Settings, room_link};
+use parlor_server::{Server, Settings, reachable, room_link};
 use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
 use std::io::Write;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use url::Url;
-
-/// Interfaces of containers and virtual machines, which no friend's device is on.
-const VIRTUAL: [&str; 7] = [
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vbox",
-    "vethernet",
-];
-
-/// The addresses at which other devices may reach a server on `bound`, likeliest first.
-fn reachable(bound: IpAddr) -> Vec<IpAddr> {
-    if !bound.is_unspecified() {
-        return vec![bound];
-    }
-    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces.retain(|interface| {
-        let served = bound.is_ipv6() || interface.ip().is_ipv4();
-        served && !interface.is_loopback() && !interface.is_link_local()
-    });
-    interfaces.sort_by_key(|interface| {
-        let name = interface.name.to_lowercase();
-        let private = matches!(interface.ip(), IpAddr::V4(address) if address.is_private());
-        (
-            VIRTUAL.iter().any(|start| name.starts_with(start)),
-            !private,
-            interface.ip().is_ipv6(),
-        )
-    });
-    interfaces.iter().map(if_addrs::Interface::ip).collect()
-}
 
 /// Light modules are the drawn ones. `coloured` makes that hold on a light terminal too.
 fn qr_code(link: &str, coloured: bool) -> String {

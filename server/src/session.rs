@@ -65,7 +65,7 @@ async fn serve(host: &Host, caller: Caller, link: Link) {
         .await;
     match greeted.unwrap_or_else(|| Err(Some(shutdown()))) {
         Ok(Opening::Enquiry(enquiry)) => {
-            outbox.send(enquiries::answer(host, enquiry).await);
+            outbox.send(enquiries::answer(host, enquiry, caller.client).await);
             drop(outbox);
         }
         Ok(Opening::Greeting(hello, proof, room)) => {

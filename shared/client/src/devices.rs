@@ -27,7 +27,7 @@ pub(crate) const DEAD_ZONE: f32 = 0.18;
 /// Pixels. A lone mouse movement this long among short ones is the browser's error, not a flick.
 const MOUSE_JUMP: f32 = 400.0;
 /// Seconds until a held way through a menu repeats, and then between repeats.
-const REPEAT_SECONDS: [f64; 2] = [0.45, 0.11];
+pub(crate) const REPEAT_SECONDS: [f64; 2] = [0.45, 0.11];
 
 /// Up, left, down and right.
 pub(crate) const WALKING: [Action; 4] = [
@@ -206,6 +206,7 @@ impl Devices {
         self.focused = focused;
         if !focused {
             self.held.clear();
+            self.taps.resumed = false;
             self.pointer = None;
             self.touches.clear();
             self.set_pads(&[]);

@@ -1,6 +1,7 @@
 //! Playing in a headset: tracked poses and controllers become controls, and eyes become cameras.
 
 mod controller;
+mod gaze;
 mod gear;
 mod gestures;
 mod hint;
@@ -11,6 +12,7 @@ mod sources;
 mod tray;
 
 pub use controller::{Controller, Joints, Source};
+pub use gaze::Pointing;
 pub use legs::{Movement, Turning};
 pub use pacer::Pacer;
 pub use sources::Sources;
@@ -29,7 +31,7 @@ use parlor_scene::{Camera, Scene};
 use parlor_space::{Place, Pose, wrap_angle, yaw_of};
 use tray::{Key, Tray};
 
-/// Metres from the floor to the eyes of a wearer who plays seated.
+/// Metres from the floor to the eyes of a wearer who plays seated, or has been measured.
 const STANDING_EYES: f32 = 1.6;
 /// Seconds in which the HUD covers two thirds of the way to where the head faces.
 const PANEL_LAG: f32 = 0.25;
@@ -70,6 +72,8 @@ pub struct Headset {
     pub eyes: Vec<Eye>,
     /// Left and right, where they are present.
     pub hands: [Option<Controller>; 2],
+    /// The line of sight, where the eyes are tracked.
+    pub gaze: Option<Pose>,
     /// Whether the wearer's own room shows where the picture is transparent.
     pub see_through: bool,
 }
@@ -136,6 +140,14 @@ impl HeadsetPilot {
         if paused {
             self.interrupt();
         }
+    }
+
+    /// Metres from the headset's floor to the eyes, and how many they lack of the usual height. A
+    /// seated wearer is lifted anew, and lacks none.
+    pub(crate) fn measure(&mut self, settings: &Settings) -> Option<(f32, f32)> {
+        let eyes = self.beneath_head?.y + self.head?.position.y;
+        self.lift = None;
+        Some((eyes, (STANDING_EYES - eyes) * f32::from(!settings.seated)))
     }
 
     /// Ends what presses are under way, with no effect.

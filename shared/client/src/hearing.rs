@@ -4,7 +4,9 @@ use crate::settings::Settings;
 use glam::{Quat, Vec3};
 use parlor_play::Seat;
 use parlor_protocol::SeatId;
-use parlor_scene::{Camera, CameraWish, Caption, Cue, Scene, Sound, Soundscape, Tone};
+use parlor_scene::{
+    Camera, CameraWish, Caption, Cue, Haptic, HapticEffect, Scene, Sound, Soundscape, Tone,
+};
 use parlor_sound::{Listener, Order, Track, Volumes};
 use parlor_space::Place;
 use std::collections::BTreeSet;
@@ -61,7 +63,13 @@ impl Hearing {
         scene: &mut Scene,
     ) {
         self.listener = listener(cameras, scene.camera).unwrap_or(self.listener);
-        scene.sounds.extend(self.room_news(seat).map(Cue::here));
+        let had_company = self.company.is_some();
+        let news = self.room_news(seat);
+        scene.sounds.extend(news.map(Cue::here));
+        // Going from one game to another, as through a doorway, is felt too.
+        if had_company && news == Some(ARRIVED) {
+            scene.haptics.push(Haptic::new(HapticEffect::Portal));
+        }
         // After a pause, a game tells of all that changed meanwhile.
         let pause = self.last_frame.replace(now).map_or(0.0, |last| now - last);
         if pause > Sound::STALE_SECONDS.into() {
@@ -110,14 +118,22 @@ impl Hearing {
             // One that is heard again keeps its line, so that a fight does not shuffle them.
             match self.captions.iter_mut().find(|(_, old)| *old == caption) {
                 Some((since, _)) => *since = now,
-                None => self.captions.push((now, caption)),
+                None => {
+                    let mut texts = self.captions.iter().map(|(_, old)| old.text);
+                    let alike = texts.position(|text| text == caption.text);
+                    let place = alike.unwrap_or(self.captions.len());
+                    self.captions.insert(place, (now, caption));
+                }
             }
         }
-        if self.captions.len() > MOST_CAPTIONS {
+        // The same words from several sides are one line.
+        let lines = self.captions.chunk_by(|(_, a), (_, b)| a.text == b.text);
+        if lines.count() > MOST_CAPTIONS {
             // What happens to the player has no bearing, and outlasts what happens around them.
             let mut captions = self.captions.iter();
             let around = captions.position(|(_, caption)| caption.bearing.is_some());
-            self.captions.remove(around.unwrap_or(0));
+            let (_, dropped) = self.captions[around.unwrap_or(0)];
+            self.captions.retain(|(_, kept)| kept.text != dropped.text);
         }
     }
 
@@ -188,4 +204,25 @@ fn listener(cameras: &[Camera], wish: CameraWish) -> Option<Listener> {
         rotation: first.rotation.lerp(second.rotation, 0.5),
         reach: Listener::HUMAN_REACH,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shots_from_every_side_share_a_line_and_crowd_no_other_caption_out() {
+        let mut hearing = Hearing::default();
+        let mut hear = |text, side| {
+            let sound = Cue::effect(&[]).captioned(text).at(Place::at(side));
+            hearing.caption(0.0, &sound);
+            Vec::from_iter(hearing.captions.iter().map(|(_, caption)| caption.text)).join(" ")
+        };
+        hear("shot", Vec3::X);
+        hear("portal", Vec3::X);
+        hear("shot", Vec3::NEG_X);
+        hear("shot", Vec3::Z);
+        assert_eq!(hear("bell", Vec3::X), "shot shot shot portal bell");
+        assert_eq!(hear("cheer", Vec3::X), "portal bell cheer");
+    }
 }

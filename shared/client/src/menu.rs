@@ -13,6 +13,7 @@ mod reach;
 mod report;
 mod rooms;
 mod settings;
+mod stick;
 mod taps;
 mod wiring;
 
@@ -20,7 +21,8 @@ pub use rooms::{Errand, Venue};
 pub(crate) use taps::Taps;
 
 use crate::connection::Connection;
-use crate::devices::{Action, Devices};
+use crate::devices::{Action, Device, Devices};
+use crate::headset::HeadsetPilot;
 use crate::settings::Settings;
 use draft::Draft;
 use glam::Vec2;
@@ -37,6 +39,8 @@ struct Context<'a> {
     settings: &'a mut Settings,
     devices: &'a mut Devices,
     venue: &'a Venue,
+    /// While frames are for a headset.
+    pilot: Option<&'a mut HeadsetPilot>,
     /// What the HUD would be telling the player.
     notice: Option<&'a str>,
 }
@@ -207,7 +211,10 @@ impl Menu {
             self.open(Screen::Home, context);
         }
         context.devices.set_menu_open(self.is_open());
-        context.devices.taps.open = self.is_open();
+        let by_desk = context.devices.last_used == Device::Desk;
+        let taps = &mut context.devices.taps;
+        taps.resumed = (taps.resumed || taps.open) && by_desk && !self.is_open();
+        taps.open = self.is_open();
         self.refresh(context);
     }
 
@@ -228,6 +235,7 @@ impl Menu {
             Deed::Press(key) => self.typist.press(key),
             Deed::Rebind(action) => context.devices.capture(action),
             Deed::RestoreBindings => context.devices.restore_bindings(),
+            Deed::MeasureHeight => self.outcome = context.measure_height(),
             Deed::Travel(_) | Deed::Call(_) if !context.connection.seat.is_seated() => {
                 self.outcome =
                     Some("You cannot change game until the room is reached again.".into());

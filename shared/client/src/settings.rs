@@ -5,7 +5,7 @@
 mod field;
 mod stored;
 
-pub use crate::headset::{Movement, Side, Turning};
+pub use crate::headset::{Movement, Pointing, Side, Turning};
 pub(crate) use field::choice;
 pub use field::{Field, Kind, Value};
 pub(crate) use stored::Stored;
@@ -40,6 +40,8 @@ field::settings! {
         height: f32 = 0.0, "Height", Kind::Number { least: -0.6, most: 0.6, step: 0.05 };
         /// The hand that acts. The other one walks.
         leading_hand: Side = Side::Right, "Leading hand", Side::KIND;
+        /// What the pinch of a bare hand is aimed by.
+        pointing: Pointing = Pointing::Hand, "Aim a pinch by", Pointing::KIND;
         /// Teleports and turns by snaps, whatever else is set, and a hit does not flash.
         reduced_motion: bool = false, "Reduced motion", Kind::Toggle;
     }

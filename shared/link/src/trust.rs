@@ -46,6 +46,8 @@ pub fn is_vouched(chain: &[CertificateDer<'_>], name: &str) -> bool {
 pub struct KnownServers {
     file: Option<PathBuf>,
     keys: Mutex<BTreeMap<String, String>>,
+    /// Why the keys are not known.
+    fault: Option<String>,
 }
 
 impl KnownServers {
@@ -59,11 +61,22 @@ impl KnownServers {
         Ok(Self {
             file: Some(file.to_owned()),
             keys: Mutex::new(parse(&text).map_err(named)?),
+            fault: None,
         })
+    }
+
+    /// Stands for keys that could not be read, and refuses every self-made certificate with that
+    /// reason. A program can then start, and fail only if it comes to need them.
+    pub fn unusable(reason: String) -> Self {
+        Self {
+            fault: Some(reason),
+            ..Self::default()
+        }
     }
 
     /// Remembers a new server's key, or holds a known server to its own.
     pub(crate) fn admit(&self, server: &str, key: &str) -> Result<(), String> {
+        self.fault.clone().map_or(Ok(()), Err)?;
         let mut keys = self.keys.lock().unwrap_or_else(PoisonError::into_inner);
         match (keys.get(server), &self.file) {
             (Some(known), _) if known == key => {}
@@ -238,6 +251,12 @@ mod tests {
         assert_eq!(known.admit("two:1", &second), Ok(()));
         let expected = format!("parlor known servers 1\none:1 {first}\ntwo:1 {second}\n");
         assert_eq!(std::fs::read_to_string(file).unwrap(), expected);
+    }
+
+    #[test]
+    fn keys_that_could_not_be_read_admit_nobody() {
+        let known = KnownServers::unusable("line 2".to_owned());
+        assert_eq!(known.admit("one:1", "a"), Err("line 2".to_owned()));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use crate::Rig;
 use glam::{Vec3, Vec3Swizzles};
-use parlor_protocol::{Fault, Intent, Packet, TICK_SECONDS, Tracking};
+use parlor_protocol::{Intent, TICK_SECONDS, Tracking};
 use parlor_space::Pose;
 
 /// Metres that a head moves over the floor in a tick: 4.5 m/s, a sprint across a living room.
@@ -15,15 +15,6 @@ const MAX_HEIGHT: f32 = 3.2;
 const MAX_SPEED: f32 = 30.0;
 /// Metres from the rig to an aim point: beyond the corners of any screen that follows a player.
 const MAX_TARGET: f32 = 64.0;
-
-/// Holds a packet to its lane's limit. A local room has no framing to do that.
-pub(crate) fn check_size(packet: &Packet) -> Result<(), Fault> {
-    let (size, limit) = (packet.bytes.len(), packet.lane.limit());
-    match size > limit {
-        true => Err(Fault::Oversized { size, limit }),
-        false => Ok(()),
-    }
-}
 
 fn within_reach(pose: Pose) -> Pose {
     let level = pose.position.xz().clamp_length_max(MAX_REACH);

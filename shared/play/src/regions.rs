@@ -47,10 +47,7 @@ impl Regions {
     pub fn change(&mut self, key: RegionKey, splice: Splice) -> Result<(), Fault> {
         let region = self.regions.entry(key).or_default();
         let size = region.bytes.len().saturating_sub(splice.remove as usize) + splice.insert.len();
-        if size > Self::MAX_BYTES {
-            let limit = Self::MAX_BYTES;
-            return Err(Fault::Oversized { size, limit });
-        }
+        Fault::check_size(size, Self::MAX_BYTES)?;
         splice.apply(&mut region.bytes)?;
         region.version = region.version.wrapping_add(1);
         for seat in &region.subscribers {

@@ -16,7 +16,6 @@ pub use playback::Playback;
 pub use recording::Footage;
 pub(crate) use rules::{Refereed, Rules, whole_step};
 
-use crate::bounds::check_size;
 use crate::errand::{Address, Errand, Reply};
 use crate::{Catalogue, Entry};
 use parlor_protocol::{
@@ -275,7 +274,8 @@ impl Room {
     }
 
     fn read(&mut self, seat: SeatId, packet: &Packet) -> Result<(), Fault> {
-        check_size(packet)?;
+        // A local room has no framing to hold a packet to its limit.
+        Fault::check_size(packet.bytes.len(), packet.lane.limit())?;
         let stage = self.stages.get_mut(self.roster.game_of(seat));
         match (packet.lane, stage) {
             (Lane::Bulk, _) => return Err(Fault::OutOfOrder("no upload was asked for")),
@@ -307,6 +307,7 @@ impl Room {
         let stage = self.stages.get_mut(self.roster.game_of(seat));
         match message {
             ClientMessage::Leave => self.vacate(seat),
+            ClientMessage::StepOut => self.roster.occupant(seat).stepped_out = true,
             ClientMessage::Travel(game) => {
                 self.roster.spend_move(seat, self.tick)?;
                 self.travel_by_name(seat, &game);

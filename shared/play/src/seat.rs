@@ -327,6 +327,12 @@ impl Seat {
         self.seated = false;
     }
 
+    /// Gives up the seat, unless another with the same secret asks for it within some seconds.
+    pub fn step_out(&mut self) {
+        self.send(&ClientMessage::StepOut);
+        self.seated = false;
+    }
+
     fn send(&mut self, message: &ClientMessage) {
         if self.seated {
             let packet = Packet::new(Lane::Ordered, encode(message));
@@ -374,16 +380,12 @@ impl Seat {
 
     /// Every player's rig in the newest snapshot.
     pub fn rigs(&self) -> Vec<(SeatId, Rig)> {
-        let rigs = |visit: &Visit| visit.local.rigs(visit.replica.newest());
-        self.visit.as_ref().map(rigs).unwrap_or_default()
+        (self.visit.as_ref()).map_or_else(Vec::new, |visit| visit.rigs(false))
     }
 
     /// Every player's rig as the others are drawn now.
     pub fn shown_rigs(&self) -> Vec<(SeatId, Rig)> {
-        self.visit
-            .as_ref()
-            .map(Visit::shown_rigs)
-            .unwrap_or_default()
+        (self.visit.as_ref()).map_or_else(Vec::new, |visit| visit.rigs(true))
     }
 
     /// Seconds by which the others are drawn behind the newest snapshot.

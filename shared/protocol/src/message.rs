@@ -116,6 +116,8 @@ pub enum ClientMessage {
     Rename(Name),
     /// Uses one of the owner's powers.
     Decree(Decree),
+    /// Gives up the seat, unless it is asked for again very soon, as a page that reloads does.
+    StepOut,
 }
 
 impl ClientMessage {
@@ -325,6 +327,8 @@ pub enum ServerMessage {
         rooms: Vec<RoomCard>,
         /// What the server's links start with, if its host has said.
         public_url: Option<String>,
+        /// What they start with on its own network, for a client on its machine.
+        lan_url: Option<String>,
     },
     /// How the room lets people in. It follows the welcome, and each change.
     Door(Door),

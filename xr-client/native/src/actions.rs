@@ -1,5 +1,6 @@
 //! The controllers' actions, and the tracked hands that stand in where no controller is held.
 
+use crate::gaze::Gaze;
 use crate::pose;
 use crate::profiles::{PROFILES, Profile, Surface};
 use glam::Vec2;
@@ -11,16 +12,23 @@ use parlor_space::{Hand, Pose};
 const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 /// How far a trigger or a grip is pulled before it counts.
 const PULLED: f32 = 0.5;
+/// How far a runtime finds a pinch closed when it begins, and when it ends.
+const PINCHED: [f32; 2] = [0.9, 0.6];
+const HAND_PROFILE: &str = "/interaction_profiles/ext/hand_interaction_ext";
 
 pub(crate) struct Actions {
     sources: Sources,
     trackers: [Option<xr::HandTracker>; 2],
+    gaze: Option<Gaze>,
+    pinching: [bool; 2],
     aim_spaces: [xr::Space; 2],
     grip_spaces: [xr::Space; 2],
     aim: xr::Action<xr::Posef>,
     grip: xr::Action<xr::Posef>,
     trigger: xr::Action<f32>,
     squeeze: xr::Action<f32>,
+    /// It is active for bare hands alone.
+    pinch: xr::Action<f32>,
     stick: xr::Action<xr::Vector2f>,
     touchpad: xr::Action<xr::Vector2f>,
     touchpad_press: xr::Action<bool>,
@@ -50,13 +58,18 @@ impl Actions {
         };
         let tracks_hands = instance.supports_hand_tracking(system) == Ok(true);
         let tracker = |hand| tracks_hands.then(|| session.create_hand_tracker(hand).ok())?;
+        let knows_gaze = instance.exts().ext_eye_gaze_interaction.is_some();
+        let gaze = knows_gaze.then(|| Gaze::new(session, &set)).transpose();
         let actions = Self {
+            gaze: tolerate("the eyes", gaze).flatten(),
+            pinching: [false; 2],
             sources: Sources::default(),
             trackers: [xr::Hand::LEFT, xr::Hand::RIGHT].map(tracker),
             aim_spaces: spaces(&aim)?,
             grip_spaces: spaces(&grip)?,
             trigger: set.create_action("trigger", "Act", &hands)?,
             squeeze: set.create_action("squeeze", "Second action", &hands)?,
+            pinch: set.create_action("pinch", "Pinch", &hands)?,
             stick: set.create_action("stick", "Move and turn", &hands)?,
             touchpad: set.create_action("touchpad", "Touchpad", &hands)?,
             touchpad_press: set.create_action("touchpad_press", "Press the touchpad", &hands)?,
@@ -71,12 +84,10 @@ impl Actions {
         // One path that a runtime does not know fails a whole profile, so each goes by itself.
         let knows_pico = instance.exts().bd_controller_interaction.is_some();
         for profile in PROFILES.iter().filter(|kind| knows_pico || !kind.is_pico) {
-            if let Err(error) = actions.suggest(instance, profile) {
-                log::warn!(
-                    "the OpenXR runtime refused the bindings for {}: {error}",
-                    profile.path
-                );
-            }
+            tolerate(profile.path, actions.suggest(instance, profile));
+        }
+        if instance.exts().ext_hand_interaction.is_some() {
+            tolerate(HAND_PROFILE, actions.suggest_hands(instance));
         }
         session.attach_action_sets(&[&actions.set])?;
         Ok(actions)
@@ -117,6 +128,20 @@ impl Actions {
         instance.suggest_interaction_profile_bindings(path, &bindings)
     }
 
+    fn suggest_hands(&self, instance: &xr::Instance) -> xr::Result<()> {
+        let mut bindings = Vec::new();
+        for hand in HANDS {
+            let input = |name: &str| instance.string_to_path(&format!("{hand}/input/{name}"));
+            bindings.extend([
+                xr::Binding::new(&self.aim, input("aim/pose")?),
+                xr::Binding::new(&self.grip, input("grip/pose")?),
+                xr::Binding::new(&self.pinch, input("pinch_ext/value")?),
+            ]);
+        }
+        let path = instance.string_to_path(HAND_PROFILE)?;
+        instance.suggest_interaction_profile_bindings(path, &bindings)
+    }
+
     /// Both hands. While the system's menu has the focus they are absent, so nothing stays held.
     pub(crate) fn read(
         &mut self,
@@ -128,11 +153,33 @@ impl Actions {
         session.sync_actions(&[(&self.set).into()])?;
         let mut listed = Vec::new();
         for hand in [Hand::Left, Hand::Right].into_iter().filter(|_| focused) {
-            let held = self.controller(session, hand as usize, floor, time)?;
-            let source = held.or_else(|| self.bare_hand(hand as usize, floor, time));
+            let side = hand as usize;
+            let pinch = self.pinch.state(session, self.hands[side])?;
+            let was_pinching = self.pinching[side];
+            self.pinching[side] = pinch.current_state > PINCHED[usize::from(was_pinching)];
+            let source = match self.controller(session, side, floor, time)? {
+                // The runtime knows better than the joints where a hand points, and when it pinches.
+                Some(posed) if pinch.is_active => Some(Controller {
+                    source: Source::Hand,
+                    trigger: self.pinching[side],
+                    joints: (self.bare_hand(side, floor, time)).and_then(|bare| bare.joints),
+                    ..posed
+                }),
+                held => held.or_else(|| self.bare_hand(side, floor, time)),
+            };
             listed.extend(source.map(|source| (Some(hand), source)));
         }
         Ok(self.sources.pair(head, &listed))
+    }
+
+    /// The line of sight, as of the last [`Self::read`].
+    pub(crate) fn gaze(
+        &mut self,
+        session: &xr::Session<xr::Vulkan>,
+        at: (&xr::Space, xr::Time),
+        head: Pose,
+    ) -> xr::Result<Option<Pose>> {
+        (self.gaze.as_mut()).map_or(Ok(None), |gaze| gaze.read(session, at, head))
     }
 
     fn controller(
@@ -202,6 +249,13 @@ impl Actions {
             .map(|hand| self.hands[*hand as usize]);
         hands.try_for_each(|hand| self.haptic.apply_feedback(session, hand, &pulse))
     }
+}
+
+/// Bindings that are refused cost only the device that they are for.
+fn tolerate<T>(device: &str, outcome: xr::Result<T>) -> Option<T> {
+    let tell =
+        |error: &_| log::warn!("the OpenXR runtime refused the bindings for {device}: {error}");
+    outcome.inspect_err(tell).ok()
 }
 
 /// A located pose, unless tracking has lost it.

@@ -48,6 +48,8 @@ pub(crate) const PROFILES: [Profile; 7] = [
     },
     Profile {
         path: "/interaction_profiles/valve/index_controller",
+        // Its `squeeze/value` is full as soon as fingers lie round it.
+        squeeze: Some("squeeze/force"),
         confirm: Some(["a/click"; 2]),
         menu: [&["b/click", "thumbstick/click"]; 2],
         ..TOUCH

@@ -1,7 +1,7 @@
 //! The runtime's images as wgpu textures, each holding the eyes side by side.
 #![allow(unsafe_code, reason = "wgpu draws to images that the runtime owns")]
 
-use crate::XrError;
+use crate::{XrError, foveation};
 use ash::vk::{self, Handle};
 use openxr as xr;
 use parlor_render::{Gpu, Viewport};
@@ -44,19 +44,22 @@ impl Swapchain {
         ];
         let [all, height] = gpu.fit(wanted);
         let width = all / count;
-        let handle = session.create_swapchain(&xr::SwapchainCreateInfo {
-            create_flags: xr::SwapchainCreateFlags::EMPTY,
-            usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT
-                | xr::SwapchainUsageFlags::SAMPLED
-                | xr::SwapchainUsageFlags::TRANSFER_SRC,
-            format: raw_format.as_raw() as u32,
-            sample_count: 1,
-            width: width * count,
-            height,
-            face_count: 1,
-            array_size: 1,
-            mip_count: 1,
-        })?;
+        let handle = foveation::create_swapchain(
+            session,
+            &xr::SwapchainCreateInfo {
+                create_flags: xr::SwapchainCreateFlags::EMPTY,
+                usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT
+                    | xr::SwapchainUsageFlags::SAMPLED
+                    | xr::SwapchainUsageFlags::TRANSFER_SRC,
+                format: raw_format.as_raw() as u32,
+                sample_count: 1,
+                width: width * count,
+                height,
+                face_count: 1,
+                array_size: 1,
+                mip_count: 1,
+            },
+        )?;
         let images = handle.enumerate_images()?.into_iter();
         let images = images.map(|image| {
             import(

@@ -40,6 +40,14 @@ pub(crate) fn load_runtime() -> Result<xr::Instance, XrError> {
     extensions.ext_hand_tracking = offered.ext_hand_tracking;
     extensions.bd_controller_interaction = offered.bd_controller_interaction;
     extensions.fb_display_refresh_rate = offered.fb_display_refresh_rate;
+    extensions.ext_hand_interaction = offered.ext_hand_interaction;
+    extensions.ext_eye_gaze_interaction = offered.ext_eye_gaze_interaction;
+    let foveates = offered.fb_foveation
+        && offered.fb_foveation_configuration
+        && offered.fb_swapchain_update_state;
+    extensions.fb_foveation = foveates;
+    extensions.fb_foveation_configuration = foveates;
+    extensions.fb_swapchain_update_state = foveates;
     let application = xr::ApplicationInfo {
         application_name: "Parlor",
         application_version: 1,

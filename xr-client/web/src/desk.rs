@@ -9,17 +9,19 @@ use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
 pub(crate) fn connect(shell: &Shell) {
     let (window, stage) = (window(), element("stage"));
     shell.on(&window, "keydown", |game, event: KeyboardEvent| {
-        // Windows gives AltGr, with which some letters are typed, as Ctrl and Alt.
-        let shortcut = (event.ctrl_key() || event.meta_key() || event.alt_key())
-            && !event.get_modifier_state("AltGraph");
+        // Windows gives AltGr, with which some letters are typed, as Ctrl and Alt. A Mac has Alt for it.
+        let command = event.ctrl_key() || event.meta_key();
+        let alt_graph = event.get_modifier_state("AltGraph");
+        let shortcut = (command || event.alt_key()) && !alt_graph;
+        let types = !shortcut || (!command && !event.key().is_ascii());
         let presses_button = ["Enter", " "].contains(&event.key().as_str())
             && document()
                 .active_element()
                 .is_some_and(|focused| ["BUTTON", "A"].contains(&focused.tag_name().as_str()));
         let app = &mut game.app;
-        if !shortcut
-            && !presses_button
-            && (app.type_key(&event.key()) || app.devices.set_key(&event.code(), true))
+        if !presses_button
+            && ((types && app.type_key(&event.key()))
+                || (!shortcut && app.devices.set_key(&event.code(), true)))
         {
             event.prevent_default();
         }
@@ -39,11 +41,8 @@ pub(crate) fn connect(shell: &Shell) {
     // Pointer events tell only of the first of several mouse buttons, so these are mouse events.
     shell.on(&stage, "mousedown", |game, event: MouseEvent| {
         set_button(game, &event, true);
-        if game.app.wants_pointer() && !is_captured() {
-            // It is refused just after Esc. The next click asks again.
-            call(&element("stage"), "requestPointerLock", &[])
-                .into_iter()
-                .for_each(disregard);
+        if game.app.wants_pointer() {
+            capture();
         }
     });
     // A browser keeps to itself the Esc that frees the mouse.
@@ -103,10 +102,21 @@ pub(crate) fn safe_area() -> Insets {
     }
 }
 
-/// Lets the mouse go when the view has no use for it.
-pub(crate) fn follow_view(app: &App) {
-    if is_captured() && (!app.wants_pointer() || app.trouble().is_some()) {
+/// Lets the mouse go when the view has no use for it, and takes it again after a menu.
+pub(crate) fn follow_view(app: &mut App) {
+    if app.poll_capture() {
+        capture();
+    } else if is_captured() && (!app.wants_pointer() || app.trouble().is_some()) {
         document().exit_pointer_lock();
+    }
+}
+
+/// A browser refuses just after Esc. The next click asks again.
+fn capture() {
+    if !is_captured() {
+        call(&element("stage"), "requestPointerLock", &[])
+            .into_iter()
+            .for_each(disregard);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The HTML over the canvas: its buttons, and the account of any trouble.
 
-use crate::browser::{element, listen};
+use crate::browser::{call, element, field, listen};
 use crate::shell::Shell;
 use crate::xr;
 use parlor_client::{App, Trouble};
@@ -10,7 +10,7 @@ use web_sys::{Event, XrSessionMode};
 pub(crate) struct Overlay {
     /// Why nothing can be drawn, which matters more than the link.
     pub(crate) failure: Option<String>,
-    shown: Option<(Option<Trouble>, xr::Offer, bool)>,
+    shown: Option<(Option<Trouble>, xr::Offer, bool, f32)>,
 }
 
 impl Overlay {
@@ -39,11 +39,14 @@ impl Overlay {
             offers_local: false,
             is_final: true,
         });
-        let wanted = (failure.or(app.trouble()), offer, app.has_two_views());
+        let (trouble, text_size) = (failure.or(app.trouble()), app.settings.text_size);
+        let wanted = (trouble, offer, app.has_two_views(), text_size);
         if self.shown.as_ref() == Some(&wanted) {
             return;
         }
-        let (trouble, _, two_views) = self.shown.insert(wanted);
+        let (trouble, _, two_views, _) = self.shown.insert(wanted);
+        let property = ["--text-size".into(), text_size.into()];
+        call(&field(&element("tools"), "style"), "setProperty", &property);
         element("enter-vr").set_hidden(!offer.vr);
         element("enter-ar").set_hidden(!offer.ar);
         element("view").set_hidden(trouble.is_some() || !*two_views);

@@ -6,7 +6,7 @@ use crate::link::Links;
 use crate::overlay::Overlay;
 use crate::speakers::Speakers;
 use crate::wishes::Wishes;
-use crate::{desk, errands, pads, settings, xr};
+use crate::{desk, errands, pads, reload, settings, xr};
 use js_sys::Promise;
 use parlor_client::{App, Display, Drawn};
 use parlor_render::Tier;
@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{PageTransitionEvent, XrSession};
+use web_sys::XrSession;
 
 /// Seconds between pumps when nothing else happens: half a tick.
 const PUMP_SECONDS: f64 = 0.016;
@@ -53,6 +53,7 @@ impl Shell {
         };
         // Before joining, so that nobody takes a seat who cannot see the game.
         let canvas = Canvas::open(need, wishes.tier).await?;
+        let secret = wishes.start.secret;
         let mut app = App::new(parlor_catalogue::catalogue(), wishes.start, now());
         app.hide_trouble_when_flat();
         app.venue = errands::venue();
@@ -78,12 +79,7 @@ impl Shell {
         settings::follow_other_tabs(&shell);
         Overlay::connect(&shell);
         xr::watch_presence(&shell);
-        shell.on(&window(), "pagehide", |game, event: PageTransitionEvent| {
-            // A page that is kept for the Back button keeps its seat too.
-            if !event.persisted() {
-                game.app.leave();
-            }
-        });
+        reload::connect(&shell, secret);
         spawn_local(shell.clone().keep_time());
         spawn_local(shell.clone().keep_drawing(need, wishes.tier));
         Ok(shell)
@@ -182,6 +178,6 @@ impl Game {
             Ok(None) => {}
             Err(error) => self.overlay.failure = Some(error.0),
         }
-        desk::follow_view(&self.app);
+        desk::follow_view(&mut self.app);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::browser::{Error, Result, window};
 use parlor_client::{Mode, Start};
-use parlor_protocol::{Destination, Name, Token, Transport};
+use parlor_protocol::{Destination, Name, Transport};
 use parlor_render::Tier;
 use std::str::FromStr;
 use web_sys::UrlSearchParams;
@@ -36,10 +36,6 @@ impl Wishes {
             (_, true) => Tier::Phone,
             _ => Tier::Desktop,
         };
-        let mut secret = Token([0; 16]);
-        window()
-            .crypto()?
-            .get_random_values_with_u8_array(&mut secret.0)?;
         Ok(Self {
             start: Start {
                 destination: Destination::Room(code),
@@ -51,7 +47,7 @@ impl Wishes {
                     _ => Mode::Online,
                 },
                 spectate: query.has("spectate"),
-                secret,
+                secret: crate::reload::secret()?,
                 key: crate::key::load()?,
                 touch: coarse && !standalone,
             },

@@ -171,6 +171,7 @@ impl Immersion {
             head,
             eyes,
             hands: self.controllers.read(frame, head),
+            gaze: None,
             see_through: self.see_through,
         };
         // A browser slows a page that is behind its menu, and is free to refuse a rate.

@@ -23,7 +23,7 @@ pub enum Source {
     Controller,
     /// A bare hand.
     Hand,
-    /// A ray from the eyes, or from a touched screen, that exists only during a pinch.
+    /// A ray from the eyes, or from a touched screen. It may exist only during a pinch.
     Gaze,
 }
 

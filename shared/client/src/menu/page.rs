@@ -47,6 +47,7 @@ pub(super) enum Deed {
     Press(Key),
     Rebind(Action),
     RestoreBindings,
+    MeasureHeight,
     Travel(&'static str),
     Call(&'static str),
     Use(Power),

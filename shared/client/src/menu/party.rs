@@ -4,7 +4,7 @@ use super::Context;
 use super::keyboard::Subject;
 use super::owner::Desk;
 use super::page::{Deed, Item, Look, Page, Screen};
-use super::rooms::{Purpose, Rooms};
+use super::rooms::{Purpose, Rooms, is_local};
 use crate::hud::Icon;
 use parlor_play::{Info, Seat};
 use parlor_protocol::{Member, RoomCode};
@@ -160,11 +160,8 @@ impl Context<'_> {
         let link = rooms.link(self.venue, code);
         page.whole = true;
         page.add(Item::inert(Look::Invitation, code.to_string()).detail(&link));
-        if ["//localhost", "//127.", "//[::1]"]
-            .iter()
-            .any(|host| link.contains(host))
-        {
-            page.note("This link works only on this computer. The server prints one for friends.");
+        if is_local(&link) {
+            page.note("This link works only on this computer.");
         }
         if self.venue.clipboard {
             page.add(Item::new("copy", "Copy the link", Deed::CopyLink).look(Look::Main));

@@ -2,6 +2,8 @@
 //!
 //! All of it is in the tracking space, so that no move or turn in the game takes a panel away.
 
+use super::stick::Stick;
+use crate::devices::Action;
 use crate::headset::{Controller, Headset, Source, facing};
 use crate::hud::{Area, Canvas, GOLD, PAPER, Printer, WRIST_BUTTON};
 use glam::{Affine3A, EulerRot, Mat3, Quat, Vec2, Vec3};
@@ -37,6 +39,8 @@ const POKE: [f32; 2] = [0.07, 0.012];
 const OVERREACH: f32 = 0.25;
 /// A pinch that flickers, or that a poke follows, is one click within these seconds.
 const DEBOUNCE_SECONDS: f64 = 0.18;
+/// Points that a cursor must move to take the focus back from a stick: more than a hand trembles.
+const DRIFT: f32 = 40.0;
 
 /// A panel. Its points run right and down from its pose, whose +z is towards the reader.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,6 +77,7 @@ pub(super) enum Gesture {
     Toggle,
     Hover(Vec2),
     Click(Vec2),
+    Navigate(Action),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,6 +87,10 @@ struct Pointer {
     ray: Option<[Vec3; 2]>,
     pinching: bool,
     menu_held: bool,
+    confirm_held: bool,
+    stick: Stick,
+    /// Where its cursor was when a stick last moved the focus, until it leaves there.
+    parked: Option<Vec2>,
     /// Whether its fingertip is before the panel, and so can press.
     armed: bool,
     /// Whether its buttons are kept from the game.
@@ -98,6 +107,8 @@ pub(super) struct Reach {
     pub(super) wrist: Plane,
     belt_yaw: Option<f32>,
     pointers: [Pointer; 2],
+    /// Whether it was a stick that last moved the focus.
+    steered: bool,
     /// The hand that clicked last, and when.
     pub(super) last_click: Option<(Hand, f64)>,
 }
@@ -188,15 +199,31 @@ impl Reach {
             pointer.menu_held = hand.menu;
             let held = hand.trigger || hand.squeeze || hand.confirm;
             pointer.muted = open || clicked.is_some() || (pointer.muted && held);
-            if toggled || clicked.is_some() {
-                self.last_click = Some((side, now));
-            }
-            gestures.extend(match (clicked, open) {
+            // A trigger that points at nothing chooses what the stick has led to.
+            let confirmed = !std::mem::replace(&mut pointer.confirm_held, hand.confirm);
+            let confirmed = (confirmed && hand.confirm) || (pressed && rested && self.steered);
+            let way = pointer.stick.read(hand.stick, open, now);
+            let hovered = pointer.hovered();
+            let gesture = match (clicked, open) {
                 _ if toggled => Some(Gesture::Toggle),
                 (Some(point), true) => Some(Gesture::Click(point)),
                 (Some(_), false) => Some(Gesture::Toggle),
-                (None, _) => pointer.cursor.filter(|_| open).map(Gesture::Hover),
-            });
+                (None, true) if confirmed => Some(Gesture::Navigate(Action::Confirm)),
+                (None, true) => way.map(Gesture::Navigate).or(hovered.map(Gesture::Hover)),
+                (None, false) => None,
+            };
+            if toggled || clicked.is_some() || (open && confirmed) {
+                self.last_click = Some((side, now));
+            }
+            if let Some(gesture) = gesture {
+                self.steered = matches!(gesture, Gesture::Navigate(_));
+                for pointer in self.pointers.iter_mut().filter(|_| self.steered) {
+                    pointer.parked = pointer.cursor;
+                }
+                // Two rays that rest on two items would pass the focus to and fro, with a tick each time.
+                gestures.retain(|earlier| !matches!(earlier, Gesture::Hover(_)));
+                gestures.push(gesture);
+            }
         }
         gestures
     }
@@ -243,6 +270,13 @@ impl Reach {
 }
 
 impl Pointer {
+    /// Its cursor, unless that has stayed where it was when a stick took the focus.
+    fn hovered(&mut self) -> Option<Vec2> {
+        let cursor = self.cursor;
+        (self.parked).take_if(|parked| cursor.is_none_or(|at| at.distance(*parked) > DRIFT));
+        cursor.filter(|_| self.parked.is_none())
+    }
+
     /// Moves the cursor over `area`, and says whether a pinch or a poke has just begun.
     fn follow(&mut self, hand: &Controller, plane: Plane, area: Option<Area>, open: bool) -> bool {
         let within = |point: &Vec2| area.is_some_and(|area| area.holds(*point));

@@ -48,6 +48,7 @@ pub(super) struct Rooms {
     hosted: bool,
     pub(super) listed: Vec<RoomCard>,
     public_url: Option<String>,
+    lan_url: Option<String>,
 }
 
 impl Rooms {
@@ -75,13 +76,17 @@ impl Rooms {
             return Ok(None);
         };
         let read = answer.and_then(|packet| match decode(&packet.bytes) {
-            Ok(ServerMessage::Rooms { rooms, public_url }) => Ok((rooms, public_url)),
+            Ok(ServerMessage::Rooms {
+                rooms,
+                public_url,
+                lan_url,
+            }) => Ok((rooms, public_url, lan_url)),
             Ok(ServerMessage::Farewell(farewell)) => Err(farewell.text),
             Ok(_) => Err("the server did not answer the question".to_owned()),
             Err(fault) => Err(format!("the server sent a {fault}")),
         });
         let rooms;
-        (rooms, self.public_url) = match read {
+        (rooms, self.public_url, self.lan_url) = match read {
             // The link that the player came by serves as well.
             Err(_) if purpose == Purpose::Invite => return Ok(None),
             read => read?,
@@ -103,7 +108,15 @@ impl Rooms {
     }
 
     pub(super) fn link(&self, venue: &Venue, code: RoomCode) -> String {
-        let site = self.public_url.as_ref().unwrap_or(&venue.site);
+        // Behind a proxy a server takes everyone for local, and their own link is the better one.
+        let lan = self.lan_url.as_ref().filter(|_| is_local(&venue.site));
+        let site = self.public_url.as_ref().or(lan).unwrap_or(&venue.site);
         format!("{}/r/{code}", site.trim_end_matches('/'))
     }
+}
+
+/// Whether a link works only on the computer that it is read on.
+pub(super) fn is_local(link: &str) -> bool {
+    let hosts = ["//localhost", "//127.", "//[::1]"];
+    hosts.iter().any(|host| link.contains(host))
 }

@@ -83,8 +83,23 @@ impl Context<'_> {
                 },
                 _ => continue,
             });
+            if field.key == "height" && self.pilot.is_some() {
+                let measure = Item::new("measure", "Measure me", Deed::MeasureHeight);
+                page.add(measure.detail("Stand or sit upright first"));
+            }
         }
         page
+    }
+
+    /// Sets the height at which the wearer's eyes are level with everyone's, and says what it found.
+    pub(super) fn measure_height(&mut self) -> Option<String> {
+        let (eyes, lacking) = self.pilot.as_mut()?.measure(self.settings)?;
+        let field = Settings::FIELDS.iter().find(|it| it.key == "height")?;
+        if let Kind::Number { least, most, step } = field.kind {
+            // Adding zero keeps a minus sign off it.
+            self.settings.height = ((lacking / step).round() * step).clamp(least, most) + 0.0;
+        }
+        Some(format!("Your eyes are {eyes:.2} m above the floor."))
     }
 
     fn bindings(&self) -> Page {

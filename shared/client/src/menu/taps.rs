@@ -19,6 +19,8 @@ pub(super) enum Tap {
 pub(crate) struct Taps {
     /// While a menu is open, every press is theirs.
     pub(super) open: bool,
+    /// Whether a mouse or a key has closed a menu, and the mouse has not been captured since.
+    pub(crate) resumed: bool,
     /// Where a press opens the menu.
     pub(super) button: Area,
     pub(super) queue: Vec<Tap>,

@@ -37,6 +37,7 @@ impl App {
             settings: &mut self.settings,
             devices: &mut self.devices,
             venue: &self.venue,
+            pilot: self.headset.as_mut(),
             notice: self.hud.notice(),
         };
         act(&mut self.menu, &mut context)
@@ -52,6 +53,14 @@ impl App {
         if !self.menu.is_open() && self.card.is_none() {
             self.with_menu(Menu::toggle);
         }
+    }
+
+    /// Whether to capture the mouse now, without waiting for a click. That is so once after a menu
+    /// was closed by the mouse or a key.
+    pub fn poll_capture(&mut self) -> bool {
+        self.wants_pointer()
+            && self.trouble().is_none()
+            && std::mem::take(&mut self.devices.taps.resumed)
     }
 
     /// Takes what a key types, by its W3C value, such as `é` or `Backspace`. Says whether text is
@@ -189,6 +198,7 @@ impl App {
                     Gesture::Toggle => menu.toggle(context),
                     Gesture::Hover(point) => menu.hover(point),
                     Gesture::Click(point) => menu.click([point; 2], context),
+                    Gesture::Navigate(action) => menu.navigate(action, context),
                 }
             }
             reach.place(headset, menu.is_open(), leading, text_size);

@@ -6,6 +6,7 @@ mod connection;
 mod controls;
 mod flat;
 mod headset;
+mod kits;
 mod menus;
 mod pointing;
 mod rink;

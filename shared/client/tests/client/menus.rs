@@ -1,6 +1,7 @@
 //! The menus, driven through their diagnostics by each kind of device alone.
 
 mod chooser;
+mod handling;
 mod owner;
 
 use crate::shell::{Evening, LEFT, RIGHT};
@@ -49,6 +50,7 @@ fn rooms(taken: &[u16], public_url: Option<&str>) -> Result<Packet, String> {
     let answer = ServerMessage::Rooms {
         rooms: taken.iter().zip(1..).map(card).collect(),
         public_url: public_url.map(str::to_owned),
+        lan_url: Some("https://192.168.1.2:8787".to_owned()),
     };
     Ok(Packet::new(Lane::Ordered, encode(&answer)))
 }
@@ -249,6 +251,17 @@ fn the_invitation_has_the_servers_public_link_and_only_the_owner_calls_everyone(
         me.menu()["texts"],
         json!(["100000", "https://games.example/parlor/r/100000"])
     );
+
+    for (site, shared) in [
+        ("http://localhost:8787", "https://192.168.1.2:8787"),
+        ("https://proxied.example", "https://proxied.example"),
+    ] {
+        me.evening.me().app.venue.site = site.to_owned();
+        me.choose("back invite");
+        me.enquiry();
+        me.answer(rooms(&[2], None));
+        assert_eq!(me.menu()["texts"][1], format!("{shared}/r/100000"));
+    }
 
     me.choose("back games call:lobby");
     me.evening.run(0.2);

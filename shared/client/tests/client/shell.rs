@@ -75,6 +75,7 @@ impl Wearer {
             head,
             eyes: vec![eye(-0.032), eye(0.032)],
             hands: self.hands.map(|hand| hand.map(held)),
+            gaze: None,
             see_through: false,
         }
     }
@@ -180,12 +181,16 @@ impl Evening {
     }
 
     pub(crate) fn of(catalogue: Catalogue, game: &str) -> Self {
+        Self::with_options(catalogue, game, r#"{"bots": 0}"#)
+    }
+
+    pub(crate) fn with_options(catalogue: Catalogue, game: &str, options: &str) -> Self {
         let setup = RoomSetup {
             code: RoomCode::from_random(0),
             game: Some(game.to_owned()),
             setup: Setup {
                 seed: 1,
-                options: r#"{"bots": 0}"#.into(),
+                options: options.into(),
             },
             capacity: Some(2),
             owned: true,

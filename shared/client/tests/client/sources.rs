@@ -101,7 +101,7 @@ fn dipped(radians: f32) -> Quat {
 }
 
 /// From a hand to the tray's key of this name.
-fn towards_key(evening: &mut Evening, name: &str, from: Vec3) -> Quat {
+pub(crate) fn towards_key(evening: &mut Evening, name: &str, from: Vec3) -> Quat {
     let me = evening.me();
     let label = me
         .scene

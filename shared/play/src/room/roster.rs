@@ -13,6 +13,8 @@ use std::collections::{BTreeMap, VecDeque};
 const AWAY_TICKS: u32 = 3 * TICK_RATE;
 /// A seat with no connection is kept for this long: a two-minute cut, and time to dial again.
 const KEEP_TICKS: u32 = 150 * TICK_RATE;
+/// The same for one whose player has stepped out: time for a headset's browser to reload a page.
+const STEP_OUT_TICKS: u32 = 20 * TICK_RATE;
 /// Ticks in which a client earns a change of stage. Each is news for the whole room, and may build
 /// a level, so it is rationed far below other messages.
 const MOVE_TICKS: u32 = TICK_RATE / 2;
@@ -49,6 +51,7 @@ pub(super) struct Occupant {
     secret: Option<Token>,
     connection: Option<ConnectionId>,
     pub(super) away: bool,
+    pub(super) stepped_out: bool,
     pub(super) tracking: Tracking,
     last_tracked: Tick,
     pub(super) epoch: Epoch,
@@ -60,6 +63,14 @@ pub(super) struct Occupant {
 }
 
 impl Occupant {
+    /// Ticks for which their seat is kept without a connection.
+    fn patience(&self) -> u32 {
+        match self.stepped_out {
+            true => STEP_OUT_TICKS,
+            false => KEEP_TICKS,
+        }
+    }
+
     /// Takes the poses that they claim, as far as a body could have reached them.
     pub(super) fn track(&mut self, claimed: &Tracking, now: Tick) {
         let ticks = now.since(std::mem::replace(&mut self.last_tracked, now));
@@ -217,6 +228,7 @@ impl Roster {
             secret: None,
             connection: None,
             away: false,
+            stepped_out: false,
             tracking: Tracking::default(),
             last_tracked: now,
             epoch: Epoch(0),
@@ -278,6 +290,7 @@ impl Roster {
         self.connections.insert(connection, seat);
         let occupant = self.occupant(seat);
         occupant.connection = Some(connection);
+        occupant.stepped_out = false;
         if let Some(token) = occupant.token {
             self.tell(seat, &ServerMessage::Welcome { code, seat, token });
         }
@@ -310,7 +323,7 @@ impl Roster {
             }
             if person.connection.is_some() {
                 person.last_connected = now;
-            } else if now.since(person.last_connected) > KEEP_TICKS {
+            } else if now.since(person.last_connected) > person.patience() {
                 expired.push(*seat);
             }
             let away = person.connection.is_none() || now.since(person.last_intent) > AWAY_TICKS;

@@ -50,8 +50,8 @@ pub(crate) trait Local: Send {
     /// Where an intent's teleport would end, if the body were ready for it.
     fn landing(&self, intent: &Intent) -> Option<Place>;
     fn radius(&self) -> f32;
-    fn rigs(&self, world: &World) -> Vec<(SeatId, Rig)>;
-    fn rigs_at(&self, replica: &Replica, moment: f64) -> Vec<(SeatId, Rig)>;
+    /// At a moment between snapshots, or with none in the newest.
+    fn rigs(&self, replica: &Replica, moment: Option<f64>) -> Vec<(SeatId, Rig)>;
     fn take_over(&mut self, seed: u64);
     /// What the bot wants, if it has taken over.
     fn think(&mut self, tick: Tick, world: &World, seat: SeatId) -> Option<Intent>;
@@ -183,16 +183,14 @@ impl<G: Game> Local for Predicted<G> {
         G::RADIUS
     }
 
-    fn rigs(&self, world: &World) -> Vec<(SeatId, Rig)> {
+    fn rigs(&self, replica: &Replica, moment: Option<f64>) -> Vec<(SeatId, Rig)> {
         let rig = |(key, body): (u32, G::Body)| (SeatId(key as u16), *body.rig());
-        world.all().map(rig).collect()
-    }
-
-    fn rigs_at(&self, replica: &Replica, moment: f64) -> Vec<(SeatId, Rig)> {
-        let bodies = replica.between::<G::Body>(moment);
-        bodies
-            .map(|body| (SeatId(body.key as u16), *body.blended.rig()))
-            .collect()
+        match moment {
+            Some(moment) => (replica.between(moment))
+                .map(|body| rig((body.key, body.blended)))
+                .collect(),
+            None => replica.newest().all().map(rig).collect(),
+        }
     }
 
     fn take_over(&mut self, seed: u64) {

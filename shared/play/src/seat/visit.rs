@@ -6,7 +6,6 @@ use super::roaming::Roaming;
 use super::steering::Steering;
 use super::tally::Counter;
 use super::{Local, Viewer};
-use crate::bounds::check_size;
 use crate::{Entry, Info, Rig, Subscriptions, level};
 use glam::{Quat, Vec3};
 use parlor_protocol::snapshot::{Progress, Replica};
@@ -113,7 +112,7 @@ impl Visit {
             .rewind(world, self.seat, progress, &self.unapplied);
         let Some(after) = self.local.rig() else {
             if self.roaming.is_none()
-                && let Some((_, player)) = self.local.rigs(world).first()
+                && let Some((_, player)) = self.rigs(false).first()
             {
                 self.steering.face(player.yaw);
                 self.roaming = Some(Roaming::behind(player));
@@ -201,7 +200,7 @@ impl Visit {
             body: body.clone(),
         };
         let packet = Packet::new(Lane::Ordered, encode(&message));
-        check_size(&packet)?;
+        Fault::check_size(packet.bytes.len(), packet.lane.limit())?;
         self.local.command(before, &body)?;
         Ok(packet)
     }
@@ -238,8 +237,10 @@ impl Visit {
         Some(rig)
     }
 
-    pub(super) fn shown_rigs(&self) -> Vec<(SeatId, Rig)> {
-        self.local.rigs_at(&self.replica, self.clock.moment())
+    /// As they are `shown`, or else in the newest snapshot.
+    pub(super) fn rigs(&self, shown: bool) -> Vec<(SeatId, Rig)> {
+        let moment = shown.then(|| self.clock.moment());
+        self.local.rigs(&self.replica, moment)
     }
 
     pub(super) fn delay(&self) -> Option<f32> {

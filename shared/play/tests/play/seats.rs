@@ -124,3 +124,19 @@ fn a_new_name_reaches_everyone_also_if_it_was_taken_during_a_cut() {
         assert_eq!(rehearsal.seat(1).members()[&SeatId(0)].name.as_str(), seen);
     }
 }
+
+#[test]
+fn a_seat_that_was_stepped_out_of_is_kept_briefly_and_once_it_is_taken_back_for_as_long_as_any() {
+    let mut rehearsal = party_with_a_past();
+    for (steps_out, seconds, members) in [(true, 15, 2), (false, 60, 2), (true, 21, 1)] {
+        if steps_out {
+            rehearsal.seat(0).step_out();
+            rehearsal.run(2);
+        }
+        rehearsal.disconnect(0);
+        rehearsal.run(seconds * TICK_RATE);
+        assert_eq!(rehearsal.seat(1).members().len(), members);
+        rehearsal.reconnect(0);
+        rehearsal.run(5);
+    }
+}

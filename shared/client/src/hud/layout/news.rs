@@ -1,15 +1,22 @@
 //! The feed of passing news, and the board that is shown in a pause.
 
 use super::{LEFT, Page, RIGHT, TOP, WARNING};
+use crate::devices::Device;
 use crate::hud::canvas::{CARD, MUTED, PAPER, ink};
 use glam::Vec2;
 use parlor_scene::{Board, FeedLine};
+
+/// Points that an upright phone's page takes for its own buttons, beneath the status.
+const PAGE_BUTTONS: f32 = 50.0;
 
 impl Page<'_> {
     /// Down the left edge, beneath the badge.
     pub(super) fn feed(&mut self, lines: &[FeedLine]) {
         let unit = self.unit;
         let mut corner = self.row(1 + u8::from(self.is_narrow()));
+        if self.showing.device() == Some(Device::Touch) && self.size.y > self.size.x {
+            corner.y += PAGE_BUTTONS;
+        }
         let width = self.size.x * 0.45 - unit * 2.3;
         for line in lines {
             let (height, colour) = match line.own {

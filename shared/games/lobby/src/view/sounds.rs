@@ -1,11 +1,11 @@
-//! What is heard in the lobby: steps on the boards, the fire and the clock above it.
+//! What is heard in the lobby: steps on the boards, which their maker feels too, the fire and the clock above it.
 
 use super::music;
 use crate::room::{self, Kind};
 use glam::Vec3;
 use parlor_play::{Footfalls, Random};
 use parlor_protocol::SeatId;
-use parlor_scene::{Cue, Scene, Tone};
+use parlor_scene::{Cue, Haptic, HapticEffect, Scene, Tone};
 use parlor_space::Place;
 
 /// Metres: three steps a second at full speed.
@@ -47,6 +47,8 @@ impl Sounds {
             let step = STEP.at(footfall.place).pitched(footfall.pitch);
             let gain = if footfall.seat == own { 0.7 } else { 1.0 };
             scene.sounds.push(step.scaled(gain));
+            let felt = (footfall.seat == own).then_some(Haptic::new(HapticEffect::Step));
+            scene.haptics.extend(felt);
         }
         let tenth = (now * 10.0) as u64;
         let before = std::mem::replace(&mut self.tenth, tenth);
