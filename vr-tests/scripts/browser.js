@@ -32,6 +32,7 @@ const commands = {
       hasTouch: phone,
       isMobile: phone,
       ignoreHTTPSErrors: true,
+      permissions: ["clipboard-read", "clipboard-write"],
     });
     context.setDefaultTimeout(120_000);
     if (headset) {
@@ -49,6 +50,7 @@ const commands = {
     });
   },
   visit: async (url) => void (await page.goto(url)),
+  reload: async () => void (await page.reload()),
   evaluate: (code) => page.evaluate(code),
   // Unlike `evaluate`, it does not count as a gesture of the player's.
   peek: async (expression) => (await devtools.send("Runtime.evaluate", { expression, returnByValue: true })).result.value,

@@ -2,31 +2,30 @@
 //! create a room, into the arena, change a setting, into blobs, and leave.
 
 pub(crate) mod hosting;
-mod players;
+pub(crate) mod players;
 
-use crate::harness::{Client, Native, Page, Screen, Server, is_full_run, isolated};
+use crate::harness::{Client, Monado, Native, Page, Screen, Server, is_full_run, isolated};
 use crate::harness::{program, script, until};
-use players::{Controllers, Hands, NativePad, PagePad, Player, Thumb};
+use players::Player;
 use serde_json::json;
+use std::cell::RefCell;
 
 fn lobby() -> String {
     format!("{}/?game=lobby", Server::ADDRESS)
 }
 
 #[track_caller]
-fn arrive(player: &impl Player, game: &str) -> String {
+fn arrive(player: &Player<'_, impl Client>, game: &'static str) -> String {
     let arrived = |state: &serde_json::Value| {
         state["game"] == game && state["menu"]["page"].is_null() && state["position"].is_array()
     };
-    player
-        .client()
-        .until(&format!("{game} is reached"), arrived);
-    let state = player.client().pass_frames(1);
+    player.client.until(&format!("{game} is reached"), arrived);
+    let state = player.client.pass_frames(1);
     player.keep_picture(game);
     state["room"].as_str().unwrap().to_owned()
 }
 
-fn spend_the_evening(server: &Server, player: &impl Player) {
+fn spend_the_evening(server: &Server, player: &Player<'_, impl Client>) {
     let seats = |code: &str| server.players(&format!("{}/r/{code}", Server::ADDRESS));
     let public = arrive(player, "lobby");
 
@@ -41,11 +40,9 @@ fn spend_the_evening(server: &Server, player: &impl Player) {
     player.choose("open");
     let own = arrive(player, "arena");
     assert_ne!(own, public);
-    player
-        .client()
-        .until("the room has its three bots", |state| {
-            state["others"].as_array().unwrap().len() == 3
-        });
+    player.client.until("the room has its three bots", |state| {
+        state["others"].as_array().unwrap().len() == 3
+    });
     until(
         "the seat has moved",
         || [seats(&public), seats(&own)],
@@ -67,7 +64,7 @@ fn spend_the_evening(server: &Server, player: &impl Player) {
     player.choose("leave");
     player.choose("confirm");
     until("the seat is free", || seats(&own), |seats| *seats == 0);
-    let state = player.client().state();
+    let state = player.client.state();
     assert!(state["room"].is_null() && state["menu"]["page"] == "home");
 }
 
@@ -98,14 +95,27 @@ fn in_headset(play: impl FnOnce(&Server, &Page)) {
 #[test]
 fn by_controllers() {
     if is_full_run() {
-        in_headset(|server, page| spend_the_evening(server, &Controllers(page)));
+        in_headset(|server, page| spend_the_evening(server, &Player::controllers(page)));
     }
+}
+
+#[test]
+fn by_controllers_under_openxr() {
+    if !is_full_run() {
+        return;
+    }
+    isolated(|| {
+        let (server, monado) = (Server::start(), RefCell::new(Monado::start(20)));
+        let client = Native::start(monado.borrow().parlor(false), &lobby());
+        spend_the_evening(&server, &Player::openxr(&client, &monado));
+        Monado::assert_valid(&client.complaints());
+    });
 }
 
 #[test]
 fn by_hands_alone() {
     if is_full_run() {
-        in_headset(|server, page| spend_the_evening(server, &Hands::new(page)));
+        in_headset(|server, page| spend_the_evening(server, &Player::hands(page)));
     }
 }
 
@@ -118,7 +128,10 @@ fn by_a_pad_alone_natively() {
             .arg("/usr/bin/python3")
             .arg(script("gamepad.py"))
             .arg(program("parlor"));
-        spend_the_evening(&server, &NativePad(&Native::start(command, &lobby())));
+        spend_the_evening(
+            &server,
+            &Player::native_pad(&Native::start(command, &lobby())),
+        );
     });
 }
 
@@ -126,9 +139,9 @@ fn by_a_pad_alone_natively() {
 fn by_a_pad_alone_in_the_page() {
     isolated(|| {
         let (server, [width, height]) = (Server::start(), size(1280, 720));
-        let options = json!({"script": PagePad::SCRIPT, "width": width, "height": height});
+        let options = json!({"script": Player::PAD_SCRIPT, "width": width, "height": height});
         let page = Page::open(&lobby(), options);
-        spend_the_evening(&server, &PagePad(&page));
+        spend_the_evening(&server, &Player::page_pad(&page));
         assert_eq!(page.complaints(), "");
     });
 }
@@ -144,7 +157,7 @@ fn by_touch_alone() {
             &lobby(),
             json!({"phone": true, "width": 390, "height": 760}),
         );
-        let thumb = Thumb(&page);
+        let thumb = Player::thumb(&page);
         spend_the_evening(&server, &thumb);
 
         // From nowhere back to a listed room, whose link the address bar then shows.

@@ -1,6 +1,7 @@
 //! Starting the programs, and waiting for what they should do.
 
 mod browser;
+mod layer;
 mod monado;
 mod native;
 mod picture;
@@ -9,6 +10,7 @@ mod server;
 mod tools;
 
 pub(crate) use browser::Page;
+pub(crate) use layer::Layer;
 pub(crate) use monado::Monado;
 pub(crate) use native::{Native, Screen};
 pub(crate) use picture::Picture;
@@ -129,6 +131,15 @@ pub(crate) trait Client {
         let now = self.until_playing()["frame"].as_u64().unwrap();
         self.until("frames pass", |state| {
             state["frame"].as_u64() > Some(now + count)
+        })
+    }
+
+    /// Waits for the room's ticks, which go on when frames do not.
+    #[track_caller]
+    fn pass_snapshots(&self, count: u64) -> Value {
+        let heard = self.state()["snapshots"].as_u64().unwrap();
+        self.until("snapshots come", |state| {
+            state["snapshots"].as_u64() > Some(heard + count)
         })
     }
 

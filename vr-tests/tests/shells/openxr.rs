@@ -3,14 +3,7 @@
 use crate::harness::{Client, Monado, Native, Server, isolated, position, yaw};
 use glam::{Quat, Vec2, Vec3};
 use parlor_space::heading;
-use serde_json::{Value, json};
-
-fn until_snapshots_come(client: &Native, count: u64) -> Value {
-    let heard = client.state()["snapshots"].as_u64().unwrap();
-    client.until("snapshots come", |state| {
-        state["snapshots"].as_u64() > Some(heard + count)
-    })
-}
+use serde_json::json;
 
 #[test]
 fn the_seat_survives_late_controllers_hands_a_new_origin_sleep_and_a_lost_runtime() {
@@ -91,8 +84,8 @@ fn while_another_program_has_the_headset_the_loop_goes_on_and_then_drawing_resum
         let first = client.until_playing();
         let other = Native::start(monado.parlor(false), "--test-card");
         other.until_playing();
-        let hidden = until_snapshots_come(&client, 15);
-        assert_eq!(until_snapshots_come(&client, 15)["frame"], hidden["frame"]);
+        let hidden = client.pass_snapshots(15);
+        assert_eq!(client.pass_snapshots(15)["frame"], hidden["frame"]);
         drop(other);
         assert_eq!(client.pass_frames(2)["seat"], first["seat"]);
         Monado::assert_valid(&client.complaints());

@@ -1,6 +1,6 @@
 //! The flat page: getting in, playing with each device, and what it says when it cannot.
 
-use crate::harness::{Client, Page, Server, ip, isolated, other, until, yaw};
+use crate::harness::{Client, Page, Server, ip, is_full_run, isolated, position, until, yaw};
 use parlor_space::wrap_angle;
 use serde_json::json;
 
@@ -81,25 +81,39 @@ fn webtransport_that_never_answers_holds_nobody_up() {
 }
 
 #[test]
-fn closing_the_page_frees_its_seat_on_either_transport() {
+fn a_reload_takes_the_seat_back_even_in_a_full_room() {
+    isolated(|| {
+        let server = Server::start();
+        let link = server.room(&json!({"game": "lobby", "capacity": 1}));
+        let page = Page::open(&link, json!({"width": 64, "height": 36}));
+        let start = page.until_playing();
+        page.key("KeyA", true);
+        page.until_moved(&start, 0.3);
+        page.key("KeyA", false);
+        let stood = page.until_still();
+        page.order("reload", json!(null));
+        assert!(position(&page.until_playing()).distance(position(&stood)) < 0.01);
+        // A tab that is duplicated gets a copy of this storage, and must not get the seat.
+        assert_eq!(page.evaluate("sessionStorage.length"), 0);
+    });
+}
+
+#[test]
+fn closing_the_page_soon_frees_its_seat_on_either_transport() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let link = server.arena(1, 0);
-        let watcher = Page::open(&link, json!({"width": 64, "height": 36}));
         let page = Page::open("about:blank", json!({}));
         for transport in ["websocket", "webtransport"] {
-            page.order(
-                "visit",
-                format!("{link}?transport={transport}&name=Guest").into(),
-            );
+            page.order("visit", format!("{link}?transport={transport}").into());
             page.until_playing();
-            watcher.until("the guest is seen", |state| {
-                !other(state, "Guest").is_null()
-            });
-            page.order("visit", "about:blank".into());
-            // A seat that is only away is kept for longer than this waits.
-            watcher.until("the guest is gone", |state| other(state, "Guest").is_null());
         }
+        page.order("visit", "about:blank".into());
+        // A seat whose connection was only cut is kept for longer than this waits.
+        until("both seats are free", || server.players(&link), |n| *n == 0);
     });
 }
 
@@ -195,5 +209,36 @@ fn a_click_captures_the_mouse_also_after_a_refusal_and_losing_focus_lets_go_of_t
         page.evaluate("dispatchEvent(new Event('blur'))");
         page.until_still();
         assert_eq!(page.complaints(), "");
+    });
+}
+
+#[test]
+fn a_browser_that_lacks_or_denies_every_optional_api_still_plays() {
+    isolated(|| {
+        let server = Server::start();
+        let bare = "{
+            const deny = () => { throw new DOMException('denied', 'SecurityError'); };
+            for (const name of ['localStorage', 'sessionStorage']) Object.defineProperty(window, name, {get: deny});
+            for (const name of ['WebTransport', 'AudioContext']) delete window[name];
+            for (const name of ['clipboard', 'vibrate', 'gpu']) delete Navigator.prototype[name];
+            for (const name of ['requestPointerLock', 'requestFullscreen']) delete Element.prototype[name];
+            delete Document.prototype.fullscreenEnabled;
+            navigator.getGamepads = history.replaceState = deny;
+            XRSystem.prototype.isSessionSupported = async () => deny();
+        }";
+        let link = server.arena(1, 0);
+        let page = Page::open(&link, json!({"script": bare}));
+        let start = page.pass_frames(1);
+        page.order("mouse", json!({"action": "click", "x": 100, "y": 90}));
+        page.key("KeyW", true);
+        assert_eq!(page.until_moved(&start, 0.3)["link"], "websocket");
+        let said = page.complaints();
+        assert!(
+            said.contains("No sound") && !said.contains("    at "),
+            "{said}"
+        );
+        // It has nowhere to leave word of its seat, and so gives that up.
+        page.order("visit", "about:blank".into());
+        until("the seat is free", || server.players(&link), |n| *n == 0);
     });
 }

@@ -120,6 +120,7 @@ fn with_no_audio_device_the_window_says_so_and_plays_in_silence() {
         client.last_frame();
         let said = client.complaints();
         assert!(said.contains("No sound: no audio device"), "{said}");
+        assert_eq!(said.lines().count(), 1, "{said}");
     });
 }
 

@@ -50,6 +50,9 @@ fn a_phone_plays_with_three_fingers_after_a_rotation_and_never_zooms() {
         let long_press = "document.querySelector('canvas').dispatchEvent(new Event('contextmenu', {bubbles: true, cancelable: true}))";
         assert_eq!(page.evaluate(long_press), false, "the browser's menu shows");
 
+        // Upright, the arena fills the middle of the screen.
+        let foot = page.evaluate("document.querySelector('#tools').getBoundingClientRect().bottom");
+        assert!(foot.as_f64().unwrap() < 140.0, "{foot}");
         page.click("View");
         turn_to(&page, [480, 240], [60, 0, 60, 0]);
         let layout = "{ const canvas = document.querySelector('canvas'); [canvas.width, canvas.height, visualViewport.scale] }";

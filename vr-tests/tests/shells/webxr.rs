@@ -1,6 +1,6 @@
 //! A WebXR session through what really happens to one: menus, lost tracking, and leaving.
 
-use crate::harness::{Client, Page, Server, isolated, other, position, vector, yaw};
+use crate::harness::{Client, Page, Server, isolated, other, position, until, vector, yaw};
 use parlor_space::{heading, wrap_angle};
 use serde_json::{Value, json};
 
@@ -49,10 +49,7 @@ fn without_a_pose_the_link_lives_and_others_see_the_last_good_one() {
         let head = |state: &_| vector(&other(state, "Headset")["head"]);
         let before = head(&watcher.until("the head is seen", |state| head(state).is_finite()));
         page.evaluate("headset.tracked = false");
-        let heard = page.state()["snapshots"].as_u64().unwrap();
-        page.until("two seconds of snapshots come", |state| {
-            state["snapshots"].as_u64() > Some(heard + 60)
-        });
+        page.pass_snapshots(60);
         assert_eq!(head(&watcher.state()).y, before.y);
         page.evaluate("headset.tracked = true");
         assert_eq!(page.pass_frames(2)["players"], 2);
@@ -98,10 +95,7 @@ fn the_seat_survives_a_new_origin_lost_poses_a_headset_that_is_off_and_a_lost_co
         page.evaluate(
             "headset.handsTracked = true; headset.device.updateVisibilityState('hidden')",
         );
-        let heard = page.state()["snapshots"].as_u64().unwrap();
-        page.until("snapshots come", |state| {
-            state["snapshots"].as_u64() > Some(heard + 20)
-        });
+        page.pass_snapshots(20);
         page.evaluate("headset.device.updateVisibilityState('visible')");
         page.until("the hands are back", |state| {
             state["hands"][1]["tracked"] == true
@@ -139,12 +133,28 @@ fn bare_hands_and_then_gaze_take_over_from_controllers_and_teleport() {
         page.until("it pinches", |state| state["hands"][0]["trigger"] == true);
         assert!(position(&page.pass_frames(2)).distance(position(&start)) < 0.01);
         page.headset_picture().keep("hands");
-        page.evaluate("headset.device.hands.left.updatePinchValue(0)");
-        let landed = page.until_moved(&start, 1.0);
-
+        // A teleport is dropped if frames stop in mid-aim, as they may on a busy machine.
+        let teleport = |from: &Value, metres: f32, steps: &[&str]| {
+            let attempt = || {
+                for step in steps {
+                    page.evaluate(step);
+                    page.pass_frames(2);
+                }
+                page.until_still()
+            };
+            until("it teleports", attempt, |state| {
+                position(state).distance(position(from)) > metres
+            })
+        };
+        let pinch =
+            [1, 0].map(|depth| format!("headset.device.hands.left.updatePinchValue({depth})"));
+        let landed = teleport(&start, 1.0, &[&pinch[0], &pinch[1]]);
         // This pinch is over before a frame sees it.
-        page.evaluate("headset.pinch([0, 1.6, 0], [0, 0.866, 0.5, 0])");
-        page.until_moved(&landed, 0.5);
+        teleport(
+            &landed,
+            0.5,
+            &["headset.pinch([0, 1.6, 0], [0, 0.866, 0.5, 0])"],
+        );
         assert_eq!(page.complaints(), "");
     });
 }

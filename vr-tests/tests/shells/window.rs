@@ -1,10 +1,10 @@
 //! The native client with a keyboard and a mouse, and what it says when something is missing.
 
-use crate::harness::{Client, Native, Screen, Server, isolated, until, yaw};
+use crate::harness::{Client, Native, Process, Screen, Server, isolated, until, yaw};
 use parlor_space::wrap_angle;
 use serde_json::json;
 
-const FOCUS: &str = "search --sync --onlyvisible --name ^Parlor$ windowfocus --sync";
+pub(crate) const FOCUS: &str = "search --sync --onlyvisible --name ^Parlor$ windowfocus --sync";
 
 #[test]
 fn keys_walk_and_a_captured_mouse_turns() {
@@ -113,5 +113,28 @@ fn no_gpu_and_an_unknown_room_end_a_scripted_run_with_their_cause() {
                 client.complaints()
             );
         }
+    });
+}
+
+#[test]
+fn a_damaged_list_of_known_servers_stops_only_what_needs_it_and_is_kept() {
+    isolated(|| {
+        let (screen, _server) = (Screen::start(), Server::start());
+        let home = tempfile::TempDir::new().unwrap();
+        let file = home.path().join("parlor/known-servers.txt");
+        std::fs::create_dir(file.parent().unwrap()).unwrap();
+        std::fs::write(&file, "oops").unwrap();
+        for (place, plays) in [("--offline", true), (Server::ADDRESS, false)] {
+            let mut command = screen.parlor();
+            command.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME"].map(|name| (name, home.path())));
+            command.args([place, "--frames=1", "--size=64x36", "--no-sound"]);
+            let mut client = Process::start(&mut command);
+            assert_eq!(client.finish().success(), plays, "{}", client.output());
+            assert_eq!(
+                client.output().contains("known-servers.txt: line 1"),
+                !plays
+            );
+        }
+        assert_eq!(std::fs::read_to_string(file).unwrap(), "oops");
     });
 }

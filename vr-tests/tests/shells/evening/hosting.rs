@@ -1,6 +1,6 @@
 //! "Host a room": the native client as the only server.
 
-use super::players::{NativePad, Player};
+use super::players::Player;
 use crate::harness::{Client, Native, Page, Screen, ip, isolated, other, program, script};
 use serde_json::json;
 use std::net::TcpListener;
@@ -18,7 +18,7 @@ pub(crate) fn host_a_friend(parlor: &Path) -> String {
     command.current_dir(std::env::temp_dir());
     let mut native = Native::start(command, "--offline --name Host --size 640x360");
     native.until_playing();
-    let host = NativePad(&native);
+    let host = Player::native_pad(&native);
     host.open_menu();
     host.choose("host");
     host.choose("start");
@@ -32,12 +32,9 @@ pub(crate) fn host_a_friend(parlor: &Path) -> String {
     host.open_menu();
     host.choose("invite");
     let invitation = native.until("the link is shown", |state| {
-        state["menu"]["texts"][1].is_string()
+        state["menu"]["texts"][1].to_string().contains("192.0.2.7")
     });
-    let link = invitation["menu"]["texts"][1]
-        .as_str()
-        .unwrap()
-        .replace("localhost", "192.0.2.7");
+    let link = invitation["menu"]["texts"][1].as_str().unwrap().to_owned();
     let friend = Page::open(
         &format!("{link}?name=Friend"),
         json!({"width": 64, "height": 36}),
@@ -51,6 +48,7 @@ pub(crate) fn host_a_friend(parlor: &Path) -> String {
     for id in ["back", "leave", "exit"] {
         host.choose(id);
     }
+    drop(host);
     friend.until_shown("shutting down");
     assert!(native.process.finish().success(), "{}", native.complaints());
     link

@@ -22,6 +22,7 @@ const TRIGGER: usize = 72;
 const STICK: usize = 84;
 const BARE: usize = 104;
 const ACTIVE: usize = 105;
+const B: usize = 110;
 
 pub(crate) struct Monado {
     pub(crate) service: Process,
@@ -219,6 +220,11 @@ impl Monado {
 
     pub(crate) fn pull_trigger(&mut self, pulled: bool) {
         self.set(HANDS[1] + TRIGGER, &[pulled.into()]);
+    }
+
+    pub(crate) fn press_b(&mut self, pressed: bool) {
+        self.packet[HANDS[1] + B] = pressed.into();
+        self.set(0, &[]);
     }
 
     /// Up is +1, as in OpenXR.

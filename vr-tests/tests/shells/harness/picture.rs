@@ -84,6 +84,17 @@ impl Picture {
         (total > 0.1).then(|| sum / total)
     }
 
+    /// What the one QR code in it says.
+    #[track_caller]
+    pub(crate) fn scan(&self) -> String {
+        let (width, height) = (self.width as usize, self.height as usize);
+        let green = |x: usize, y: usize| self.pixels[y * width + x][1];
+        let mut prepared = rqrr::PreparedImage::prepare_from_greyscale(width, height, green);
+        let codes = prepared.detect_grids();
+        assert_eq!(codes.len(), 1);
+        codes[0].decode().unwrap().1
+    }
+
     /// A lit, shaded scene has hundreds of colours. A blank or broken frame has a few.
     #[track_caller]
     pub(crate) fn assert_shows_a_scene(&self) {
