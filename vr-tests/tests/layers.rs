@@ -80,6 +80,7 @@ fn rules_and_scenes_know_no_socket_no_gpu_and_no_shell() {
         "parlor-play",
         "parlor-scene",
         "parlor-sound",
+        "parlor-voxels",
     ];
     for name in workspace.games.iter().map(String::as_str).chain(pure) {
         workspace.assert_never_reaches(

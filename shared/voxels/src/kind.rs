@@ -1,0 +1,173 @@
+//! What the table in `assets/blocks.txt` says of each kind of block.
+
+use crate::Block;
+
+include!(concat!(env!("OUT_DIR"), "/table.rs"));
+
+/// A line of the table.
+#[derive(Debug, PartialEq)]
+pub struct Kind {
+    /// In lower case, with underscores.
+    pub name: &'static str,
+    /// The room that it takes.
+    pub shape: Shape,
+    /// How it covers what is behind it.
+    pub look: Look,
+    /// What it is made of.
+    pub stuff: Stuff,
+    /// How long it resists, where stone is 1.5. Below zero it cannot be dug.
+    pub hardness: f32,
+    /// The red, green and blue light that it gives, from 0 to 15.
+    pub glow: [u8; 3],
+    /// Its top's main colour in sRGB, for maps and dust.
+    pub colour: [u8; 3],
+    /// Side, top, bottom, and the side of a pillar that lies.
+    pub(crate) tiles: [u16; 4],
+}
+
+impl Kind {
+    /// Its name for people: "Oak planks".
+    pub fn title(&self) -> String {
+        let mut title = self.name.replace('_', " ");
+        title[..1].make_ascii_uppercase();
+        title
+    }
+}
+
+/// The room that a block takes, and what its state means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// None.
+    Empty,
+    /// All of it.
+    Cube,
+    /// A cube with a grain: upright in state 0, along X in 1 and along Z in 2.
+    Pillar,
+    /// The lower half in state 0, and the upper in 1.
+    Slab,
+    /// Rising towards -X, +X, -Z or +Z in states 0 to 3, and upside down with 4 added.
+    Stairs,
+    /// Two crossed pictures.
+    Plant,
+    /// A post with rails to its neighbours.
+    Post,
+    /// A thin layer on the floor.
+    Sheet,
+    /// A stick on the floor in state 0, and on the wall towards -X, +X, -Z or +Z in 1 to 4.
+    Torch,
+    /// A small box on the floor in state 0, and under the ceiling in 1.
+    Lantern,
+    /// Its state is its [flow](Block::flow).
+    Fluid,
+}
+
+impl Shape {
+    pub(crate) fn states(self) -> u8 {
+        match self {
+            Self::Empty | Self::Cube | Self::Plant | Self::Post | Self::Sheet => 1,
+            Self::Slab | Self::Lantern => 2,
+            Self::Pillar => 3,
+            Self::Torch => 5,
+            Self::Stairs => 8,
+            Self::Fluid => Block::FALLING + 1,
+        }
+    }
+}
+
+/// How a block covers what is behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// Wholly.
+    Opaque,
+    /// With holes.
+    CutOut,
+    /// With a tint.
+    Translucent,
+}
+
+/// What a block is made of, which decides how it sounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "each is its name")]
+pub enum Stuff {
+    Stone,
+    Soil,
+    Sand,
+    Snow,
+    Wood,
+    Leaves,
+    Plant,
+    Cloth,
+    Glass,
+    Metal,
+    Liquid,
+}
+
+/// How a tile is painted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Design {
+    pub(crate) pattern: Pattern,
+    pub(crate) colours: [[u8; 3]; 2],
+    /// Whether it is turned on its side.
+    pub(crate) turned: bool,
+}
+
+/// The patterns that the table may name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pattern {
+    Bark,
+    Birch,
+    Books,
+    Bricks,
+    Bush,
+    Carved,
+    Chequer,
+    Cloth,
+    Cobble,
+    Crystal,
+    Embers,
+    Fern,
+    Flower,
+    Fringe,
+    Furrows,
+    Gem,
+    Glass,
+    Glowcap,
+    Grains,
+    Gravel,
+    Ice,
+    Lamp,
+    Lantern,
+    Lattice,
+    Lava,
+    Leaves,
+    Lode,
+    Masonry,
+    Metal,
+    MossyCobble,
+    MossyMasonry,
+    Mushroom,
+    Ore,
+    Pad,
+    Planks,
+    Plaster,
+    Polished,
+    Reeds,
+    Ribs,
+    Rings,
+    Rock,
+    Shards,
+    Shingles,
+    Soil,
+    Spike,
+    Spots,
+    Stained,
+    Staves,
+    Strata,
+    Thatch,
+    Timber,
+    Torch,
+    Tuft,
+    Turf,
+    Twigs,
+    Water,
+}

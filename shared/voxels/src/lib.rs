@@ -1,0 +1,19 @@
+//! A world of blocks: what they are, where a seed puts them, and how they are lit and meshed.
+//!
+//! Everything here is a pure function, with the same bits on wasm and native.
+
+mod block;
+mod cast;
+mod chunk;
+mod grid;
+mod kind;
+mod land;
+mod terrain;
+
+pub use block::{Block, Bounds, Fluid};
+pub use cast::{Hit, cast};
+pub use chunk::Chunk;
+pub use grid::{BOTTOM, SEA, SIDE, TOP, VOLUME, chunk_of, index_of, position_of};
+pub use kind::{Kind, Look, Shape, Stuff};
+pub use land::Land;
+pub use terrain::{Biome, GENERATOR, Spot, Terrain, WorldType};
