@@ -123,7 +123,9 @@ fn a_stick_moves_the_menus_focus_and_then_eyes_and_a_pinch_choose_through_a_blin
         let join = items.find(|item| item["id"] == "join").unwrap();
         let eyes = Vec3::Y * 1.6;
         layer.order(json!({"pinch": [0, 0], "gaze": [eyes, towards(eyes, &join["at"])]}));
-        client.pass_frames(2);
+        // The report lags, so the first frames that it counts may be from before that order.
+        client.pass_frames(1);
+        client.pass_frames(1);
         layer.order(json!({"pinch": [1, 0], "gaze": []}));
         let page = || client.state()["menu"]["page"].take();
         assert_eq!(until("it chooses", page, |page| *page != "home"), "join");
