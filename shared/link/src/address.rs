@@ -1,7 +1,7 @@
 //! A room's link, as people paste it.
 
-use parlor_protocol::Destination;
 use parlor_protocol::framing::PLAY_PATH;
+use parlor_protocol::{Destination, Pass};
 use std::str::FromStr;
 use url::{Host, Url};
 
@@ -13,6 +13,8 @@ pub const DEFAULT_PORT: u16 = 8787;
 pub struct Address {
     /// The room.
     pub destination: Destination,
+    /// What to show first on each connection, if the server has sign-in.
+    pub pass: Option<Pass>,
     /// Whether TCP is wrapped in TLS. QUIC always is.
     pub(crate) secure: bool,
     host: Host,
@@ -26,6 +28,7 @@ impl Address {
     pub fn this_machine() -> Self {
         Self {
             destination: Destination::Public(None),
+            pass: None,
             secure: false,
             host: Host::Domain("localhost".to_owned()),
             port: DEFAULT_PORT,
@@ -100,6 +103,7 @@ impl FromStr for Address {
         };
         Ok(Self {
             destination,
+            pass: None,
             secure: url.scheme() != "http",
             host,
             port: url.port_or_known_default().unwrap_or(DEFAULT_PORT),

@@ -47,6 +47,7 @@ pub async fn dial(
     let outcome = timeout(PATIENCE, attempt).await;
     outcome
         .unwrap_or_else(|_| Err(unreachable("it did not answer")))
+        .inspect(|link| (address.pass.iter()).for_each(|pass| link.outbox.send(pass.into())))
         .map_err(|error| match error {
             DialError::Unreachable(why) => {
                 unreachable(format!("cannot reach {}: {why}", address.authority()))

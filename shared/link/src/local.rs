@@ -5,6 +5,7 @@ use crate::{Inbox, Link};
 use futures_util::StreamExt;
 use parlor_play::Solo;
 use parlor_protocol::{Lane, Transport};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -13,6 +14,7 @@ use tokio::task::JoinSet;
 /// `attend` is lent the room after each thing that it does.
 pub fn local(mut solo: Solo, mut attend: impl FnMut(&mut Solo) + Send + 'static) -> Link {
     let (outbox, backlog) = Outbox::new(None);
+    let meter = Arc::clone(&backlog.meter);
     let (sender, mut receiver) = mpsc::channel(256);
     let room = async move {
         let started = Instant::now();
@@ -44,6 +46,7 @@ pub fn local(mut solo: Solo, mut attend: impl FnMut(&mut Solo) + Send + 'static)
             packets: futures_util::stream::poll_fn(move |context| receiver.poll_recv(context))
                 .boxed(),
             writer: Some(writer),
+            meter,
         },
     }
 }

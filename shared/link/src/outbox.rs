@@ -1,5 +1,6 @@
 //! What waits to be sent on one connection, in bounded queues by lane.
 
+use crate::meter::{Meter, Reading};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
 use parlor_protocol::{Lane, Packet, framing};
 use std::collections::VecDeque;
@@ -49,6 +50,7 @@ pub(crate) struct Backlog {
     changed: Notify,
     /// Apart from `changed`, so that it is not woken by every packet.
     ending: Notify,
+    pub(crate) meter: Arc<Meter>,
 }
 
 impl Backlog {
@@ -145,6 +147,7 @@ impl Outbox {
         if packet.lane == Lane::Latest {
             return self.send_latest(&packet.bytes, &mut Scratch::default());
         }
+        self.backlog.meter.count_sent(packet.bytes.len());
         let queues = &mut *self.backlog.queues();
         let (queue, bytes, limit) = match packet.lane {
             _ if queues.overflowed => return,
@@ -166,6 +169,7 @@ impl Outbox {
 
     /// Sends a datagram on the latest lane. With a kept `scratch`, it allocates nothing.
     pub fn send_latest(&self, datagram: &[u8], scratch: &mut Scratch) {
+        self.backlog.meter.count_sent(datagram.len());
         let mut message = scratch.tagged(datagram);
         if let Some(session) = &self.datagrams {
             message.advance(1);
@@ -180,6 +184,15 @@ impl Outbox {
         queues.latest.push_back(message);
         drop(queues);
         self.backlog.changed.notify_waiters();
+    }
+
+    /// The connection's figures. A busy WebSocket is timed again for the next reading.
+    pub fn reading(&self) -> Reading {
+        let mut reading = self.backlog.meter.read();
+        if let Some(session) = &self.datagrams {
+            reading.round_trip = Some(session.rtt());
+        }
+        reading
     }
 
     /// Drops what still waits on the latest lane. The server calls it before each tick, so that a

@@ -41,8 +41,13 @@ impl Link {
         let (send, receive) = streams.map_err(Closed::gone)?;
         let (outbox, backlog) = Outbox::new(Some(session.clone()));
         let packets = read(session.clone(), receive, side).boxed();
+        let meter = Arc::clone(&backlog.meter);
         let writer = Some(mover.spawn(write(session, send, backlog, side)));
-        let inbox = Inbox { packets, writer };
+        let inbox = Inbox {
+            packets,
+            writer,
+            meter,
+        };
         Ok(Self {
             transport,
             outbox,

@@ -1,5 +1,6 @@
 //! The lanes on a WebSocket: small messages first, and bulk in pieces behind them.
 
+use crate::meter::Meter;
 use crate::outbox::{Backlog, Outbox, Waiting};
 use crate::{Allowance, Closed, IDLE_TIMEOUT, Inbox, KEEP_ALIVE, Link, Mover, Side};
 use bytes::Bytes;
@@ -50,8 +51,10 @@ where
 {
     let (sink, messages) = socket.split();
     let (outbox, backlog) = Outbox::new(None);
+    let meter = Arc::clone(&backlog.meter);
     let reader = Reader {
         messages,
+        meter: Arc::clone(&meter),
         frames: SocketReader::new(side.bulk_limit()),
         allowance: (side == Side::Server).then(Allowance::default),
         heard: Instant::now(),
@@ -72,12 +75,14 @@ where
         inbox: Inbox {
             packets: packets.boxed(),
             writer: Some(writer),
+            meter,
         },
     }
 }
 
 struct Reader<Messages> {
     messages: Messages,
+    meter: Arc<Meter>,
     frames: SocketReader,
     /// For a client's pings, pongs and pieces, which make no packet and so are counted nowhere else.
     allowance: Option<Allowance>,
@@ -109,6 +114,7 @@ impl<Messages: Stream<Item = Result<Message, Error>> + Unpin> Reader<Messages> {
                 }
                 Some(Message::Text(_)) => return Err(TEXT.into()),
                 Some(Message::Close(_)) | None => return Err(Closed::gone(CLOSED)),
+                Some(Message::Pong(_)) => self.meter.note_pong(),
                 Some(_) => {}
             }
             self.allowance.as_mut().map_or(Ok(()), Allowance::spend)?;
@@ -143,7 +149,8 @@ async fn write(
     let mut ping = pin!(sleep(KEEP_ALIVE));
     loop {
         // Pings go out however busy the link is, since a peer that only listens answers them.
-        if ping.is_elapsed() {
+        if ping.is_elapsed() || backlog.meter.wants_ping() {
+            backlog.meter.note_ping();
             ping.as_mut().reset(Instant::now() + KEEP_ALIVE);
             sink.feed(Message::Ping(Bytes::new())).await?;
         }

@@ -163,6 +163,12 @@ pub enum Cause {
     Closed,
     /// The server's storage failed.
     Storage,
+    /// The server lets in only those who have signed in, and no good pass was shown.
+    SignIn,
+    /// The account that signed in is not on the guest list.
+    Uninvited,
+    /// Too much has come from the client's address. The text says for how long to wait.
+    Limited,
 }
 
 /// The server's last message on a connection.
