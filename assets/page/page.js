@@ -5,7 +5,7 @@ const KEY = "parlor.settings";
 const NAME_LINE = /^name = (".*")$/m;
 
 /**
- * @template {HTMLElement} T
+ * @template {Element} T
  * @param {string} selector
  * @param {new () => T} kind
  * @param {ParentNode} within

@@ -1,5 +1,6 @@
 //! The `parlor` program: its flags, and starting the link and the window.
 
+mod account;
 mod clipboard;
 mod desk;
 mod hosting;
@@ -57,6 +58,9 @@ struct Flags {
     /// Print every setting as that file leaves it, name its wrong lines, and end
     #[arg(long)]
     show_settings: bool,
+    /// Forget your sign-in to the link's server, or to every server, and end
+    #[arg(long)]
+    sign_out: bool,
     /// Your name for this once, of up to 16 characters
     #[arg(long, default_value = "", hide_default_value = true)]
     name: String,
@@ -132,6 +136,9 @@ fn run(flags: Flags) -> Result<()> {
         return settings
             .context("this user has no folder for settings; name a file with --settings")?
             .show();
+    }
+    if flags.sign_out {
+        return account::sign_out(flags.link.as_ref());
     }
     let address = flags.link.clone().unwrap_or_else(Address::this_machine);
     let (destination, game) = match address.destination.clone() {

@@ -1,5 +1,6 @@
 //! The app, shared between the window and a thread that keeps its link going when frames stop.
 
+use crate::account::Account;
 use crate::clipboard::Clipboard;
 use crate::hosting::Hosting;
 use crate::settings::SettingsFile;
@@ -115,9 +116,13 @@ type Opening<'a> = Pin<Box<dyn Future<Output = Result<Link, DialError>> + 'a>>;
 
 type Enquiring<'a> = Pin<Box<dyn Future<Output = Result<Packet, String>> + 'a>>;
 
-async fn enquire(route: &Route, question: Packet) -> Result<Packet, String> {
-    let link = dial(&route.address, route.only, &route.known).await;
-    let mut link = link.map_err(|error| error.to_string())?;
+fn open<'a>(route: &'a Route, account: &Account) -> Opening<'a> {
+    let address = account.stamp(&route.address);
+    Box::pin(async move { dial(&address, route.only, &route.known).await })
+}
+
+async fn enquire(opening: Opening<'_>, question: Packet) -> Result<Packet, String> {
+    let mut link = opening.await.map_err(|error| error.to_string())?;
     link.outbox.send(question);
     let answer = tokio::time::timeout(ANSWER, link.inbox.next()).await;
     let answer = answer.map_err(|_| "the server did not answer")?;
@@ -134,6 +139,7 @@ async fn keep_link(
     let mut route = route;
     let (mut link, mut opening): (Option<Link>, Option<Opening<'_>>) = (None, None);
     let mut enquiring: Option<Enquiring<'_>> = None;
+    let mut account = Account::default();
     let mut closing = JoinSet::new();
     let mut clipboard = Clipboard::default();
     let mut timer = tokio::time::interval(PUMP);
@@ -149,7 +155,12 @@ async fn keep_link(
             }
             Some(answer) = async { Some(enquiring.as_mut()?.await) } => {
                 enquiring = None;
+                let answer = answer.map(|packet| account.attend(&route.address, packet));
                 shared.with(|app, _| app.handle_answer(answer));
+                None
+            }
+            Some(outcome) = account.signed_in() => {
+                shared.with(|app, _| app.handle_sign_in(outcome));
                 None
             }
             Some(opened) = async { Some(opening.as_mut()?.await) } => {
@@ -161,6 +172,7 @@ async fn keep_link(
                 })
             }
             Some(packet) = async { Some(link.as_mut()?.inbox.next().await) } => {
+                let packet = packet.map(|packet| account.attend(&route.address, packet));
                 Some(packet.map_or_else(|closed| LinkEvent::Lost(closed.to_string()), LinkEvent::Packet))
             }
         };
@@ -179,9 +191,13 @@ async fn keep_link(
             std::iter::from_fn(|| app.poll_request()).collect()
         });
         match shared.with(|app, _| app.poll_errand()) {
-            Some(Errand::Enquire(question)) => enquiring = Some(Box::pin(enquire(route, question))),
+            Some(Errand::Enquire(question)) => {
+                enquiring = Some(Box::pin(enquire(open(route, &account), question)))
+            }
             Some(Errand::Host(question)) => {
-                let ask = async { enquire(hosting.start().await?, question).await };
+                let ask = async {
+                    enquire(open(hosting.start().await?, &Account::default()), question).await
+                };
                 enquiring = Some(Box::pin(ask));
             }
             Some(Errand::MoveToHosted) => {
@@ -202,7 +218,7 @@ async fn keep_link(
                         .for_each(|link| link.outbox.send(packet.clone()));
                     continue;
                 }
-                Request::Dial => Some(Box::pin(dial(&route.address, route.only, &route.known))),
+                Request::Dial => Some(open(route, &account)),
                 Request::OpenLocal => Some(Box::pin(std::future::ready(Ok(rooms.open())))),
                 Request::HangUp => None,
             };

@@ -1,10 +1,11 @@
 //! The HTTP routes, and the JSON API behind them.
 
+use crate::access;
 use crate::arrival::Arrival;
 use crate::directory::{Absent, CreateError, Listing, Wish, room_name};
-use crate::{Host, PATIENCE, pages, room_link, session, status};
+use crate::{Host, PATIENCE, admin, pages, room_link, session, sign_in, status};
 use axum::body::Body;
-use axum::extract::{Path, Request, State};
+use axum::extract::{Path, RawQuery, Request, State};
 use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Response};
@@ -14,8 +15,8 @@ use futures_util::StreamExt;
 use hyper_util::rt::TokioIo;
 use parlor_link::Link;
 use parlor_play::Room;
-use parlor_protocol::Destination;
 use parlor_protocol::framing::PLAY_PATH;
+use parlor_protocol::{Destination, Pass};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -41,29 +42,25 @@ pub(crate) fn routes(host: Arc<Host>) -> Router {
         .route("/readyz", get(status::readiness))
         .route("/api/build", get(status::build))
         .route("/metrics", get(metrics))
+        .merge(admin::routes())
+        .merge(sign_in::routes())
         .fallback(async || Refusal(StatusCode::NOT_FOUND, "there is no such page".to_owned()))
         .method_not_allowed_fallback(async || {
             let reason = "this route does not take that method";
             Refusal(StatusCode::METHOD_NOT_ALLOWED, reason.to_owned())
         })
-        .layer(axum::middleware::map_response(forbid_sniffing))
+        .layer(axum::middleware::from_fn_with_state(
+            Arc::clone(&host),
+            access::guard,
+        ))
         .with_state(host)
-}
-
-/// Answers repeat what strangers typed, which no browser may take for a page or a script.
-async fn forbid_sniffing(mut response: Response) -> Response {
-    let never = HeaderValue::from_static("nosniff");
-    response
-        .headers_mut()
-        .insert(header::X_CONTENT_TYPE_OPTIONS, never);
-    response
 }
 
 /// An error, as `{"error": text}`.
 pub(crate) struct Refusal(pub(crate) StatusCode, pub(crate) String);
 
 impl Refusal {
-    fn bad_request(reason: impl ToString) -> Self {
+    pub(crate) fn bad_request(reason: impl ToString) -> Self {
         Self(StatusCode::BAD_REQUEST, reason.to_string())
     }
 }
@@ -92,11 +89,17 @@ async fn websocket(
     let response =
         create_response_with_body(&request, Body::empty).map_err(Refusal::bad_request)?;
     let upgrade = hyper::upgrade::on(&mut request);
-    let caller = session::Caller::new(arrival.mover, arrival.client);
+    let mut caller = session::Caller::new(arrival.mover, arrival.client);
+    caller.pass = sign_in::shown_pass(request.headers()).map(|pass| Pass(pass.to_owned()));
+    // Any other connection was counted when it was accepted.
+    let hold = arrival
+        .is_proxied
+        .then(|| host.access.limits.connect(arrival.client));
+    let hold = hold.transpose()?;
     tokio::spawn(async move {
         if let Ok(upgraded) = upgrade.await {
             let link = Link::over_socket(TokioIo::new(upgraded), &caller.mover).await;
-            session::start(&host, caller, link);
+            session::start(&host, caller, link, hold);
         }
     });
     Ok(response)
@@ -115,8 +118,13 @@ async fn games(State(host): Shared) -> Json<Value> {
 async fn webtransport(
     State(host): Shared,
     Extension(arrival): Extension<Arrival>,
+    headers: HeaderMap,
 ) -> impl IntoResponse {
-    let pin = json!({ "port": arrival.udp_port(&host), "hash": host.identity.webtransport_hash() });
+    let mut pin =
+        json!({ "port": arrival.udp_port(&host), "hash": host.identity.webtransport_hash() });
+    if let (Some(sign_in), Some(pass)) = (&host.access.sign_in, sign_in::shown_pass(&headers)) {
+        pin["pass"] = sign_in.ticket(pass).into();
+    }
     ([(header::CACHE_CONTROL, "no-store")], Json(pin))
 }
 
@@ -163,11 +171,14 @@ async fn list_rooms(State(host): Shared, Extension(arrival): Extension<Arrival>)
     )
 }
 
-pub(crate) async fn find_room(host: &Host, code: &str) -> Result<Listing, Refusal> {
-    let code = code
-        .parse()
-        .map_err(|reason: &str| Absent::Unknown(reason.to_owned()))?;
-    Ok(host.rooms.find(&Destination::Room(code)).await?)
+pub(crate) async fn find_room(
+    host: &Host,
+    arrival: &Arrival,
+    code: &str,
+) -> Result<Listing, Refusal> {
+    let unknown = |reason: &str| Refusal(StatusCode::NOT_FOUND, reason.to_owned());
+    let room = Destination::Room(code.parse().map_err(unknown)?);
+    Ok(access::find_room(host, arrival.client, &room).await?)
 }
 
 async fn one_room(
@@ -176,7 +187,7 @@ async fn one_room(
     Path(code): Path<String>,
 ) -> Result<Json<Value>, Refusal> {
     Ok(Json(describe(
-        &find_room(&host, &code).await?,
+        &find_room(&host, &arrival, &code).await?,
         &arrival.base(&host),
     )))
 }
@@ -232,11 +243,8 @@ async fn read_body(body: Body) -> Result<Vec<u8>, Refusal> {
     Ok(bytes)
 }
 
-async fn create_room(
-    State(host): Shared,
-    Extension(arrival): Extension<Arrival>,
-    body: Body,
-) -> Result<Json<Value>, Refusal> {
+/// `what` is what the body should be, for an error to name.
+pub(crate) async fn read_json<T: DeserializeOwned>(body: Body, what: &str) -> Result<T, Refusal> {
     let slow = |_| {
         Refusal(
             StatusCode::REQUEST_TIMEOUT,
@@ -246,10 +254,23 @@ async fn create_room(
     let body = tokio::time::timeout(PATIENCE, read_body(body)).await;
     let body = body.map_err(slow)??;
     let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
-    let room: NewRoom = serde_json::from_slice(json).map_err(|error| {
-        Refusal::bad_request(format!("the body is not a room as JSON: {error}"))
-    })?;
+    serde_json::from_slice(json)
+        .map_err(|error| Refusal::bad_request(format!("the body is not {what} as JSON: {error}")))
+}
+
+pub(crate) fn parameter(query: &RawQuery, name: &str) -> Option<String> {
+    let mut pairs = url::form_urlencoded::parse(query.0.as_deref()?.as_bytes());
+    Some(pairs.find(|(key, _)| key == name)?.1.into_owned())
+}
+
+async fn create_room(
+    State(host): Shared,
+    Extension(arrival): Extension<Arrival>,
+    body: Body,
+) -> Result<Json<Value>, Refusal> {
+    let room: NewRoom = read_json(body, "a room").await?;
     let wish = room.into_wish().map_err(Refusal::bad_request)?;
+    access::allow_room(&host, arrival.client).await?;
     let listing = host.rooms.create(wish).await.map_err(|error| {
         let status = match error {
             CreateError::Invalid(_) => StatusCode::BAD_REQUEST,

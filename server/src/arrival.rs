@@ -14,7 +14,8 @@ pub(crate) struct Arrival {
     pub(crate) authority: Option<Authority>,
     /// The client's address. One of IPv4 is never in IPv6's form.
     pub(crate) client: IpAddr,
-    is_proxied: bool,
+    /// Whether it came through a named proxy.
+    pub(crate) is_proxied: bool,
     /// That of its connection, which may become a player's.
     pub(crate) mover: Mover,
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use parlor_bots::{Crowd, Motion, Outcome, Plan};
 use parlor_link::Address;
-use parlor_protocol::Transport;
+use parlor_protocol::{Pass, Transport};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,6 +26,9 @@ pub(crate) struct Bots {
     /// Stand still and replay this recording of a head and two hands
     #[arg(long, value_name = "CSV")]
     motion: Option<PathBuf>,
+    /// For a server that has sign-in, its admin token
+    #[arg(long, value_name = "TEXT", env = "PARLOR_PASS", hide_env_values = true)]
+    pass: Option<String>,
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -40,10 +43,11 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Bots {
-    pub(crate) async fn run(self) -> Result<ExitCode> {
+    pub(crate) async fn run(mut self) -> Result<ExitCode> {
         let motion = self.motion.as_ref().map(|file| {
             Motion::read(file).with_context(|| format!("cannot use {}", file.display()))
         });
+        self.link.pass = self.pass.map(Pass);
         let plan = Plan {
             address: self.link,
             transport: self.transport,

@@ -1,6 +1,7 @@
 //! Answers to the menus' questions about rooms, which come over the same links as play.
 
 use crate::Host;
+use crate::access;
 use crate::directory::{CreateError, Listing, Wish, room_name};
 use parlor_protocol::{
     Cause, Destination, Enquiry, Farewell, Lane, Packet, RoomCard, ServerMessage, encode,
@@ -9,7 +10,7 @@ use std::cmp::Reverse;
 use std::net::IpAddr;
 
 pub(crate) async fn answer(host: &Host, enquiry: Enquiry, client: IpAddr) -> Packet {
-    let listings = match look_up(host, enquiry).await {
+    let listings = match look_up(host, client, enquiry).await {
         Ok(listings) => listings,
         Err(farewell) => return farewell.into(),
     };
@@ -25,10 +26,12 @@ pub(crate) async fn answer(host: &Host, enquiry: Enquiry, client: IpAddr) -> Pac
     Packet::new(Lane::Ordered, encode(&answer))
 }
 
-async fn look_up(host: &Host, enquiry: Enquiry) -> Result<Vec<Listing>, Farewell> {
+async fn look_up(host: &Host, client: IpAddr, enquiry: Enquiry) -> Result<Vec<Listing>, Farewell> {
     Ok(match enquiry {
         Enquiry::Listed => host.rooms.listed().await,
-        Enquiry::Find(code) => vec![host.rooms.find(&Destination::Room(code)).await?],
+        Enquiry::Find(code) => {
+            vec![access::find_room(host, client, &Destination::Room(code)).await?]
+        }
         Enquiry::Create {
             game,
             name,
@@ -42,6 +45,7 @@ async fn look_up(host: &Host, enquiry: Enquiry) -> Result<Vec<Listing>, Farewell
                 options,
                 ..Wish::default()
             };
+            access::allow_room(host, client).await?;
             vec![host.rooms.create(wish).await.map_err(|error| {
                 let cause = match error {
                     CreateError::Invalid(_) => Cause::Unknown,

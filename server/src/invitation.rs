@@ -102,11 +102,17 @@ pub(crate) fn print(server: &Server, settings: &Settings, coloured: bool) {
         }
         _ => String::new(),
     };
+    let base = match link.rsplit_once("/r/") {
+        Some((base, _)) if public_url.is_some() || !bound.ip().is_loopback() => base.to_owned(),
+        _ => format!("http://{here}"),
+    };
     let text = format!(
         "\n{call}\n\n  {link}\n\n{qr}\n\
-         {others}{plain}  On this machine:  {local}\n  Start page:       http://{here}/\n\n\
+         {others}{plain}  On this machine:  {local}\n  Start page:       http://{here}/\n\
+         \x20 Admin (private):  {admin}\n\n\
          {certificate}{reach}\n\
          Ctrl+C stops the server.\n",
+        admin = server.admin_link(&base),
         certificate = certificate(settings),
         qr = qr_code(&link, coloured),
         local = room_link(&format!("http://{here}"), code),

@@ -4,6 +4,7 @@
 //! says why it was refused.
 
 use crate::PATIENCE;
+use crate::access::Hold;
 use parlor_link::Mover;
 use std::io::{ErrorKind, IoSlice, Result};
 use std::pin::Pin;
@@ -13,15 +14,17 @@ use tokio::net::TcpStream;
 use tokio::runtime::Handle;
 use tokio::sync::OwnedSemaphorePermit;
 
+/// A place under the limits on connections: the server's, and the address's.
+type Slot = (OwnedSemaphorePermit, Option<Hold>);
+
 pub(crate) struct Lingering {
-    /// The stream, and its place under the limit on connections.
-    held: Option<(TcpStream, OwnedSemaphorePermit)>,
+    held: Option<(TcpStream, Slot)>,
     /// Until the stream has followed its tasks to their core.
     mover: Option<Mover>,
 }
 
 impl Lingering {
-    pub(crate) fn new(stream: TcpStream, slot: OwnedSemaphorePermit, mover: Mover) -> Self {
+    pub(crate) fn new(stream: TcpStream, slot: Slot, mover: Mover) -> Self {
         let (held, mover) = (Some((stream, slot)), Some(mover));
         Self { held, mover }
     }

@@ -1,7 +1,9 @@
 //! The web client: two pages, and files under hashed names that are compressed ahead of time.
 
-use crate::Host;
 use crate::api::{Refusal, Shared, find_room};
+use crate::arrival::Arrival;
+use crate::{Host, access};
+use axum::Extension;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap, HeaderValue};
@@ -28,6 +30,7 @@ pub struct WebFile {
 /// The start page, or with `?game=G` the way to that game's public room.
 pub(crate) async fn start(
     State(host): Shared,
+    Extension(arrival): Extension<Arrival>,
     RawQuery(query): RawQuery,
     headers: HeaderMap,
 ) -> Response {
@@ -36,14 +39,11 @@ pub(crate) async fn start(
     let Some((_, game)) = pairs.find(|(key, _)| key == "game") else {
         return page(&host, "index.html", &headers);
     };
-    match host
-        .rooms
-        .find(&Destination::Public(Some(game.into())))
-        .await
-    {
+    let public = Destination::Public(Some(game.into()));
+    match access::find_room(&host, arrival.client, &public).await {
         Ok(room) => Redirect::to(&format!("r/{}?{query}", room.summary.code)).into_response(),
-        Err(absent) => {
-            let Refusal(status, reason) = absent.into();
+        Err(farewell) => {
+            let Refusal(status, reason) = farewell.into();
             (status, reason).into_response()
         }
     }
@@ -52,11 +52,12 @@ pub(crate) async fn start(
 /// An unknown room gets the page too, which says so and offers a local game.
 pub(crate) async fn room(
     State(host): Shared,
+    Extension(arrival): Extension<Arrival>,
     Path(code): Path<String>,
     headers: HeaderMap,
 ) -> Response {
     let mut response = page(&host, "play.html", &headers);
-    if let Err(Refusal(status, _)) = find_room(&host, &code).await {
+    if let Err(Refusal(status, _)) = find_room(&host, &arrival, &code).await {
         *response.status_mut() = status;
     }
     response
@@ -65,13 +66,14 @@ pub(crate) async fn room(
 /// The page's own links are relative, and would be wrong behind the slash.
 pub(crate) async fn room_with_slash(
     State(host): Shared,
+    Extension(arrival): Extension<Arrival>,
     Path(code): Path<String>,
     RawQuery(query): RawQuery,
 ) -> Result<Redirect, Refusal> {
     let query = query.map(|query| format!("?{query}")).unwrap_or_default();
     Ok(Redirect::to(&format!(
         "../{}{query}",
-        find_room(&host, &code).await?.summary.code
+        find_room(&host, &arrival, &code).await?.summary.code
     )))
 }
 
@@ -111,7 +113,7 @@ pub(crate) fn build(files: &[WebFile]) -> Option<&'static str> {
     upgrader(files)?.name.split('.').nth(1)
 }
 
-fn page(host: &Host, name: &str, headers: &HeaderMap) -> Response {
+pub(crate) fn page(host: &Host, name: &str, headers: &HeaderMap) -> Response {
     match host.settings.web.iter().find(|file| file.name == name) {
         Some(file) => respond(file, headers, "no-cache"),
         None => {

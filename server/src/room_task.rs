@@ -1,7 +1,10 @@
 //! The task that runs one room: it ticks at 30 Hz while anyone holds a seat, and runs its errands.
 
+mod census;
 mod clerk;
 mod life;
+
+pub(crate) use census::Census;
 
 use crate::archive::Archive;
 use crate::cores::{Berth, Cores, TICK};
@@ -13,7 +16,7 @@ use clerk::{Clerk, Report};
 use parlor_link::{Outbox, Scratch};
 use parlor_play::{ConnectionId, Errand, Output, Reply, Room};
 use parlor_protocol::{
-    Cause, Destination, Farewell, Fault, Hello, Lane, Packet, PlayerId, RoomCode, Token,
+    Cause, Destination, Farewell, Fault, Hello, Lane, Packet, PlayerId, RoomCode, Token, Transport,
 };
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -22,7 +25,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::runtime::Handle;
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -49,6 +52,8 @@ pub(crate) enum Mail {
     Notice(String),
     /// Send away whoever this covers.
     Ban(Ban),
+    /// Say who is here, and how they fare.
+    Census(oneshot::Sender<Census>),
     /// Send everyone away, and end.
     Close(Farewell),
 }
@@ -72,6 +77,8 @@ struct Client {
     claim: Option<Token>,
     player: Option<PlayerId>,
     address: IpAddr,
+    account: Option<String>,
+    transport: Transport,
 }
 
 struct RoomTask {
@@ -86,6 +93,8 @@ struct RoomTask {
     closing: Option<Farewell>,
     clients: BTreeMap<ConnectionId, Client>,
     scratch: Scratch,
+    /// Its ticks so far, and the time that they took.
+    work: (u64, Duration),
     clerk: Clerk,
     archive: Option<Archive>,
     jobs: JoinSet<Reply>,
@@ -122,6 +131,7 @@ pub(crate) fn spawn(
         closing: None,
         clients: BTreeMap::new(),
         scratch: Scratch::default(),
+        work: Default::default(),
         clerk: Clerk::start(
             surroundings.storage.clone(),
             stored.id,
@@ -215,9 +225,9 @@ impl RoomTask {
             }
         });
         self.metrics.bytes_sent.inc_by(sent);
-        self.metrics
-            .tick_seconds
-            .observe(started.elapsed().as_secs_f64());
+        let took = started.elapsed();
+        self.work = (self.work.0 + 1, self.work.1 + took);
+        self.metrics.tick_seconds.observe(took.as_secs_f64());
     }
 
     fn read(&mut self, mail: Mail) {
@@ -237,6 +247,7 @@ impl RoomTask {
                     }
                 }
             }
+            Mail::Census(tell) => drop(tell.send(self.census())),
             Mail::Close(farewell) => self.closing = Some(farewell),
         }
     }
@@ -272,6 +283,8 @@ impl RoomTask {
             claim,
             player: hello.key.map(|key| key.id()),
             address: caller.client,
+            account: caller.account,
+            transport: caller.transport,
         };
         self.clients.insert(connection, client);
         let token = Token(crate::random());

@@ -1,11 +1,12 @@
 //! One player's connection, on any transport: the greeting, then its packets to the room.
 
+use crate::access::{self, Deed, Hold};
 use crate::directory::Awake;
 use crate::room_task::Mail;
 use crate::{Host, PATIENCE, enquiries, passwords};
 use parlor_link::{Allowance, Closed, Inbox, Link, Mover, Outbox};
 use parlor_play::ConnectionId;
-use parlor_protocol::{Cause, Enquiry, Farewell, Fault, Hello, Lane};
+use parlor_protocol::{Cause, Enquiry, Farewell, Fault, Hello, Lane, Pass, Transport};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,6 +22,12 @@ pub(crate) struct Caller {
     pub(crate) mover: Mover,
     /// The client's address. Behind a named proxy, it is the forwarded one.
     pub(crate) client: IpAddr,
+    /// The one that came with its WebSocket's request.
+    pub(crate) pass: Option<Pass>,
+    /// Known once it is open.
+    pub(crate) transport: Transport,
+    /// Whom it has signed in as.
+    pub(crate) account: Option<String>,
 }
 
 impl Caller {
@@ -31,14 +38,20 @@ impl Caller {
             connection,
             mover,
             client,
+            pass: None,
+            transport: Transport::WebSocket,
+            account: None,
         }
     }
 }
 
 /// Serves a link in a task of its own.
-pub(crate) fn start(host: &Arc<Host>, caller: Caller, link: Link) {
+pub(crate) fn start(host: &Arc<Host>, caller: Caller, link: Link, hold: Option<Hold>) {
     let (shared, mover) = (Arc::clone(host), caller.mover.clone());
-    let task = async move { serve(&shared, caller, link).await };
+    let task = async move {
+        serve(&shared, caller, link).await;
+        drop(hold);
+    };
     mover.spawn(host.tasks.track_future(task));
 }
 
@@ -51,17 +64,18 @@ pub(crate) fn shutdown() -> Farewell {
     Farewell::new(Cause::Shutdown, "the server is shutting down")
 }
 
-async fn serve(host: &Host, caller: Caller, link: Link) {
+async fn serve(host: &Host, mut caller: Caller, link: Link) {
     let Link {
         transport,
         outbox,
         mut inbox,
     } = link;
+    caller.transport = transport;
     let connections = host.metrics.connections(transport);
     connections.inc();
     let greeted = host
         .stopping
-        .run_until_cancelled(greet(host, caller.client, &mut inbox))
+        .run_until_cancelled(greet(host, &mut caller, &mut inbox))
         .await;
     match greeted.unwrap_or_else(|| Err(Some(shutdown()))) {
         Ok(Opening::Enquiry(enquiry)) => {
@@ -82,12 +96,8 @@ async fn serve(host: &Host, caller: Caller, link: Link) {
             }
         }
         Err(Some(farewell)) => {
-            tracing::info!(
-                           transport = transport.name(),
-            client = %caller.client,
-                           "turned a client away: {}",
-                           farewell.text
-                       );
+            let (transport, client) = (transport.name(), caller.client);
+            tracing::info!(transport, %client, "turned a client away: {}", farewell.text);
             host.metrics.refusals.inc();
             dismiss(outbox, farewell);
         }
@@ -105,45 +115,71 @@ enum Opening {
 }
 
 /// Fails with no farewell when the client has gone, as the loser of its transports' race does.
+async fn listen(inbox: &mut Inbox) -> Result<Vec<u8>, Option<Farewell>> {
+    let fault = match timeout(PATIENCE, inbox.next()).await {
+        Ok(Ok(packet)) if packet.lane == Lane::Ordered => return Ok(packet.bytes),
+        Ok(Ok(_)) => Fault::OutOfOrder("the greeting must come first"),
+        Ok(Err(Closed::Fault(fault))) => fault,
+        Ok(Err(Closed::Gone(_))) => return Err(None),
+        Err(_) => LATE,
+    };
+    Err(Some(fault.into()))
+}
+
 async fn greet(
     host: &Host,
-    client: IpAddr,
+    caller: &mut Caller,
     inbox: &mut Inbox,
 ) -> Result<Opening, Option<Farewell>> {
-    let hello = match timeout(PATIENCE, inbox.next()).await {
-        Ok(Ok(packet)) if packet.lane == Lane::Ordered => match Enquiry::decode(&packet.bytes) {
-            Some(enquiry) => return Ok(Opening::Enquiry(enquiry.map_err(Farewell::from)?)),
-            None => Hello::decode(&packet.bytes),
-        },
-        Ok(Ok(_)) => Err(Fault::OutOfOrder("the greeting must come first")),
-        Ok(Err(Closed::Fault(fault))) => Err(fault),
-        Ok(Err(Closed::Gone(_))) => return Err(None),
-        Err(_) => Err(LATE),
+    let (client, mut pass, mut first) = (caller.client, caller.pass.take(), listen(inbox).await?);
+    (host.access.limits.spend(client, Deed::Request)).map_err(Farewell::from)?;
+    if let Some(shown) = Pass::decode(&first) {
+        pass = Some(shown.map_err(Farewell::from)?);
+        first = listen(inbox).await?;
+    }
+    let admit = || {
+        host.access
+            .admit(client, pass.as_ref().map(|pass| pass.0.as_str()))
     };
-    let hello = hello.map_err(Farewell::from)?;
+    if let Some(enquiry) = Enquiry::decode(&first) {
+        let enquiry = enquiry.map_err(Farewell::from)?;
+        admit()?;
+        return Ok(Opening::Enquiry(enquiry));
+    }
+    let hello = Hello::decode(&first).map_err(Farewell::from)?;
+    caller.account = admit()?;
     // Storage that fails shuts nobody out, since games go on without it.
     let player = hello.key.map(|key| key.id());
     if let Ok(Some(ban)) = host.storage.ban_on(player, client).await {
         return Err(Some(ban.farewell()));
     }
-    let room = host.rooms.wake(&hello).await.map_err(Farewell::from)?;
-    let proof = check_password(&hello, &room).await?;
+    let room = access::wake_room(host, client, &hello).await?;
+    let proof = check_password(host, client, &hello, &room).await?;
     Ok(Opening::Greeting(hello, proof, room.mailbox))
 }
 
 /// Gives the room's stored password if the greeting has it. Only here is a password found wrong.
-async fn check_password(hello: &Hello, room: &Awake) -> Result<Option<String>, Farewell> {
+async fn check_password(
+    host: &Host,
+    client: IpAddr,
+    hello: &Hello,
+    room: &Awake,
+) -> Result<Option<String>, Farewell> {
     let stored = room.status.borrow().password.clone();
     let Some((given, stored)) = hello.password.clone().zip(stored) else {
         return Ok(None);
     };
-    match passwords::matches(given, stored.clone()).await {
-        true => Ok(Some(stored)),
-        false => Err(Farewell::new(
-            Cause::WrongPassword,
-            "that is not the room's password",
-        )),
+    match host.access.limits.spend(client, Deed::WrongPassword) {
+        // A seat is taken back without it, so a guesser next door costs nobody theirs.
+        Err(_) if hello.resume.is_some() => return Ok(None),
+        spent => spent?,
     }
+    if !passwords::matches(given, stored.clone()).await {
+        let text = "that is not the room's password";
+        return Err(Farewell::new(Cause::WrongPassword, text));
+    }
+    host.access.limits.refund(client, Deed::WrongPassword);
+    Ok(Some(stored))
 }
 
 async fn relay(host: &Host, connection: ConnectionId, inbox: &mut Inbox, room: &Sender<Mail>) {

@@ -1,6 +1,6 @@
 //! How a server runs, and what it does when it is told nothing.
 
-use crate::{Database, Tls, WebFile};
+use crate::{Database, Secret, SignInSettings, Tls, WebFile};
 use ipnet::IpNet;
 use parlor_link::DEFAULT_PORT;
 use std::net::IpAddr;
@@ -26,6 +26,12 @@ pub struct Settings {
     pub proxies: Vec<IpNet>,
     /// Where the certificate for HTTPS comes from.
     pub tls: Tls,
+    /// How many people may share an address and never meet a limit.
+    pub people_per_address: u16,
+    /// What opens the admin page; with none, the token in the data folder.
+    pub admin_token: Option<Secret>,
+    /// How players sign in.
+    pub sign_in: SignInSettings,
     /// The folder that every room is recorded into; with none, nothing is recorded.
     pub record: Option<PathBuf>,
     /// The web client.
@@ -45,6 +51,9 @@ impl Default for Settings {
             public_url: None,
             proxies: Vec::new(),
             tls: Tls::default(),
+            people_per_address: 64,
+            admin_token: None,
+            sign_in: SignInSettings::default(),
             record: None,
             web: &[],
         }

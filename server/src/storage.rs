@@ -8,7 +8,7 @@ mod rooms;
 mod saves;
 mod sqlite;
 
-pub(crate) use people::Ban;
+pub(crate) use people::{Ban, Banned};
 pub(crate) use rooms::{RoomId, StoredRoom};
 pub use sqlite::{Database, Inventory};
 

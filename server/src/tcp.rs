@@ -64,6 +64,9 @@ async fn sniff(
     tls: TlsAcceptor,
     routes: Router,
 ) -> Option<()> {
+    // A proxy's connections are many people's. Its WebSockets are counted as they open.
+    let hold = (!host.settings.is_proxy(peer)).then(|| host.access.limits.connect(peer));
+    let slot = (slot, hold.transpose().ok()?);
     stream.set_nodelay(true).ok()?;
     // Or the kernel would queue megabytes, where stale ticks can be neither dropped nor overtaken.
     #[cfg(any(target_os = "linux", target_os = "android"))]

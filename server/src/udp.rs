@@ -2,10 +2,12 @@
 
 mod runtime;
 
+use crate::access::{self, Hold};
 use crate::certificates::Certificates;
 use crate::session::Caller;
 use crate::{Host, MAX_CONNECTIONS, PATIENCE, session};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use axum::http::StatusCode;
 use parlor_link::{Link, Mover, Side, transport_config};
 use parlor_protocol::framing::QUIC_ALPN;
 use quinn::crypto::rustls::{HandshakeData, QuicServerConfig};
@@ -17,6 +19,8 @@ use web_transport_quinn::{Request, Session};
 
 /// Enough for a handshake and a greeting from across the world.
 const HANDSHAKE: Duration = Duration::from_secs(1);
+/// Connections beyond which forged addresses must not be able to take the rest.
+const CROWDED: usize = MAX_CONNECTIONS / 4;
 
 /// The socket is read on the first core. Handshakes stay on this runtime, and delay no tick.
 pub(crate) fn serve(
@@ -42,12 +46,20 @@ pub(crate) fn serve(
                 incoming.refuse();
                 continue;
             }
+            // Once it is crowded, a handshake costs nothing until its address has answered.
+            if accepting.open_connections() >= CROWDED
+                && incoming.may_retry()
+                && !incoming.remote_address_validated()
+            {
+                let _ = incoming.retry();
+                continue;
+            }
             host.cores.rhythm.hurry(HANDSHAKE);
             let client = incoming.remote_address().ip().to_canonical();
             let (host, caller) = (Arc::clone(&host), Caller::new(Mover::default(), client));
             tokio::spawn(async move {
-                match open(incoming, &caller.mover).await {
-                    Ok(link) => session::start(&host, caller, link),
+                match open(&host, incoming, &caller).await {
+                    Ok((link, hold)) => session::start(&host, caller, link, Some(hold)),
                     Err(error) => tracing::debug!("a QUIC handshake failed: {error:#}"),
                 }
             });
@@ -56,14 +68,26 @@ pub(crate) fn serve(
     Ok(endpoint)
 }
 
-async fn open(incoming: Incoming, mover: &Mover) -> Result<Link> {
+async fn open(host: &Host, incoming: Incoming, caller: &Caller) -> Result<(Link, Hold)> {
+    let (mover, connect) = (&caller.mover, || host.access.limits.connect(caller.client));
+    // An address that has not answered yet may be forged, to use up its owner's share.
+    let hold = incoming
+        .remote_address_validated()
+        .then(connect)
+        .transpose()?;
     let connection = timeout(PATIENCE, runtime::accept(incoming, mover)?).await??;
-    let link = timeout(PATIENCE, accept_stream(connection.clone(), mover)).await;
     // With no ordered stream to carry a farewell, the cause goes in QUIC's own.
-    link.inspect_err(|_| connection.close(0u8.into(), session::LATE.to_string().as_bytes()))?
+    let close = |cause: String| connection.close(0u8.into(), cause.as_bytes());
+    let hold = hold.map_or_else(connect, Ok);
+    let hold = hold.inspect_err(|limited| close(limited.to_string()))?;
+    let link = timeout(PATIENCE, accept_stream(host, connection.clone(), mover)).await;
+    Ok((
+        link.inspect_err(|_| close(session::LATE.to_string()))??,
+        hold,
+    ))
 }
 
-async fn accept_stream(connection: quinn::Connection, mover: &Mover) -> Result<Link> {
+async fn accept_stream(host: &Host, connection: quinn::Connection, mover: &Mover) -> Result<Link> {
     let handshake = connection
         .handshake_data()
         .and_then(|data| data.downcast::<HandshakeData>().ok());
@@ -72,7 +96,16 @@ async fn accept_stream(connection: quinn::Connection, mover: &Mover) -> Result<L
         .context("no protocol was agreed")?
     {
         protocol if protocol == QUIC_ALPN => Session::raw(connection),
-        _ => Request::accept(connection).await?.ok().await?,
+        _ => {
+            let request = Request::accept(connection.clone()).await?;
+            if let Err(why) = access::check_webtransport(host, &request.url, &request.headers) {
+                request.reject(StatusCode::FORBIDDEN).await?;
+                // Closing at once would lose the answer.
+                let _ = timeout(HANDSHAKE, connection.closed()).await;
+                bail!("{why:?}");
+            }
+            request.ok().await?
+        }
     };
     Ok(Link::over_quic(session, Side::Server, mover).await?)
 }

@@ -41,7 +41,10 @@ async function visit(request, isRoom) {
   if (answer && !GONE.includes(answer.status)) return answer;
   if (isRoom) {
     const page = BUILD.page.replace("<html", "<html data-kept");
-    return new Response(page, { headers: { "content-type": "text/html; charset=utf-8" } });
+    // The server sends its policy with every file, so any kept one has it.
+    const kept = await file(new Request(`assets/${BUILD.files[0]}`)).catch(() => undefined);
+    const policy = kept?.headers.get("content-security-policy") ?? "";
+    return new Response(page, { headers: { "content-type": "text/html; charset=utf-8", "content-security-policy": policy } });
   }
   const local = new URL(`r/000000${new URL(request.url).search}`, scope);
   local.searchParams.set("offline", "");

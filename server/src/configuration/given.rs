@@ -1,6 +1,7 @@
 //! A value as the host wrote it, and the readers that make a setting of it or say what is wrong.
 
 use ipnet::IpNet;
+use parlor_server::{ADMIN_TOKEN_LENGTHS, Provider, Secret};
 use std::fmt::{self, Display};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::RangeInclusive;
@@ -139,6 +140,40 @@ pub(super) fn directory(given: &Given) -> Result<Url, String> {
     let rule = "it must look like https://acme.example/directory";
     url.filter(|url| url.scheme() == "https")
         .ok_or_else(|| rule.to_owned())
+}
+
+pub(super) fn text(given: &Given) -> Result<String, String> {
+    given.text().map(str::to_owned)
+}
+
+pub(super) fn secret(given: &Given) -> Result<Secret, String> {
+    text(given).map(Secret)
+}
+
+/// It travels in a header.
+pub(super) fn token(given: &Given) -> Result<Secret, String> {
+    let (text, lengths) = (given.text()?, ADMIN_TOKEN_LENGTHS);
+    if lengths.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return secret(given);
+    }
+    let (least, most) = lengths.into_inner();
+    Err(format!(
+        "it must be {least} to {most} ASCII characters, with no spaces"
+    ))
+}
+
+pub(super) fn provider(given: &Given) -> Result<Provider, String> {
+    if given.text()?.eq_ignore_ascii_case("github") {
+        return Ok(Provider::GitHub);
+    }
+    let rule = "it must be github, or an issuer's URL such as https://id.example/realms/friends";
+    let mut issuer = site(given).map_err(|_| rule)?;
+    // Providers show the address of their discovery document more often than their issuer.
+    let path = issuer
+        .path()
+        .replace("/.well-known/openid-configuration", "");
+    issuer.set_path(&path);
+    Ok(Provider::OpenId(issuer))
 }
 
 pub(super) fn level(given: &Given) -> Result<LevelFilter, String> {

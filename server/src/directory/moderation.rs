@@ -1,15 +1,24 @@
 //! What the host can do to rooms and to their players.
 
-use super::{Absent, Awake, Directory};
+use super::{Absent, Awake, Directory, Listing};
 use crate::room_task::Mail;
 use crate::storage::{self, Ban};
 use parlor_protocol::{Cause, Farewell, RoomCode};
 
-#[allow(dead_code, reason = "the admin page calls these")]
 impl Directory {
     pub(crate) fn awake(&self) -> Vec<Awake> {
         let rooms = self.surroundings.register.rooms();
         rooms.values().cloned().collect()
+    }
+
+    /// The `most` stored rooms in whose code, name or game `text` is, the last used first.
+    pub(crate) async fn sleeping(&self, text: &str, most: u32) -> storage::Result<Vec<Listing>> {
+        let stored = self.surroundings.storage.rooms_with(text, most).await?;
+        Ok(stored.iter().flat_map(|room| self.asleep(room)).collect())
+    }
+
+    pub(crate) fn is_public(&self, code: RoomCode) -> bool {
+        self.public.iter().any(|(_, public)| *public == code)
     }
 
     /// Shows a line of text to everyone in one room, or with no code in all.

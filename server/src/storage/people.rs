@@ -70,7 +70,6 @@ pub(crate) struct Ban {
 }
 
 impl Ban {
-    #[allow(dead_code, reason = "the admin page calls it")]
     pub(crate) fn new(target: Banned, reason: &str) -> Self {
         Self {
             target,
@@ -123,14 +122,12 @@ impl Storage {
     }
 
     /// Says whether there was such a ban.
-    #[allow(dead_code, reason = "the admin page calls it")]
     pub(crate) async fn lift_ban(&self, target: Banned) -> Result<bool> {
         let lift = query("DELETE FROM bans WHERE target = $1").bind(target.to_string());
         Ok(self.write(vec![lift]).await? > 0)
     }
 
     /// The newest first.
-    #[allow(dead_code, reason = "the admin page calls it")]
     pub(crate) async fn bans(&self) -> Result<Vec<Ban>> {
         let select = query(
             "SELECT target, reason, made, name FROM bans LEFT JOIN players ON id = target

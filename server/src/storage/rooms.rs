@@ -119,10 +119,34 @@ impl Storage {
         Ok(rows.iter().flat_map(StoredRoom::read).collect())
     }
 
+    /// The `most` rooms that were in use last, of those with `text` in their code, name or game.
+    pub(crate) async fn rooms_with(&self, text: &str, most: u32) -> Result<Vec<StoredRoom>> {
+        let select = query(
+            "SELECT * FROM rooms
+             WHERE LOWER(code || ' ' || game || ' ' || COALESCE(name, '')) LIKE LOWER($1) ESCAPE '!'
+             ORDER BY COALESCE(visited, made) DESC, code LIMIT $2",
+        );
+        let plain = text
+            .replace('!', "!!")
+            .replace('%', "!%")
+            .replace('_', "!_");
+        let select = select.bind(format!("%{plain}%")).bind(i64::from(most));
+        Ok(self
+            .read(select)
+            .await?
+            .iter()
+            .flat_map(StoredRoom::read)
+            .collect())
+    }
+
+    pub(crate) async fn count_rooms(&self) -> Result<usize> {
+        let rows = self.read(query("SELECT COUNT(*) FROM rooms")).await?;
+        Ok(rows[0].try_get::<i64, _>(0)? as usize)
+    }
+
     /// Says whether there are fewer than `most` rooms, if need be by forgetting a disused one.
     pub(crate) async fn make_room(&self, most: usize) -> Result<bool> {
-        let rows = self.read(query("SELECT COUNT(*) FROM rooms")).await?;
-        if rows[0].try_get::<i64, _>(0)? < most as i64 {
+        if self.count_rooms().await? < most {
             return Ok(true);
         }
         let forget = query(

@@ -1,5 +1,6 @@
 //! The server and its clients, over real loopback sockets. `PARLOR_FULL=1` adds the slow tests.
 
+mod admin;
 mod api;
 mod bad_input;
 mod bots;
@@ -7,12 +8,15 @@ mod configuration;
 mod connections;
 mod enquiries;
 mod hosting;
+mod limits;
+mod origins;
 mod owners;
 mod pages;
 mod program;
 mod recordings;
 mod rooms;
 mod seats;
+mod sign_in;
 mod stand;
 mod storage;
 mod trust;

@@ -108,7 +108,10 @@ async fn only_the_clients_own_hashed_files_are_served() {
         "../x",
     ] {
         let reply = origin.get(&format!("/assets/{name}")).await;
-        assert_eq!((reply.status, reply.header("cache-control")), (404, None));
+        assert_eq!(
+            (reply.status, reply.header("cache-control")),
+            (404, Some("no-store"))
+        );
     }
 }
 

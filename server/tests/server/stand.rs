@@ -1,13 +1,17 @@
 //! The test stand: a server to test, and ways to wait for what it does.
 
+mod caller;
 mod games;
+mod github;
 mod guest;
 mod http;
 mod player;
 mod process;
 mod relay;
 
+pub(crate) use caller::hello;
 pub(crate) use games::{Order, SHARED, pattern};
+pub(crate) use github::GitHub;
 pub(crate) use guest::{ADA, BO, CY, DI, Guest};
 pub(crate) use http::{Origin, Reply};
 pub(crate) use player::{Player, Wire, greeting};

@@ -232,6 +232,19 @@ impl Connection {
         self.start.key = key;
     }
 
+    /// A player who has gone elsewhere meanwhile stays there.
+    pub(crate) fn handle_sign_in(&mut self, outcome: Result<(), String>) {
+        match outcome {
+            _ if self.state != State::Ended || self.nowhere || self.start.mode != Mode::Online => {}
+            Ok(()) => {
+                self.last_seated = self.now;
+                self.cause.clear();
+                self.enter(State::Dialling, Request::Dial);
+            }
+            Err(cause) => self.note(cause),
+        }
+    }
+
     pub(crate) fn is_nowhere(&self) -> bool {
         self.nowhere
     }

@@ -3,6 +3,7 @@
 //! `cargo xtask test` builds and installs what these need. With `PARLOR_PICTURES` set to a folder,
 //! they leave their screenshots there.
 
+mod admin;
 mod arriving;
 mod certificates;
 mod evening;
@@ -18,6 +19,7 @@ mod page;
 mod proxies;
 mod runtimes;
 mod settings;
+mod sign_in;
 mod sound;
 mod together;
 mod touch;

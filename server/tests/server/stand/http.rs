@@ -11,6 +11,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::ClientRequestBuilder;
 
 /// A scheme, a host and a port.
 #[derive(Clone)]
@@ -114,10 +115,19 @@ impl Origin {
 
     /// A WebSocket that knows nothing of Parlor.
     pub(crate) async fn websocket(&self) -> WebSocketStream<TcpStream> {
+        self.websocket_with("").await.unwrap()
+    }
+
+    /// The same with these headers, unless it is refused.
+    pub(crate) async fn websocket_with(&self, headers: &str) -> Option<WebSocketStream<TcpStream>> {
         let stream = TcpStream::connect(self.address).await.unwrap();
-        let url = format!("ws://{}/play", self.address);
-        let upgrade = tokio_tungstenite::client_async(url, stream);
-        in_time("a WebSocket", upgrade).await.unwrap().0
+        let mut request =
+            ClientRequestBuilder::new(format!("ws://{}/play", self.address).parse().unwrap());
+        for (name, value) in headers.lines().filter_map(|line| line.split_once(": ")) {
+            request = request.with_header(name, value);
+        }
+        let upgrade = tokio_tungstenite::client_async(request, stream);
+        Some(in_time("a WebSocket", upgrade).await.ok()?.0)
     }
 }
 

@@ -1,7 +1,9 @@
 //! Who may come into a room, and all that a room remembers of its owner's decisions.
 
 use super::{ConnectionId, Room};
-use parlor_protocol::{Cause, Door, Farewell, Outcast, PlayerId, RoomCode, SeatId, ServerMessage};
+use parlor_protocol::{
+    Cause, Door, Farewell, Member, Outcast, PlayerId, RoomCode, SeatId, ServerMessage,
+};
 use serde::{Deserialize, Serialize};
 
 /// Players who are remembered as muted, or as let in: four full rooms. The earliest are forgotten.
@@ -82,6 +84,11 @@ impl Room {
         }
         self.roster.charter = charter;
         self
+    }
+
+    /// Who is on a connection.
+    pub fn member_on(&self, connection: ConnectionId) -> Option<Member> {
+        Some(self.roster.describe(self.roster.seat_of(connection)?))
     }
 
     /// Ends a connection and its seat for a reason of the host's.

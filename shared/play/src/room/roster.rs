@@ -357,8 +357,12 @@ impl Roster {
     }
 
     fn member(&self, seat: SeatId) -> ServerMessage {
+        ServerMessage::Member(self.describe(seat))
+    }
+
+    pub(super) fn describe(&self, seat: SeatId) -> Member {
         let occupant = &self.occupants[&seat];
-        ServerMessage::Member(Member {
+        Member {
             seat,
             name: occupant.name.clone(),
             game: occupant.game.to_owned(),
@@ -368,6 +372,6 @@ impl Roster {
             deputy: self.deputy == Some(seat),
             muted: occupant.muted,
             spectator: is_spectator(seat),
-        })
+        }
     }
 }

@@ -6,7 +6,7 @@ use futures_channel::mpsc;
 use futures_util::future::select;
 use js_sys::Uint8Array;
 use parlor_protocol::framing::{PLAY_PATH, StreamReader, stream_frame};
-use parlor_protocol::{Fault, Lane, Packet, Transport};
+use parlor_protocol::{Fault, Lane, Packet, Pass, Transport};
 use std::pin::pin;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -77,7 +77,7 @@ pub(super) async fn open() -> Result<Link> {
     if field(&window(), "WebTransport").is_undefined() {
         return Err("this page has no WebTransport; it needs HTTPS and a recent browser".into());
     }
-    let session = connect().await?;
+    let (session, pass) = connect().await?;
     let datagrams = session.0.datagrams();
     for name in BUFFER_SIZES {
         js_sys::Reflect::set(&datagrams, &name.into(), &BUFFERED_DATAGRAMS.into())?;
@@ -99,6 +99,7 @@ pub(super) async fn open() -> Result<Link> {
         ordered: Writer::new(&stream.writable())?,
         session: Some(session),
     };
+    pass.iter().for_each(|pass| lanes.send(&pass.into()));
     Ok(Link {
         transport: Transport::WebTransport,
         outlet: Box::new(lanes),
@@ -106,8 +107,9 @@ pub(super) async fn open() -> Result<Link> {
     })
 }
 
-/// The certificate's hash is asked for every time, since the server renews it.
-async fn connect() -> Result<Session> {
+/// The certificate's hash is asked for every time, since the server renews it. With it comes a pass
+/// for a player who has signed in, because no cookie goes with WebTransport.
+async fn connect() -> Result<(Session, Option<Pass>)> {
     let response: Response = window()
         .fetch_with_str(&route("/api/webtransport")?.href())
         .await?
@@ -128,7 +130,7 @@ async fn connect() -> Result<Session> {
     let session = Session(WebTransport::new_with_options(&url, &options)?);
     disregard(session.0.closed());
     session.0.ready().await?;
-    Ok(session)
+    Ok((session, field(&pin, "pass").as_string().map(Pass)))
 }
 
 /// Gives each chunk of a stream to `take`, until the stream ends.
