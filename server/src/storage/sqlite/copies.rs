@@ -11,10 +11,11 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Opens a file that only the folder's owner can read, even when root runs a command for them.
+/// Makes a file that only the folder's owner can read, even when root runs a command for them. It
+/// must be new, or a link in its place would have root give away some other file.
 pub(super) fn create_private(path: &Path) -> io::Result<File> {
     let mut options = File::options();
-    options.write(true).create(true);
+    options.write(true).create_new(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let file = options.open(path)?;

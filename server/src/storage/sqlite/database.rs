@@ -6,6 +6,7 @@ use crate::storage::Failure;
 use anyhow::{Context, Result, bail};
 use sqlx::Connection;
 use std::fs::{File, TryLockError};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{fmt, str::FromStr};
 
@@ -92,7 +93,11 @@ impl Database {
     /// Holds the database for this program, until the file is closed or the program ends in any way.
     pub(super) fn lock(&self) -> Result<File> {
         self.0.parent().map(std::fs::create_dir_all).transpose()?;
-        let file = create_private(&beside(&self.0, ".lock"))?;
+        let path = beside(&self.0, ".lock");
+        let file = match create_private(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => File::open(path)?,
+            made => made?,
+        };
         match file.try_lock() {
             Ok(()) => Ok(file),
             Err(TryLockError::WouldBlock) => {

@@ -59,16 +59,25 @@ pub(super) async fn open_known(file: &Path) -> anyhow::Result<SqliteConnection> 
         bail!(Failure::Damaged("the file is empty".to_owned()));
     }
     let mut connection = connect(file, true).await?;
-    let application = query_scalar("PRAGMA application_id").fetch_one(&mut connection);
+    if let Err(error) = recognise(&mut connection).await {
+        // Dropping it would close it later, and Windows renames no open file.
+        let _ = connection.close().await;
+        return Err(error);
+    }
+    Ok(connection)
+}
+
+async fn recognise(connection: &mut SqliteConnection) -> anyhow::Result<()> {
+    let application = query_scalar("PRAGMA application_id").fetch_one(&mut *connection);
     let application: i32 = application.await.map_err(Failure::from)?;
     ensure!(application == APPLICATION, "it is not one of Parlor's");
-    let format = format_of(&mut connection).await?;
+    let format = format_of(connection).await?;
     ensure!(
         format <= FORMAT,
         "a newer Parlor wrote it in format {format}, and this one reads up to format {FORMAT}; \
          upgrade, or restore an older backup"
     );
-    Ok(connection)
+    Ok(())
 }
 
 /// Reads every page of a file.
