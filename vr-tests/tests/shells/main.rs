@@ -15,6 +15,7 @@ mod installs;
 mod menus;
 mod networks;
 mod openxr;
+mod owners;
 mod page;
 mod proxies;
 mod runtimes;
