@@ -287,10 +287,10 @@ impl Menu {
             (Screen::Invite, Some(code)) => self.rooms.ask(&Enquiry::Find(code), Purpose::Invite),
             (Screen::Typing(Subject::Code), _) => self.typist = Typist::code(),
             (Screen::Typing(Subject::Password), _) => {
-                self.typist = Typist::password("Password", "")
+                self.typist = Typist::password("Room password")
             }
             (Screen::Typing(Subject::NewPassword), _) => {
-                self.typist = Typist::password("New password", "")
+                self.typist = Typist::password("New password")
             }
             (Screen::Typing(Subject::RoomName), _) => {
                 let most = Enquiry::MAX_NAME_CHARACTERS;

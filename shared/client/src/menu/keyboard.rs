@@ -54,11 +54,11 @@ impl Typist {
     }
 
     /// It is shown as it is typed, since a party's password is said aloud, and starts in lower case.
-    pub(super) fn password(title: &'static str, text: &str) -> Self {
+    pub(super) fn password(title: &'static str) -> Self {
         Self {
             is_secret: true,
             layer: 0,
-            ..Self::words(title, text, Password::MAX_CHARACTERS)
+            ..Self::words(title, "", Password::MAX_CHARACTERS)
         }
     }
 

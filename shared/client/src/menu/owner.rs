@@ -1,6 +1,6 @@
 //! The pages on which a room's owner decides who is in it, and the one that asks for its password.
 
-use super::keyboard::{Subject, Typist};
+use super::keyboard::Subject;
 use super::page::{Deed, Item, Look, Page, Screen};
 use super::{Context, Menu, sentence};
 use crate::hud::Icon;
@@ -45,12 +45,16 @@ fn open(id: &str, label: &str, desk: Desk) -> Item {
 }
 
 impl Context<'_> {
-    /// The door of the server's room, while the player is in it and owns it.
+    /// The door of the server's room, while the player holds a seat in it and owns it.
     pub(super) fn own_door(&self) -> Option<&Door> {
         let seat = &self.connection.seat;
         let owns = seat.members().get(&seat.held()?.1)?.owner;
+        let is_over = self
+            .connection
+            .trouble()
+            .is_some_and(|trouble| trouble.is_final);
         seat.door()
-            .filter(|_| owns && seat.is_seated() && self.code().is_some())
+            .filter(|_| owns && !is_over && self.code().is_some())
     }
 
     fn member(&self, seat: SeatId) -> Option<&Member> {
@@ -171,7 +175,7 @@ fn confirm(power: Power, name: &str) -> Page {
 
 impl Menu {
     pub(super) fn use_power(&mut self, power: Power, context: &mut Context<'_>) {
-        context.connection.seat.decree(match power {
+        let decree = match power {
             Power::Kick(seat) => Decree::Kick(seat),
             Power::Ban(seat) => Decree::Ban(seat),
             Power::Pardon(id) => Decree::Pardon(id),
@@ -180,10 +184,22 @@ impl Menu {
             Power::DropPassword => Decree::Password(Password::new("")),
             Power::NewCode => Decree::NewCode,
             Power::HandOn(seat) => Decree::HandOn(seat),
-        });
-        if matches!(self.screen(), Some(Screen::Owner(Desk::Confirm(_)))) {
+        };
+        if self.send(decree, context)
+            && matches!(self.screen(), Some(Screen::Owner(Desk::Confirm(_))))
+        {
             self.trail.pop();
         }
+    }
+
+    /// Says whether it could be sent.
+    fn send(&mut self, decree: Decree, context: &mut Context<'_>) -> bool {
+        let seat = &mut context.connection.seat;
+        match seat.is_seated() {
+            true => seat.decree(decree),
+            false => self.outcome = Some("Try again once the room is reached.".to_owned()),
+        }
+        seat.is_seated()
     }
 
     /// Takes a typed password: the room's new one, or the one that it has asked for.
@@ -191,17 +207,21 @@ impl Menu {
         let password = Password::new(&self.typist.text);
         if password.as_str().is_empty() {
             self.outcome = Some("Type a password first.".to_owned());
-        } else if subject == Subject::NewPassword {
-            context.connection.seat.decree(Decree::Password(password));
-            self.trail.pop();
-        } else {
+        } else if subject == Subject::Password {
             context.connection.give_password(password);
             self.go_back_to(0);
+        } else if self.send(Decree::Password(password), context) {
+            self.trail.pop();
         }
     }
 
     /// Closes the owner's pages that have lost their subject, before its seat can be someone else's.
     pub(super) fn leave_stale_desks(&mut self, context: &Context<'_>) {
+        // While a lost link is made again, the list of members is only part of the truth.
+        let trouble = context.connection.trouble();
+        if trouble.is_some_and(|trouble| !trouble.is_final) {
+            return;
+        }
         let is_stale = |screen| match screen {
             Screen::Owner(_) | Screen::Typing(Subject::NewPassword)
                 if context.own_door().is_none() =>
@@ -228,9 +248,9 @@ impl Menu {
         self.open(Screen::Home, context);
         self.open(Screen::Typing(Subject::Password), context);
         if was_wrong {
-            self.typist = Typist::password("Password", &typed);
+            self.typist.text = typed;
         }
-        self.outcome = Some(sentence(&text));
+        self.outcome = was_wrong.then(|| sentence(&text));
         self.settle(context);
     }
 }

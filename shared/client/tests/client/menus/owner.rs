@@ -108,10 +108,7 @@ fn a_newcomer_is_asked_for_the_password_and_mends_a_wrong_one() {
         me.evening.start(Mode::Online);
         me.evening.players.swap(0, 1);
         me.evening.run(0.2);
-        assert_eq!(
-            me.message(),
-            "The owner of room 100000 asks for a password."
-        );
+        assert_eq!(me.menu()["page"], "password");
         me.decide("o w k done");
         assert_eq!(me.menu()["page"], "password");
         assert_eq!(me.message(), "That is not the room's password.");
@@ -149,4 +146,19 @@ fn a_locked_room_says_so() {
     me.evening.start(Mode::Online).drawing = false;
     me.evening.run(0.2);
     assert_eq!(me.headline_of(1), Some("The room is locked"));
+}
+
+#[test]
+fn a_lost_link_does_not_cost_the_owner_a_half_typed_password() {
+    let mut me = Chooser::new(By::Mouse);
+    me.open();
+    me.choose("players door password o");
+    me.evening.me().reachable = false;
+    me.evening.run(2.0);
+    me.decide("k done");
+    assert_eq!(me.message(), "Try again once the room is reached.");
+    me.evening.me().reachable = true;
+    me.evening.run(1.5);
+    me.decide("done");
+    assert_eq!(me.evening.room.charter().password.as_deref(), Some("ok"));
 }
