@@ -1,6 +1,7 @@
 //! A world's blocks as they are now: its terrain with its edits, generated as they are asked for.
 
-use crate::grid::{BOTTOM, Mask, SIDE, STOREYS, chunk_of, index_of};
+use crate::around::{Around, Held};
+use crate::grid::{BOTTOM, SIDE, STOREYS, chunk_of, index_of};
 use crate::terrain::Site;
 use crate::{Block, Chunk, Terrain};
 use glam::{IVec2, IVec3, Vec3Swizzles};
@@ -10,12 +11,14 @@ use std::ops::Range;
 /// The world's chunks, and one of bedrock below them and one of air above.
 const SLOTS: usize = (STOREYS.end - STOREYS.start + 2) as usize;
 
+/// By the chunk's X, Z and Y. Each list is sorted by index.
+type Edits = BTreeMap<[i32; 3], Vec<(u16, Block)>>;
+
 /// Terrain and edits. What it answers never depends on the order in which it was asked or told.
 #[derive(Clone, Debug)]
 pub struct Land {
     terrain: Terrain,
-    /// By the chunk's X, Z and Y. Each list is sorted by index.
-    edits: BTreeMap<[i32; 3], Vec<(u16, Block)>>,
+    edits: Edits,
     stacks: BTreeMap<[i32; 2], Box<Stack>>,
 }
 
@@ -28,44 +31,12 @@ struct Stack {
     skyline: Option<[i16; 256]>,
 }
 
-/// A chunk, with what its neighbours' light and faces ask of it.
-#[derive(Clone, Debug)]
-pub(crate) struct Held {
-    pub(crate) chunk: Chunk,
-    /// Absent where the chunk is uniform.
-    opaque: Option<Box<Mask>>,
-}
-
-impl Held {
-    pub(crate) fn new(chunk: Chunk) -> Self {
-        let mixed = chunk.uniform().is_none();
-        let opaque = mixed.then(|| Box::new(chunk.mask(Block::is_opaque)));
-        Self { chunk, opaque }
-    }
-
-    pub(crate) fn opaque(&self) -> &Mask {
-        match &self.opaque {
-            Some(mask) => mask,
-            None if self.chunk.palette()[0].is_opaque() => &[u16::MAX; 256],
-            None => &[0; 256],
-        }
-    }
-
-    fn set(&mut self, index: u16, block: Block) {
-        let mut opaque = *self.opaque();
-        let (word, bit) = (&mut opaque[usize::from(index >> 4)], index & 15);
-        *word = *word & !(1 << bit) | u16::from(block.is_opaque()) << bit;
-        self.chunk.set(index, block);
-        self.opaque = Some(Box::new(opaque));
-    }
-
-    fn bytes(&self) -> usize {
-        self.chunk.bytes() + size_of::<usize>() + self.opaque.as_deref().map_or(0, size_of_val)
-    }
-}
-
 fn key(chunk: IVec3) -> [i32; 3] {
     [chunk.x, chunk.z, chunk.y]
+}
+
+fn columns_around(chunk: IVec3) -> [IVec2; 9] {
+    std::array::from_fn(|index| chunk.xz() + IVec2::new(index as i32 % 3, index as i32 / 3) - 1)
 }
 
 fn slot(storey: i32) -> usize {
@@ -168,6 +139,55 @@ impl Land {
             .sum()
     }
 
+    /// The edits of the chunks in a square of columns.
+    pub(crate) fn edits_within(
+        &self,
+        first: IVec2,
+        side: i32,
+    ) -> impl Iterator<Item = (IVec3, &[(u16, Block)])> {
+        let row = move |x| {
+            self.edits
+                .range([x, first.y, STOREYS.start]..[x, first.y + side, STOREYS.start])
+        };
+        let edits = (first.x..first.x + side).flat_map(row);
+        edits.map(|(&[x, z, y], edits)| (IVec3::new(x, y, z), &edits[..]))
+    }
+
+    /// A chunk and its neighbours.
+    pub(crate) fn around(&mut self, chunk: IVec3) -> Around<'_> {
+        for column in columns_around(chunk) {
+            let stack = self.stacks.entry(column.into());
+            let stack = stack.or_insert_with(|| Stack::new(&self.terrain, column));
+            for storey in chunk.y - 1..=chunk.y + 1 {
+                stack.hold(IVec3::new(column.x, storey, column.y), &self.edits);
+            }
+        }
+        self.held_around(chunk)
+    }
+
+    /// A chunk and its neighbours, with their columns' skylines.
+    pub(crate) fn around_under_sky(&mut self, chunk: IVec3) -> (Around<'_>, [&[i16; 256]; 9]) {
+        for column in columns_around(chunk) {
+            self.skyline(column);
+        }
+        self.around(chunk);
+        let skyline = |column: IVec2| self.stacks[&column.to_array()].skyline.as_ref();
+        let skylines =
+            columns_around(chunk).map(|column| skyline(column).expect("it was just found"));
+        (self.held_around(chunk), skylines)
+    }
+
+    fn held_around(&self, chunk: IVec3) -> Around<'_> {
+        Around(columns_around(chunk).map(|column| {
+            let chunks = &self.stacks[&column.to_array()].chunks;
+            [-1, 0, 1].map(|step| {
+                chunks[slot(chunk.y + step)]
+                    .as_deref()
+                    .expect("it was just made")
+            })
+        }))
+    }
+
     fn stack(&mut self, column: IVec2) -> &mut Stack {
         let terrain = &self.terrain;
         self.stacks
@@ -178,13 +198,7 @@ impl Land {
     fn hold(&mut self, chunk: IVec3) -> &Held {
         let stack = self.stacks.entry([chunk.x, chunk.z]);
         let stack = stack.or_insert_with(|| Stack::new(&self.terrain, chunk.xz()));
-        stack.chunks[slot(chunk.y)].get_or_insert_with(|| {
-            let mut blocks = stack.site.chunk(chunk.y);
-            for (index, block) in self.edits.get(&key(chunk)).into_iter().flatten() {
-                blocks.set(*index, *block);
-            }
-            Box::new(Held::new(blocks))
-        })
+        stack.hold(chunk, &self.edits)
     }
 
     fn skyline(&mut self, column: IVec2) -> &[i16; 256] {
@@ -207,6 +221,16 @@ impl Land {
 }
 
 impl Stack {
+    fn hold(&mut self, chunk: IVec3, edits: &Edits) -> &Held {
+        self.chunks[slot(chunk.y)].get_or_insert_with(|| {
+            let mut blocks = self.site.chunk(chunk.y);
+            for (index, block) in edits.get(&key(chunk)).into_iter().flatten() {
+                blocks.set(*index, *block);
+            }
+            Box::new(Held::new(blocks))
+        })
+    }
+
     fn new(terrain: &Terrain, column: IVec2) -> Box<Self> {
         Box::new(Self {
             site: terrain.site(column),

@@ -2,18 +2,33 @@
 //!
 //! Everything here is a pure function, with the same bits on wasm and native.
 
+mod appearance;
+mod around;
 mod block;
+mod canvas;
 mod cast;
 mod chunk;
 mod grid;
 mod kind;
 mod land;
+mod light;
+mod mesh;
+mod noise;
+mod passages;
+mod rings;
+mod sketch;
 mod terrain;
+mod tiles;
 
+pub use appearance::touched_by;
 pub use block::{Block, Bounds, Fluid};
 pub use cast::{Hit, cast};
 pub use chunk::Chunk;
 pub use grid::{BOTTOM, SEA, SIDE, TOP, VOLUME, chunk_of, index_of, position_of};
 pub use kind::{Kind, Look, Shape, Stuff};
 pub use land::Land;
+pub use light::{Light, Lighting};
+pub use mesh::Meshed;
+pub use passages::Passages;
 pub use terrain::{Biome, GENERATOR, Spot, Terrain, WorldType};
+pub use tiles::tiles;

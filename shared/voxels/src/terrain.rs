@@ -1,5 +1,6 @@
 //! The blocks that a seed gives, before anyone edits them.
 
+use crate::canvas::Canvas;
 use crate::grid::{BOTTOM, position_of};
 use crate::{Block, Chunk};
 use glam::{IVec2, IVec3, Vec3Swizzles};
@@ -108,7 +109,24 @@ impl Terrain {
         self.site(chunk.xz()).chunk(chunk.y)
     }
 
+    pub(crate) fn adorn(&self, _: &mut impl Canvas) {}
+
+    pub(crate) fn ground(&self, _: IVec2) -> Ground {
+        Ground {
+            height: FLAT,
+            top: Block::GRASS,
+            rock: Block::STONE,
+            frozen: false,
+        }
+    }
+
     pub(crate) fn site(&self, _: IVec2) -> Site {
         Site
     }
+}
+pub(crate) struct Ground {
+    pub(crate) height: i32,
+    pub(crate) top: Block,
+    pub(crate) rock: Block,
+    pub(crate) frozen: bool,
 }

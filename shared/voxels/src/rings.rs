@@ -1,0 +1,189 @@
+//! Far terrain, in blocks of two, four and eight times the size.
+
+use crate::around::{Around, Held};
+use crate::canvas::Canvas;
+use crate::grid::{BOTTOM, SEA, SIDE, TOP, position_of};
+use crate::{Block, Chunk, Land, Shape, mesh};
+use glam::{IVec2, IVec3, Vec3Swizzles};
+use parlor_scene::{Cover, Quad};
+use std::array::from_fn;
+use std::ops::Range;
+
+/// How far a skirt hangs below the ground at a tile's edge, in cells. Finer terrain beside it is
+/// never lower than that, but on a cliff, where the next cell's height is used.
+const SKIRT: i32 = 3;
+
+/// Sixteen by sixteen columns of large cells.
+struct Coarse {
+    level: u32,
+    corner: IVec2,
+    /// The height of the lowest cell, in cells.
+    floor: i32,
+    cubes: Vec<Chunk>,
+}
+
+impl Land {
+    /// The faces of a column of cubes whose cells are `1 << level` blocks wide, for a level from 1 to
+    /// 3. The tile's X and Z, and the height that comes with each cube's quads, count such cubes.
+    ///
+    /// Trees, buildings and edits are there, and caves are not. Skirts close the gaps to its
+    /// neighbours, at whatever level they are.
+    pub fn ring(&self, level: u32, tile: IVec2) -> Vec<(i32, Vec<Quad>)> {
+        let level = level.clamp(1, 3);
+        let storeys = BOTTOM >> (4 + level)..TOP >> (4 + level);
+        let mut coarse = Coarse {
+            level,
+            corner: tile * (SIDE << level),
+            floor: storeys.start * SIDE,
+            cubes: vec![Chunk::filled(Block::AIR); storeys.len()],
+        };
+        let grounds = coarse.lay_ground(self);
+        self.terrain().adorn(&mut coarse);
+        for (chunk, edits) in self.edits_within(tile * (1 << level), 1 << level) {
+            for &(index, block) in edits {
+                let position = position_of(chunk, index);
+                coarse.put(position.xz(), position.y..position.y + 1, block);
+            }
+        }
+        let hides = |block: Block| block != Block::AIR && block.fluid().is_none();
+        let hold = |chunk: Chunk| {
+            let opaque = chunk.mask(hides);
+            Held::hiding(chunk, opaque)
+        };
+        let mut cubes = vec![hold(Chunk::filled(Block::STONE))];
+        cubes.extend(
+            coarse
+                .cubes
+                .into_iter()
+                .chain([Chunk::filled(Block::AIR)])
+                .map(hold),
+        );
+        let mesh = |(storey, three): (i32, &[Held])| {
+            (three[1].chunk.uniform() != Some(Block::AIR)).then_some(())?;
+            let sides: [Held; 9] = from_fn(|column| beside(&grounds, column, storey));
+            let mut around = Around(from_fn(|column| [&sides[column]; 3]));
+            around.0[4] = from_fn(|index| &three[index]);
+            let quads = mesh::coarse_faces(&around, if level == 1 { 15 } else { 16 });
+            let quads: Vec<_> = quads
+                .into_iter()
+                .map(|quad| sunk(quad, storey, level))
+                .collect();
+            (!quads.is_empty()).then_some((storey, quads))
+        };
+        storeys.zip(cubes.windows(3)).filter_map(mesh).collect()
+    }
+}
+
+/// What hides a cube's side: the ground of the next tile, but for a skirt's depth.
+fn beside(grounds: &[[i32; 18]; 18], column: usize, storey: i32) -> Held {
+    let opaque = from_fn(|index| {
+        let (x, z) = (index % 16 + 1, index / 16 + 1);
+        let ground = match column {
+            1 => grounds[0][x].min(grounds[1][x]),
+            3 => grounds[z][0].min(grounds[z][1]),
+            5 => grounds[z][17].min(grounds[z][16]),
+            7 => grounds[17][x].min(grounds[16][x]),
+            _ => return 0,
+        };
+        ((1_u32 << (ground - SKIRT - storey * SIDE).clamp(0, SIDE)) - 1) as u16
+    });
+    Held::hiding(Chunk::filled(Block::AIR), opaque)
+}
+
+/// Darkens the sea's bed as the water above it would.
+fn sunk(quad: Quad, storey: i32, level: u32) -> Quad {
+    let upright = !matches!(
+        quad.facing(),
+        parlor_scene::Facing::Up | parlor_scene::Facing::Down
+    );
+    let top = i32::from(quad.start()[1]) + if upright { quad.size()[1] as i32 } else { 1 };
+    let depth = SEA - ((storey * 256 + top) << level) / 16;
+    match quad.cover() == Cover::Opaque && depth > 0 {
+        true => quad.lit((15 - depth).max(0) as u64 * 0x0001_0001_0001_0001, u8::MAX),
+        false => quad,
+    }
+}
+
+impl Coarse {
+    /// Fills in ground and sea. Gives the ground's height in cells, with a border of one.
+    fn lay_ground(&mut self, land: &Land) -> [[i32; 18]; 18] {
+        let (level, half) = (self.level, 1 << (self.level - 1));
+        let middle = |x: usize, z: usize| {
+            self.corner + (IVec2::new(x as i32, z as i32) - 1) * 2 * half + half
+        };
+        let grounds: [[_; 18]; 18] = from_fn(|z| from_fn(|x| land.terrain().ground(middle(x, z))));
+        // The sea stays sea and the land stays land, however shallow or low.
+        let cells = |height: i32| (height + if height < SEA { 0 } else { half }) >> level;
+        for (storey, cube) in self.cubes.iter_mut().enumerate() {
+            let mut sketch = crate::sketch::Sketch::new(self.floor + storey as i32 * SIDE);
+            for column in 0..256 {
+                let ground = &grounds[column / 16 + 1][column % 16 + 1];
+                let top = cells(ground.height);
+                sketch.put(column, self.floor..top - 1, ground.rock);
+                sketch.put(column, top - 1..top, ground.top);
+                sketch.put(
+                    column,
+                    top..SEA >> level,
+                    if ground.frozen {
+                        Block::PACKED_ICE
+                    } else {
+                        Block::WATER
+                    },
+                );
+            }
+            *cube = sketch.finish();
+        }
+        grounds.map(|row| row.map(|ground| cells(ground.height)))
+    }
+
+    /// Whether a place is the one of its cell's that speaks for it.
+    fn is_sample(&self, at: IVec2) -> bool {
+        at & ((1 << self.level) - 1) == IVec2::splat(1 << (self.level - 1))
+    }
+
+    fn paint(&mut self, at: IVec2, cells: Range<i32>, block: Block, over: bool) {
+        if !self.is_near(at, 0) {
+            return;
+        }
+        let cell: IVec2 = (at - self.corner) >> self.level;
+        for height in cells.start.max(self.floor)..cells.end.min(TOP >> self.level) {
+            let cube = &mut self.cubes[((height - self.floor) / SIDE) as usize];
+            let index = crate::index_of(IVec3::new(cell.x, height, cell.y));
+            if over || cube.get(index) == Block::AIR {
+                cube.set(index, block);
+            }
+        }
+    }
+
+    /// The cells whose middles are in a range of heights.
+    fn covered(&self, heights: &Range<i32>) -> Range<i32> {
+        let cell = |height: i32| (height + (1 << (self.level - 1))) >> self.level;
+        cell(heights.start)..cell(heights.end)
+    }
+}
+
+impl Canvas for Coarse {
+    fn square(&self) -> (IVec2, i32) {
+        (self.corner, SIDE << self.level)
+    }
+
+    /// A wall shows however thin it is, and a hollow only where it takes in a cell's middle.
+    fn put(&mut self, at: IVec2, heights: Range<i32>, block: Block) {
+        match block.kind().shape {
+            Shape::Cube | Shape::Pillar | Shape::Slab | Shape::Stairs => {
+                self.paint(at, self.covered(&heights), block.base(), true);
+            }
+            Shape::Empty | Shape::Fluid if self.is_sample(at) => {
+                self.paint(at, self.covered(&heights), block.base(), true);
+            }
+            _ => {}
+        }
+    }
+
+    fn grow(&mut self, at: IVec2, heights: Range<i32>, block: Block) {
+        if self.is_sample(at) && block.kind().shape == Shape::Cube && !heights.is_empty() {
+            let cells = self.covered(&heights);
+            self.paint(at, cells.start.min(cells.end - 1)..cells.end, block, false);
+        }
+    }
+}
