@@ -1,4 +1,15 @@
-// The lighting pass: every pixel lit once, through its own window's lens; then glass and light.
+// The lighting pass: every pixel lit once, through its own window's lens; then glass, light and
+// particles.
+// It includes: frame surface page sky_map moments light
+
+@group(1) @binding(0) var gbuffer_colour: texture_2d<f32>;
+@group(1) @binding(1) var gbuffer_shape: texture_2d<f32>;
+// WebGL2 reads depth rightly only as a plain texture, through a sampler.
+@group(1) @binding(2) var gbuffer_depth: texture_2d<f32>;
+@group(1) @binding(6) var occlusion: texture_2d<f32>;
+
+// Far more than can be shown, and far less than a half float holds.
+const MAX_LIGHT = 256.0;
 
 fn hash(cell: vec2f) -> f32 {
     let mixed = fract(cell.xyx * vec3f(0.1031, 0.1173, 0.0973));
@@ -15,57 +26,113 @@ fn noise(point: vec2f) -> f32 {
 }
 
 fn sky(direction: vec3f) -> vec3f {
-    let sunward = max(dot(direction, frame.sun_direction), 1e-4);
-    let sun = 6.0 * smoothstep(0.9992, 0.9995, sunward) + 0.5 * pow(sunward, 90.0) + 0.12 * pow(sunward, 7.0);
+    let uv = sky_uv(direction);
+    let near_sun = max(dot(direction, frame.sun_direction), 1e-4);
+    let halo = (0.5 * pow(near_sun, 90.0) + 0.12 * pow(near_sun, 7.0)) * (1.0 - 0.7 * frame.atmosphere);
+    let sun = 6.0 * smoothstep(0.9992, 0.9995, near_sun) + halo;
     let layer = direction.xz / (abs(direction.y) + 0.25) * vec2f(1.1, 2.6);
     let density = 0.58 * noise(layer) + 0.28 * noise(layer * 2.3 + 7.0) + 0.14 * noise(layer * 5.9);
-    let cover = smoothstep(0.52, 0.85, density) * smoothstep(0.0, 0.15, direction.y);
-    let cloud = frame.horizon.rgb * 0.75 + frame.zenith * 0.3 + frame.sun * 0.2 * sunward;
-    return mix(sky_gradient(direction), cloud, cover * 0.65) + frame.sun * sun;
-}
-
-@vertex
-fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(cover_corner(index), 0.0, 1.0);
+    let cloudiness = smoothstep(0.52, 0.85, density) * smoothstep(0.0, 0.15, direction.y);
+    let cloud = frame.horizon * 0.75 + frame.zenith * 0.3 + frame.sun * 0.2 * near_sun;
+    return mix(sky_level(uv, 0.0), cloud, cloudiness * 0.65) + frame.sun * sun;
 }
 
 @fragment
-fn light_pixel(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let uv = pixel.xy / view.size;
-    let shape = textureLoad(gbuffer_shape, vec2i(pixel.xy), 0);
-    let depth = textureSampleLevel(gbuffer_depth, nearest, uv, 0.0).r;
-    let window = window_of(shape);
-    let eye = view.lenses[window].eye;
-    let is_sky = depth >= 1.0;
-    // Any point on the line of sight will do for the sky, and a nearer one is more exact.
-    let clip = vec4f((uv - 0.5) * vec2f(2.0, -2.0), select(depth, 0.99, is_sky), 1.0);
-    let unprojected = view.lenses[window].world_from_clip * clip;
-    let position = unprojected.xyz / unprojected.w;
+fn light_pixel(covered: Covered) -> @location(0) vec4f {
+    let shape = textureLoad(gbuffer_shape, vec2i(covered.clip.xy), 0);
+    let depth = textureSampleLevel(gbuffer_depth, nearest, covered.uv, 0.0).r;
+    let lens = window_of(shape);
+    let is_sky = depth == FAR;
+    let position = unproject(lens, covered.uv, select(depth, DISTANT, is_sky));
+    var light: vec4f;
     if is_sky {
-        return vec4f(sky(-normalize(towards_eye(eye, position))), 1.0) * frame.sky_opacity;
+        light = vec4f(sky(-normalize(towards_eye(view.lenses[lens].eye, position))), 1.0) * frame.sky_opacity;
+    } else {
+        var openness = 1.0;
+        if OCCLUSION {
+            openness = textureSampleLevel(occlusion, smooth_clamped, within(covered.uv, pixel() * 2.0), 0.0).r;
+        }
+        let surface = unpack_surface(textureLoad(gbuffer_colour, vec2i(covered.clip.xy), 0), shape);
+        light = vec4f(min(shade(surface, position, lens, openness), vec3f(MAX_LIGHT)), 1.0);
     }
-    let surface = unpack_surface(textureLoad(gbuffer_colour, vec2i(pixel.xy), 0), shape);
-    return vec4f(shade(surface, position, eye), 1.0);
+    let tint = view.lenses[lens].tint;
+    // The grain hides the steps of a target with few bits.
+    let dither = 1.0 + (grain(covered.clip.xy) - 0.5) * LIGHT_STEP;
+    return mix(light, vec4f(tint.rgb, 1.0), tint.a) * vec4f(dither, 1.0);
+}
+
+fn placed_particle(item: Item, object: u32) -> Placed {
+    let lens = lens_of(item);
+    let centre = field(object, 0u).xyz;
+    let radius = field(object, 2u).x;
+    let to_eye = normalize(towards_eye(view.lenses[lens].eye, centre));
+    // It faces the eye, not the screen, so that it does not turn with the head.
+    let streak = field(object, 1u).xyz;
+    let across = cross(streak + vec3f(1e-6, 2e-5, 3e-6), to_eye);
+    let right = across / max(length(across), 1e-12);
+    let up = cross(to_eye, right);
+    let corner = vec2f(f32(((item.corner + 1u) >> 1u) & 1u), f32((item.corner >> 1u) & 1u)) * 2.0 - 1.0;
+    let position = centre + (right * corner.x + up * corner.y) * radius + streak * corner.y;
+    return Placed(
+        view.lenses[lens].clip_from_world * vec4f(position, 1.0),
+        position,
+        to_eye,
+        corner,
+        field(object, 3u),
+        vec4f(radius),
+        vec2f(1.0),
+        vec3u(lens, 0u, KIND_PARTICLE),
+    );
+}
+
+@vertex
+fn place_blended(item: Item) -> Placed {
+    if item.numbers.y < PARTICLES {
+        return with_clearance(placed(item), object_of(item));
+    }
+    let count = item.numbers.y - PARTICLES;
+    let object = object_of(item) + min(item.corner / 4u, count - 1u);
+    var particle = with_clearance(placed_particle(item, object), object);
+    if item.corner / 4u >= count {
+        particle.clip = vec4f(2.0, 2.0, 0.0, 1.0);
+    }
+    return particle;
+}
+
+// Whether a point that `lens` sees can show in a pixel of `window`: that is the same lens, or one
+// further in whose first window is behind the point.
+fn shows_in(window: u32, lens: u32, position: vec3f) -> bool {
+    let bits = view.lenses[lens].level * 4u;
+    let path = view.lenses[window].path;
+    let next = (path >> bits) & 15u;
+    let is_on_path = (path & ((1u << bits) - 1u)) == view.lenses[lens].path;
+    return is_on_path && (next == 0u || !is_behind(view.lenses[next].entry, position));
 }
 
 // Returns colour that is already multiplied by its alpha.
 @fragment
 fn blend(placed: Placed) -> @location(0) vec4f {
-    let texel = textureSample(picture, smooth_repeating, placed.uv);
-    let depth = textureSampleLevel(gbuffer_depth, nearest, placed.clip.xy / view.size, 0.0).r;
+    let texel = texel_of(placed);
+    let lens = placed.numbers.x;
+    let uv = placed.clip.xy * pixel();
+    let depth = textureSampleLevel(gbuffer_depth, nearest, uv, 0.0).r;
     let window = window_of(textureLoad(gbuffer_shape, vec2i(placed.clip.xy), 0));
-    // Another window's pixel shows only what is directly seen, on the viewer's side of it.
-    let covered = window != lens.id && (lens.id != 0u || is_behind(view.lenses[window].entry, placed.position));
-    if covered || placed.clip.z > depth || is_behind(lens.exit, placed.position) {
+    if is_further(placed.clip.z, depth) || any(placed.clearance < vec2f(0.0)) || !shows_in(window, lens, placed.position) {
         discard;
     }
+    let unfaded = 1.0 - view.lenses[lens].tint.a;
+    if placed.numbers.z == KIND_PARTICLE {
+        let dot_shape = saturate(1.0 - dot(placed.uv, placed.uv));
+        // It thins out where it meets a surface, so that no edge is cut in it.
+        let room = saturate(distance(unproject(lens, uv, depth), placed.position) / placed.material.x);
+        return placed.colour_and_opacity * dot_shape * dot_shape * room * unfaded;
+    }
     let surface = surface_of(placed, vec4f(texel.rgb, 1.0));
-    let opacity = placed.colour_and_opacity.a * texel.a;
     if placed.colour_and_opacity.a > 0.0 {
-        return vec4f(shade(surface, placed.position, lens.eye) * opacity, opacity);
+        return vec4f(shade(surface, placed.position, lens, 1.0), 1.0) * placed.colour_and_opacity.a * texel.a * unfaded;
     }
     let softness = placed.material.w;
-    let facing = saturate(dot(surface.normal, normalize(towards_eye(lens.eye, placed.position))));
+    let facing = saturate(dot(surface.normal, normalize(towards_eye(view.lenses[lens].eye, placed.position))));
     let falloff = pow(max(select(facing, 1.0 - facing, softness < 0.0), 1e-4), abs(softness));
-    return vec4f(surface.colour * texel.a * falloff, 0.0);
+    return vec4f(surface.colour * texel.a * falloff * unfaded, 0.0);
 }

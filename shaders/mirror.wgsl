@@ -1,4 +1,5 @@
 // Copies a headset's picture to a window.
+// It includes: srgb
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var smooth_clamped: sampler;

@@ -1,6 +1,12 @@
-// The shadow pass: depth as the sun sees it. The lens is the sun's.
+// The shadow pass: depth as the sun sees it. Each map is a lens.
+// It includes: frame surface page
 
 @vertex
-fn cast_shadow(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
-    return lens.clip_from_world * vec4f(to_world(instance, vec4f(vertex.position, 1.0)), 1.0);
+fn cast_shadow(item: Item) -> @builtin(position) vec4f {
+    let object = object_of(item);
+    let local = bitcast<vec3f>(corner_part(item, 0u).xyz) * field(object, 2u).xyz;
+    let position = field(object, 0u).xyz + turn(field(object, 1u), local);
+    let clip = view.lenses[lens_of(item)].clip_from_world * vec4f(position, 1.0);
+    // What is nearer the sun than the map reaches is pressed flat against it.
+    return vec4f(clip.xy, max(clip.z, 0.0), 1.0);
 }

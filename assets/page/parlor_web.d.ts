@@ -1,6 +1,6 @@
 // What the pages use of the bindings that wasm-bindgen writes for xr-client/web.
 
-export default function init(): Promise<unknown>;
+export default function init(options: { module_or_path: Promise<Response> }): Promise<unknown>;
 export function initSync(options: { module: WebAssembly.Module }): unknown;
 export function play(worker: string, worklet: string): Promise<object>;
 export class WorkletMixer {

@@ -13,6 +13,23 @@ async function workerAddress() {
   return URL.createObjectURL(new Blob([await bindings.text(), start], { type: "text/javascript" }));
 }
 
+const progress = find("#progress", HTMLProgressElement);
+
+/**
+ * The game's module, which moves the bar as it comes. It is compiled meanwhile.
+ * @returns {Promise<Response>}
+ */
+async function fetchModule() {
+  const response = await fetch(new URL("parlor_web_bg.wasm", import.meta.url));
+  const reader = response.clone().body?.getReader();
+  const follow = async () => {
+    for (let part; (part = (await reader?.read())?.value); ) progress.value += part.length;
+  };
+  // A fetch that breaks off fails the compiling too, which tells of it.
+  follow().catch(() => {});
+  return response;
+}
+
 const tryAgain = find("#try-again", HTMLButtonElement);
 tryAgain.addEventListener("click", () => location.reload());
 // Space and Enter belong to the game again once a button has been clicked.
@@ -37,7 +54,7 @@ fullScreen.addEventListener("click", () => {
 });
 
 try {
-  const [worker] = await Promise.all([workerAddress(), init()]);
+  const [worker] = await Promise.all([workerAddress(), init({ module_or_path: fetchModule() })]);
   const worklet = new URL("worklet.js", import.meta.url).href;
   Object.assign(globalThis, { parlor: await play(worker, worklet) });
 } catch (error) {
@@ -46,5 +63,6 @@ try {
   tryAgain.hidden = false;
   dispatchEvent(new Event("parlor-server"));
 }
+progress.remove();
 // Only now, so that no file is fetched twice at once.
 import("./install.js").catch(console.info);

@@ -3,12 +3,14 @@
 mod account;
 mod clipboard;
 mod desk;
+mod hardware;
 mod hosting;
 mod key;
 mod output;
 mod pads;
 mod player;
 mod settings;
+mod shaders;
 mod shell;
 mod solo;
 mod speakers;
@@ -19,7 +21,7 @@ use clap::Parser;
 use parlor_client::{Mode, Start};
 use parlor_link::{Address, KnownServers};
 use parlor_protocol::{Destination, Name, Token, Transport};
-use parlor_render::Tier;
+use parlor_scene::Tier;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use tracing_subscriber::filter::{LevelFilter, Targets};
@@ -67,9 +69,9 @@ struct Flags {
     /// quic, webtransport or websocket [default: QUIC, or WebSocket if UDP is blocked]
     #[arg(long, value_name = "T")]
     transport: Option<Transport>,
-    /// headset, phone, desktop or ultra
-    #[arg(long, value_name = "NAME", default_value = "desktop")]
-    tier: Tier,
+    /// headset, phone, desktop or ultra [default: the settings', or the one that suits the machine]
+    #[arg(long, value_name = "NAME")]
+    tier: Option<Tier>,
     /// The window's size [default: 1280x720, or less on a small screen]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
@@ -82,6 +84,9 @@ struct Flags {
     /// Show the display's test card, and no game
     #[arg(long)]
     test_card: bool,
+    /// Show a still scene with every effect, and no game
+    #[arg(long, conflicts_with_all = ["test_card", "replay"])]
+    showroom: bool,
     /// End this many frames after play starts
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frames: Option<u64>,
@@ -154,18 +159,18 @@ fn run(flags: Flags) -> Result<()> {
         .map_err(|reason| anyhow!(reason))?;
     let mode = match (flags.test_card, flags.offline || flags.replay.is_some()) {
         (true, _) => Mode::TestCard,
+        _ if flags.showroom => Mode::Showroom,
         (_, true) => Mode::Offline,
         _ => Mode::Online,
     };
-    let known =
-        match directories::ProjectDirs::from("", "", "parlor").filter(|_| mode != Mode::TestCard) {
-            Some(folders) => KnownServers::open(&folders.data_dir().join("known-servers.txt"))
-                .or_else(|reason| match mode {
-                    Mode::Online => Err(anyhow!(reason)),
-                    _ => Ok(KnownServers::unusable(reason)),
-                })?,
-            None => KnownServers::default(),
-        };
+    let known = match directories::ProjectDirs::from("", "", "parlor").filter(|_| !mode.is_card()) {
+        Some(folders) => KnownServers::open(&folders.data_dir().join("known-servers.txt"))
+            .or_else(|reason| match mode {
+                Mode::Online => Err(anyhow!(reason)),
+                _ => Ok(KnownServers::unusable(reason)),
+            })?,
+        None => KnownServers::default(),
+    };
     let mut secret = Token([0; 16]);
     getrandom::fill(&mut secret.0)
         .map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;

@@ -5,13 +5,13 @@ use crate::pads::Pads;
 use crate::player::Player;
 use crate::speakers::Speakers;
 use crate::window::{self, Screen};
-use crate::{Flags, output};
+use crate::{Flags, hardware, output, shaders};
 use anyhow::{Context, Result, bail};
 use glam::{DVec2, Vec2};
-use parlor_client::{Display, Drawn};
+use parlor_client::Display;
 use parlor_openxr::{Phase, Session};
 use parlor_render::{Gpu, GpuError, Mirror, Picture, Renderer, View, Viewport};
-use parlor_scene::Scene;
+use parlor_scene::{Drawn, Scene};
 use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -40,6 +40,7 @@ enum Output {
 
 struct Graphics {
     renderer: Renderer,
+    shaders: Option<shaders::Watcher>,
     gpu: Gpu,
     output: Output,
 }
@@ -53,7 +54,6 @@ struct Shell<'a> {
     pads: Pads,
     speakers: Option<Speakers>,
     scene: Scene,
-    drawn: Drawn,
     closing: bool,
     /// Whether to go from the window to the headset, or back, before the next frame.
     switching: bool,
@@ -74,10 +74,6 @@ pub(crate) fn run(flags: &Flags, player: &Player) -> Result<()> {
         pads: Pads::new(),
         speakers: (!flags.no_sound).then(|| Speakers::open(player)).flatten(),
         scene: Scene::default(),
-        drawn: Drawn {
-            tier: flags.tier.name(),
-            ..Drawn::default()
-        },
         closing: false,
         switching: false,
         lost_since: None,
@@ -94,7 +90,7 @@ pub(crate) fn run(flags: &Flags, player: &Player) -> Result<()> {
 
 impl Shell<'_> {
     fn diagnostics(&self) -> String {
-        self.player.with(|app, _| app.diagnostics(self.drawn))
+        self.player.with(|app, _| app.diagnostics())
     }
 
     fn open_graphics(&mut self, window: &Arc<Window>, vr: bool) -> Result<(), GpuError> {
@@ -124,9 +120,11 @@ impl Shell<'_> {
                 Screen::flat(window).map(|screen| (screen.gpu.clone(), Output::Flat(screen)))?
             }
         };
-        self.drawn.backend = gpu.adapter.get_info().backend.to_str();
+        let hardware = hardware::survey(&gpu, self.flags.tier);
+        self.player.with(|app, _| app.set_hardware(hardware));
         self.graphics = Some(Graphics {
-            renderer: Renderer::new(&gpu, self.flags.tier),
+            renderer: Renderer::new(&gpu, hardware::clock),
+            shaders: shaders::Watcher::start(),
             gpu,
             output,
         });
@@ -172,13 +170,16 @@ impl Shell<'_> {
         self.closing |= self.player.is_exiting() || self.player.verdict.get().is_some();
         self.recover(window)?;
         let screenshot = Cell::new(None);
-        let draws = self.draw(window, &screenshot)?;
-        self.drawn.draws = draws.unwrap_or(self.drawn.draws);
+        let drawn = self.draw(window, &screenshot)?;
+        let has_drawn = drawn.is_some();
+        if let Some(drawn) = drawn {
+            self.player.with(|app, _| app.handle_drawn(drawn));
+        }
         if let Some(speakers) = &mut self.speakers {
             self.player.with(|app, _| speakers.play(app.take_sound()));
         }
         match self.player.with(|app, _| app.devices.rumbling_pad()) {
-            Some(pad) if draws.is_some() => self.pads.rumble(pad, &self.scene.haptics),
+            Some(pad) if has_drawn => self.pads.rumble(pad, &self.scene.haptics),
             _ => self.pads.stop(),
         }
         if let Some((file, picture)) = self.flags.screenshot.as_ref().zip(screenshot.take()) {
@@ -201,7 +202,7 @@ impl Shell<'_> {
         {
             bail!("{}: {}", trouble.headline.to_lowercase(), trouble.detail);
         }
-        let next = if draws.is_some() {
+        let next = if has_drawn {
             ControlFlow::Poll
         } else {
             ControlFlow::wait_duration(IDLE)
@@ -213,16 +214,20 @@ impl Shell<'_> {
         &mut self,
         window: &Arc<Window>,
         screenshot: &Cell<Option<Result<Picture, GpuError>>>,
-    ) -> Result<Option<u32>> {
+    ) -> Result<Option<Drawn>> {
         let (flags, player, closing) = (self.flags, self.player, self.closing);
         let Some(Graphics {
             renderer,
+            shaders,
             gpu,
             output,
         }) = &mut self.graphics
         else {
             return Ok(None);
         };
+        if let Some(news) = shaders.as_mut().and_then(|shaders| shaders.poll(renderer)) {
+            player.with(|app, _| app.notify(news));
+        }
         let keep_if_last = |frame: &wgpu::Texture| {
             if flags.screenshot.is_some() && is_last(flags, player, closing) {
                 screenshot.set(Some(Picture::read(gpu, frame)));
@@ -244,10 +249,10 @@ impl Shell<'_> {
                         viewport,
                         bottom_up: false,
                     };
-                    let draws =
+                    let drawn =
                         renderer.draw(scene, &cameras.into_iter().map(view).collect::<Vec<_>>());
                     keep_if_last(frame);
-                    draws
+                    drawn
                 })?);
             }
         };

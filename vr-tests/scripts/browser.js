@@ -8,6 +8,8 @@ import { chromium } from "playwright-core";
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"];
 const GRAPHICS = {
   webgl: ["--use-angle=gl-egl", "--ignore-gpu-blocklist"],
+  // Every call is checked, and nothing is drawn.
+  checked: ["--use-angle=gl-egl", "--ignore-gpu-blocklist", "--disable-gl-drawing-for-tests"],
   webgpu: ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"],
   none: ["--disable-3d-apis", "--disable-gpu"],
 };

@@ -25,8 +25,22 @@ pub(crate) fn run(toolchain: &Toolchain, arguments: &[&str]) -> Result<()> {
     );
     npm::install(npm, &colyseus, "Colyseus")?;
 
-    // Only a host's figures depend on the web client, which takes minutes to build.
-    let web = match arguments.contains(&"host") {
+    let (three, draws) = (
+        root().join("xtask/bench/render"),
+        arguments.contains(&"render"),
+    );
+    if draws {
+        packages::install(&[packages::TESTS])?;
+        npm::install(
+            Command::new("npm"),
+            &root(),
+            "the browser driver and the headset emulator",
+        )?;
+        npm::install(Command::new("npm"), &three, "three.js")?;
+    }
+
+    // Only these depend on the web client, which takes minutes to build.
+    let web = match draws || arguments.contains(&"host") {
         true => build::web(toolchain, Profile::Release)?,
         false => "none".into(),
     };
@@ -43,6 +57,7 @@ pub(crate) fn run(toolchain: &Toolchain, arguments: &[&str]) -> Result<()> {
         .args(arguments)
         .env("PARLOR_SERVER", built("parlor-server"))
         .env("PARLOR_NODE", node)
+        .env("PARLOR_THREE", three)
         .env("PARLOR_COLYSEUS", colyseus)
         .run()
 }

@@ -147,7 +147,7 @@ impl Connection {
         match connection.start.mode {
             Mode::Online => connection.enter(State::Dialling, Request::Dial),
             Mode::Offline => connection.go_local(),
-            Mode::TestCard => {}
+            Mode::TestCard | Mode::Showroom => {}
         }
         connection
     }
@@ -367,7 +367,7 @@ impl Connection {
     }
 
     pub(crate) fn trouble(&self) -> Option<Trouble> {
-        if self.seat.is_seated() || self.start.mode == Mode::TestCard {
+        if self.seat.is_seated() || self.start.mode.is_card() {
             return None;
         }
         let is_final = self.state == State::Ended;

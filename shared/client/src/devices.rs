@@ -17,6 +17,7 @@ pub use touch::Insets;
 pub(crate) use touch::{STICK_RADIUS, Scheme, Touches};
 pub use unmapped::Unmapped;
 
+use crate::graphics::Shortcut;
 use action::Actions;
 use bindings::Bindings;
 use control::Control;
@@ -99,6 +100,9 @@ pub struct Devices {
     presses: Actions,
     /// The way through a menu that is held, and when it next repeats.
     repeating: Option<(Action, f64)>,
+    /// Pressed since they were last taken.
+    pub(crate) shortcuts: Vec<Shortcut>,
+    held_shortcut: Option<Shortcut>,
     mouse_look: Vec2,
     last_mouse_step: f32,
 }
@@ -124,6 +128,8 @@ impl Devices {
             pads: pad::Pads::default(),
             presses: Actions::default(),
             repeating: None,
+            shortcuts: Vec::new(),
+            held_shortcut: None,
             mouse_look: Vec2::ZERO,
             last_mouse_step: 0.0,
         }
@@ -131,13 +137,16 @@ impl Devices {
 
     /// Takes a key by its W3C code, such as `KeyW`, and says whether the game uses it.
     pub fn set_key(&mut self, code: &str, down: bool) -> bool {
-        let Some(key) = Control::key(code) else {
-            return false;
-        };
-        let bound = Action::all().any(|action| self.bindings.of(action).contains(&key));
-        let used = bound || self.capturing().is_some();
-        self.set_control(key, down);
-        used
+        let key = Control::key(code);
+        let is_bound = |key| Action::all().any(|action| self.bindings.of(action).contains(key));
+        let used = (key.as_ref()).is_some_and(|key| is_bound(key) || self.capturing().is_some());
+        let shortcut = Shortcut::of(code).filter(|_| !used && !self.in_menu);
+        let held = shortcut.filter(|_| down);
+        if std::mem::replace(&mut self.held_shortcut, held) != held {
+            self.shortcuts.extend(held);
+        }
+        key.into_iter().for_each(|key| self.set_control(key, down));
+        used || shortcut.is_some()
     }
 
     /// Takes a mouse button.

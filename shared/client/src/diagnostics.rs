@@ -8,17 +8,6 @@ use parlor_scene::Hud;
 use parlor_space::Pose;
 use serde_json::{Value, json};
 
-/// What the shell knows of the last frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Drawn {
-    /// The renderer's tier.
-    pub tier: &'static str,
-    /// The graphics API.
-    pub backend: &'static str,
-    /// Draw calls.
-    pub draws: u32,
-}
-
 /// What frames leave behind for the report.
 #[derive(Default)]
 pub(crate) struct Record {
@@ -41,8 +30,7 @@ impl Record {
         connection: &Connection,
         notice: Option<&str>,
         menu: Value,
-        drawn: Drawn,
-    ) -> String {
+    ) -> Value {
         let (seat, badge, trouble) = (&connection.seat, connection.badge(), connection.trouble());
         let (rig, own) = (seat.rig(), seat.held().map(|(_, seat)| seat));
         let other = |(id, rig): (SeatId, Rig)| {
@@ -67,7 +55,7 @@ impl Record {
         } else {
             "connecting"
         };
-        let report = json!({
+        json!({
             "version": env!("CARGO_PKG_VERSION"),
             "game": seat.game().map(|game| game.name),
             "room": seat.held().map(|(code, _)| code.to_string()),
@@ -91,11 +79,7 @@ impl Record {
             "menu": menu,
             "views": self.views,
             "frame": self.frames,
-            "tier": drawn.tier,
-            "backend": drawn.backend,
-            "draws": drawn.draws,
-        });
-        report.to_string()
+        })
     }
 }
 

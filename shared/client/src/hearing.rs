@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use parlor_play::Seat;
 use parlor_protocol::SeatId;
 use parlor_scene::{
-    Camera, CameraWish, Caption, Cue, Haptic, HapticEffect, Scene, Sound, Soundscape, Tone,
+    Camera, CameraWish, Caption, Cue, Haptic, HapticEffect, Scene, Sound, Soundscape, Tone, Window,
 };
 use parlor_sound::{Listener, Order, Track, Volumes};
 use parlor_space::Place;
@@ -74,6 +74,14 @@ impl Hearing {
         let pause = self.last_frame.replace(now).map_or(0.0, |last| now - last);
         if pause > Sound::STALE_SECONDS.into() {
             scene.sounds.clear();
+        }
+        let from_within = cameras.iter().any(|camera| !camera.is_orthographic());
+        let places = scene
+            .sounds
+            .iter_mut()
+            .filter_map(|sound| sound.place.as_mut());
+        for place in places.filter(|_| from_within) {
+            *place = nearest_way(self.listener.place, *place, &scene.windows);
         }
         self.captions
             .retain(|(since, _)| settings.captions && now - since < CAPTION_SECONDS);
@@ -168,6 +176,33 @@ impl Hearing {
         });
         track.into_iter().chain(self.orders.drain(..))
     }
+}
+
+/// Where a sound seems to come from: where it is, or from a window if that way is shorter.
+fn nearest_way(ears: Place, source: Place, windows: &[Window]) -> Place {
+    let through = |window: &Window| {
+        let (passage, normal) = (window.passage, window.rotation * Vec3::Z);
+        let to_window = passage
+            .from
+            .seen_from(ears)
+            .filter(|way| way.dot(normal) < 0.0)?;
+        let beyond = passage.turn.inverse() * source.seen_from(passage.to)?;
+        // The straight line to what is seen there, bent round the rim if it misses the opening.
+        let share = Some(to_window.dot(normal) / (to_window + beyond).dot(normal));
+        let crossing =
+            (to_window + beyond) * share.filter(|_| beyond.dot(normal) < 0.0)? - to_window;
+        let rim = window.half_size.extend(0.0);
+        let crossing = window.rotation * (window.rotation.inverse() * crossing).clamp(-rim, rim);
+        let length = (to_window + crossing).length() + beyond.distance(crossing);
+        Some((to_window + crossing).normalize_or_zero() * length)
+    };
+    let direct = source.seen_from(ears).map_or(f32::INFINITY, Vec3::length);
+    let ways = windows
+        .iter()
+        .filter_map(through)
+        .filter(|way| way.length() < direct);
+    let shortest = ways.min_by(|a, b| a.length().total_cmp(&b.length()));
+    shortest.map_or(source, |way| ears + way)
 }
 
 /// Between the eyes. A camera with no perspective is nowhere in particular, so then it is a little

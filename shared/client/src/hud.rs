@@ -6,16 +6,19 @@ mod flash;
 mod icons;
 mod labels;
 mod layout;
+mod printer;
 mod wrist;
 
 pub(crate) use area::Area;
-pub(crate) use canvas::{Canvas, GOLD, MUTED, PAPER, Printer, VEIL};
+pub(crate) use canvas::{Canvas, GOLD, MUTED, PAPER, VEIL};
 pub(crate) use icons::Icon;
 pub(crate) use layout::{menu_button, safe_area};
+pub(crate) use printer::Printer;
 pub(crate) use wrist::{WRIST_BUTTON, paint_wrist};
 
 use crate::connection::{Badge, Trouble};
 use crate::devices::{Device, Devices};
+use crate::graphics::Table;
 use crate::menu::Menu;
 use crate::settings::Settings;
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -66,6 +69,8 @@ pub(crate) struct Showing<'a> {
     /// From a headset's tracking space to the scene.
     pub(crate) tracking_space: Affine3A,
     pub(crate) headset_hint: String,
+    /// The renderer's figures, if they are asked for.
+    pub(crate) table: Option<Table>,
     pub(crate) link: Badge,
     pub(crate) trouble: Option<Trouble>,
 }
@@ -94,6 +99,7 @@ pub(crate) struct Hud {
     pub(crate) shell_shows_trouble: bool,
     pub(crate) flash: flash::Flash,
     printer: Printer,
+    labels: labels::Labels,
     notice: Option<(f64, String)>,
     /// The device and kind of view that the hint is for, and since when.
     hint: Option<(Scheme, f64)>,
@@ -105,6 +111,7 @@ impl Hud {
             shell_shows_trouble: false,
             flash: flash::Flash::default(),
             printer: Printer::new(),
+            labels: labels::Labels::default(),
             notice: None,
             hint: None,
         }
@@ -114,6 +121,11 @@ impl Hud {
         if self.notice() != Some(&text) {
             log::warn!("{text}");
         }
+        self.tell(now, text);
+    }
+
+    /// The same, of something that is not worth a line in the log.
+    pub(crate) fn tell(&mut self, now: f64, text: String) {
         self.notice = Some((now, text));
     }
 
@@ -131,28 +143,37 @@ impl Hud {
         self.printer.high_contrast = showing.settings.high_contrast;
         let overlay = self.lay_out(showing, size, &scene.hud);
         let text_size = showing.settings.text_size;
-        let tags = labels::lay_out(&self.printer, showing.camera, size, text_size, scene);
+        self.labels.lay_out(&self.printer, text_size, scene);
         let menu = (showing.menu).paint(&self.printer, showing, size, &scene.hud);
-        self.printer.end(scene);
+        if self.printer.end(scene) {
+            self.labels = labels::Labels::default();
+            return self.draw(showing, scene);
+        }
 
-        let print = |(canvas, anchor, placement): (Canvas, Anchor, Affine3A)| {
-            let place = |point: Vec2| placement.transform_point3(point.extend(0.0));
-            self.printer.print(canvas, anchor, place)
-        };
-        scene.sheets.extend(tags.into_iter().filter_map(print));
-        scene.sheets.extend(match showing.surface {
-            Surface::Screen { .. } => self
-                .printer
-                .print(overlay, Anchor::Screen, |point| (point / size).extend(0.0)),
+        self.labels
+            .place(&self.printer, showing.camera, size, scene);
+        let overlay = match showing.surface {
+            Surface::Screen { .. } => (
+                overlay,
+                Anchor::Screen,
+                Affine3A::from_scale(size.recip().extend(1.0)),
+            ),
             Surface::Panel { head, rotation } => {
-                let head = head.minus(scene.origin);
-                self.printer.print(overlay, Anchor::Panel, |point| {
-                    let flat = (point - size / 2.0) * Vec2::new(1.0, -1.0) * PANEL_METRES_PER_POINT;
-                    head + rotation * (flat.extend(0.0) + PANEL_OFFSET)
-                })
+                let scale = Vec3::new(1.0, -1.0, 1.0) * PANEL_METRES_PER_POINT;
+                let corner = PANEL_OFFSET - (size / 2.0).extend(0.0) * scale;
+                let corner = head.minus(scene.origin) + rotation * corner;
+                (
+                    overlay,
+                    Anchor::Panel,
+                    Affine3A::from_scale_rotation_translation(scale, rotation, corner),
+                )
             }
-        });
-        scene.sheets.extend(menu.into_iter().filter_map(print));
+        };
+        for (canvas, anchor, placement) in [overlay].into_iter().chain(menu) {
+            let prints = self.printer.print_in_parts(canvas).into_iter();
+            (scene.sheets)
+                .extend(prints.filter_map(|print| self.printer.sheet(print, anchor, placement)));
+        }
     }
 
     fn lay_out(&mut self, showing: &Showing<'_>, size: Vec2, data: &parlor_scene::Hud) -> Canvas {
@@ -178,6 +199,7 @@ impl Hud {
             }
         }
         page.badge();
+        showing.table.iter().for_each(|table| page.figures(table));
         if let Some(text) = self.notice() {
             page.notice(text);
         }

@@ -5,6 +5,7 @@
 mod field;
 mod stored;
 
+pub use crate::graphics::{Edges, Overlay, Resolution, Shade, Switch, TierChoice};
 pub use crate::headset::{Movement, Pointing, Side, Turning};
 pub(crate) use field::choice;
 pub use field::{Field, Kind, Value};
@@ -68,6 +69,36 @@ field::settings! {
         text_size: f32 = 1.0, "Text size", Kind::Number { least: 0.8, most: 1.6, step: 0.1 };
         /// White text on solid black.
         high_contrast: bool = false, "High contrast", Kind::Toggle;
+    }
+    "Graphics" {
+        /// The tier, which every `auto` below follows.
+        quality: TierChoice = TierChoice::Auto, "Quality", TierChoice::KIND;
+        /// How much of each view is drawn, and then stretched to fill it.
+        resolution: Resolution = Resolution::Auto, "Resolution", Resolution::KIND;
+        /// Of jagged edges.
+        smoothing: Edges = Edges::Auto, "Smooth edges", Edges::KIND;
+        /// The sun's.
+        shadows: Shade = Shade::Auto, "Shadows", Shade::KIND;
+        /// Seeing through portals.
+        portal_views: Switch = Switch::Auto, "Portal views", Switch::KIND;
+        /// Light and reflections from the picture of the sky.
+        sky_light: Switch = Switch::Auto, "Sky light", Switch::KIND;
+        /// Point and spot lights.
+        lamps: Switch = Switch::Auto, "Lamps", Switch::KIND;
+        /// Shade in corners.
+        occlusion: Switch = Switch::Auto, "Corner shade", Switch::KIND;
+        /// A haze around what is very bright.
+        bloom: Switch = Switch::Auto, "Bloom", Switch::KIND;
+        /// Eyes that adjust to the dark and the light.
+        exposure: Switch = Switch::Auto, "Adapting eyes", Switch::KIND;
+        /// Highlights that roll off.
+        filmic: Switch = Switch::Auto, "Film curve", Switch::KIND;
+        /// Sparks and motes.
+        particles: Switch = Switch::Auto, "Particles", Switch::KIND;
+        /// Depth that stays exact far away.
+        reversed_depth: Switch = Switch::Auto, "Reversed depth", Switch::KIND;
+        /// What is shown of the renderer's work.
+        overlay: Overlay = Overlay::Off, "Figures", Overlay::KIND;
     }
     "Sound" {
         /// Of everything.

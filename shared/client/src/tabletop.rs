@@ -10,7 +10,7 @@ pub(crate) use furniture::Furniture;
 use crate::hearing::OVERHEAD_REACH;
 use crate::hud::Surface;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use parlor_scene::Scene;
+use parlor_scene::{Light, Scene};
 use parlor_sound::Listener;
 use parlor_space::{Place, Pose};
 
@@ -84,11 +84,22 @@ impl Tabletop {
         scene.instances.retain_mut(|instance| {
             instance.rotation = top.rotation * instance.rotation;
             instance.scale *= scale;
+            instance.traveller = None;
             moved(&mut instance.place)
         });
-        scene.lights.retain_mut(|light| {
+        let shrink = |light: &mut Light| {
             light.range *= scale;
             moved(&mut light.place)
+        };
+        scene.lights.retain_mut(shrink);
+        scene.spots.retain_mut(|spot| {
+            spot.direction = top.rotation * spot.direction;
+            shrink(&mut spot.light)
+        });
+        scene.particles.retain_mut(|particle| {
+            particle.radius *= scale;
+            particle.streak = top.rotation * particle.streak * scale;
+            moved(&mut particle.place)
         });
         scene.labels.retain_mut(|label| moved(&mut label.place));
         scene.sounds.retain_mut(|sound| {

@@ -1,8 +1,9 @@
 //! The device: the one place where its abilities are asked, and its errors heard.
 
-use crate::passes::LIGHT_FORMAT;
+use crate::passes::{LIGHT_FORMAT, SMALL_LIGHT_FORMAT};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use wgpu::Features;
 
 /// Distinct errors that are logged. One fault tends to cause many more.
 const MAX_LOGGED_ERRORS: usize = 32;
@@ -21,10 +22,23 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
+    /// Whether depth is more exact when it is reversed: it must be floats from 0 to 1.
+    pub(crate) reverses_depth: bool,
+    /// Whether light can be blended in four bytes a pixel.
+    pub(crate) has_small_light: bool,
+    /// The most texels along a texture's side.
+    pub(crate) max_side: u32,
     lost: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
+    /// What a device should be opened with, as far as it has them. None is needed.
+    pub const FEATURES: Features = Features::DEPTH32FLOAT_STENCIL8
+        .union(Features::RG11B10UFLOAT_RENDERABLE)
+        .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+        .union(Features::TIMESTAMP_QUERY)
+        .union(Features::PIPELINE_STATISTICS_QUERY);
+
     /// Opens the best device that can draw to `surface`, or any device if there is none.
     pub async fn open(
         instance: &wgpu::Instance,
@@ -46,6 +60,7 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor {
             // The defaults for WebGL2 stop at 2048 pixels, which is less than a headset's eye.
             required_limits: adapter.limits(),
+            required_features: adapter.features() & Self::FEATURES,
             ..Default::default()
         };
         let opened = adapter.request_device(&descriptor).await;
@@ -65,7 +80,16 @@ impl Gpu {
         let lost = Arc::<OnceLock<String>>::default();
         let reason = Arc::clone(&lost);
         device.set_device_lost_callback(move |_, message| drop(reason.set(message)));
+        let has = |feature| device.features().contains(feature);
+        let small_light = adapter.get_texture_format_features(SMALL_LIGHT_FORMAT);
+        let blends_small_light = has(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+            && (small_light.allowed_usages).contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
+            && (small_light.flags).contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
         Self {
+            reverses_depth: has(Features::DEPTH32FLOAT_STENCIL8)
+                && adapter.get_info().backend != wgpu::Backend::Gl,
+            has_small_light: has(Features::RG11B10UFLOAT_RENDERABLE) || blends_small_light,
+            max_side: device.limits().max_texture_dimension_2d,
             adapter,
             device,
             queue,
@@ -80,9 +104,14 @@ impl Gpu {
             .map(|reason| GpuError(format!("the device was lost: {reason}")))
     }
 
+    /// Whether it is a program on the CPU, and no GPU at all.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     /// A size that a texture can have, with the same shape as `size` if that is too large.
     pub fn fit(&self, size: [u32; 2]) -> [u32; 2] {
-        let limit = u64::from(self.device.limits().max_texture_dimension_2d);
+        let limit = u64::from(self.max_side);
         let longest = u64::from(size[0].max(size[1])).max(limit);
         size.map(|side| (u64::from(side) * limit / longest).max(1) as u32)
     }

@@ -1,9 +1,10 @@
 //! Shows a headset's picture in a window.
 
-use crate::Gpu;
-use crate::graph::{Declaration, Graph};
-use crate::pipeline::{FILTERED, Program, Recipe, bind, layout, shader};
-use crate::pool::Pool;
+use crate::graph::{Declaration, Graph, Pool};
+use crate::passes::Variant;
+use crate::pipeline::{FILTERED, Program, Recipe, bind, layout};
+use crate::{Gpu, Shaders};
+use parlor_scene::Tier;
 
 /// Copies a picture into a target of one format, as large as it fits.
 pub struct Mirror {
@@ -36,7 +37,7 @@ impl Mirror {
         };
         let program = Program::new(
             device,
-            shader!(device, "include/srgb", "mirror"),
+            &Shaders::default().module(device, "mirror", Variant::plain(Tier::Headset.effects())),
             &[Some(&layout)],
         );
         Self {
@@ -66,21 +67,21 @@ impl Mirror {
         let group = bind(&self.gpu.device, &self.layout, resources);
 
         let mut graph = Graph::default();
-        let colours = vec![graph.import(&target)];
+        let colours = vec![graph.target(&target, false)];
         graph.pass(
             Declaration {
                 name: "mirror",
                 colours,
                 ..Declaration::default()
             },
-            None,
             |pass| {
-                pass.set_viewport(corner.x, corner.y, fitted.x, fitted.y, 0.0, 1.0);
-                pass.set_pipeline(&self.pipeline);
-                pass.set_bind_group(0, &group, &[]);
-                pass.draw(0..3, 0..1);
+                pass.raw
+                    .set_viewport(corner.x, corner.y, fitted.x, fitted.y, 0.0, 1.0);
+                pass.raw.set_pipeline(&self.pipeline);
+                pass.raw.set_bind_group(0, &group, &[]);
+                pass.draw(0..3);
             },
         );
-        graph.execute(&self.gpu, &mut Pool::default());
+        graph.execute(&self.gpu, &mut Pool::default(), None);
     }
 }

@@ -1,13 +1,14 @@
 //! Flat artwork as triangles: how menus, the HUD and labels reach the renderer.
 
 use crate::{Handle, Texture};
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
+use std::sync::Arc;
 
 /// A corner of a sheet's triangle.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct SheetVertex {
-    /// As the sheet's [`Anchor`] says.
+    /// Where it is.
     pub position: Vec3,
     /// Into the sheet's texture.
     pub uv: Vec2,
@@ -26,15 +27,34 @@ pub enum Anchor {
     World,
 }
 
+/// Flat triangles. A renderer uploads them once, however long the same ones are shown.
+#[derive(Clone, Debug, Default)]
+pub struct Print {
+    /// The corners, with z at 0.
+    pub vertices: Vec<SheetVertex>,
+    /// Three for each triangle, drawn in order.
+    pub indices: Vec<u32>,
+}
+
 /// Triangles that are neither lit nor tone-mapped.
 #[derive(Clone, Debug)]
 pub struct Sheet {
     /// Where it is.
     pub anchor: Anchor,
+    /// From the print's points to what the anchor measures in.
+    pub placement: Affine3A,
     /// Its alpha is how much of each texel is covered.
     pub texture: Handle<Texture>,
-    /// The corners.
-    pub vertices: Vec<SheetVertex>,
-    /// Three for each triangle, drawn in order.
-    pub indices: Vec<u32>,
+    /// What it shows.
+    pub print: Arc<Print>,
+}
+
+impl Sheet {
+    /// The corners, placed.
+    pub fn vertices(&self) -> impl Iterator<Item = SheetVertex> {
+        self.print.vertices.iter().map(|vertex| SheetVertex {
+            position: self.placement.transform_point3(vertex.position),
+            ..*vertex
+        })
+    }
 }

@@ -87,6 +87,9 @@ pub struct Instance {
     pub material: Material,
     /// Whether it is the viewer's own body, which shows only in shadows and through windows.
     pub own_body: bool,
+    /// For a part of something that can pass through windows, the place that says which side it is
+    /// on. What reaches through a window from there is cut off, and shows at the other end.
+    pub traveller: Option<Place>,
 }
 
 impl Instance {
@@ -99,6 +102,7 @@ impl Instance {
             scale: Vec3::ONE,
             material,
             own_body: false,
+            traveller: None,
         }
     }
 
@@ -111,6 +115,12 @@ impl Instance {
     pub fn scaled(self, scale: Vec3) -> Self {
         Self { scale, ..self }
     }
+
+    /// The instance as a part of the [`Instance::traveller`] at this place.
+    pub fn travelling(self, with: Place) -> Self {
+        let traveller = Some(with);
+        Self { traveller, ..self }
+    }
 }
 
 /// A point light.
@@ -122,6 +132,32 @@ pub struct Light {
     pub colour: Colour,
     /// Metres at which it has faded to nothing.
     pub range: f32,
+}
+
+/// A light that shines within a cone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    /// What it is like along the cone's axis.
+    pub light: Light,
+    /// The axis; of unit length.
+    pub direction: Vec3,
+    /// Radians from the axis at which it has faded to nothing.
+    pub angle: f32,
+}
+
+/// A soft dot that faces the viewer: a spark, a mote or a puff.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Particle {
+    /// Its middle.
+    pub place: Place,
+    /// Metres.
+    pub radius: f32,
+    /// It is drawn out by this much either way, into a streak.
+    pub streak: Vec3,
+    /// What it adds at its middle.
+    pub colour: Colour,
+    /// How much it hides at its middle: 0 for pure light.
+    pub opacity: f32,
 }
 
 /// A rectangle through which another place is seen.
@@ -163,6 +199,9 @@ pub struct Environment {
     pub horizon: Colour,
     /// What lies below the horizon, and lights things from beneath.
     pub ground: Colour,
+    /// From 0 to 1: how much of the sky is sunlight that the air scatters, in place of `zenith` and
+    /// `horizon`.
+    pub atmosphere: f32,
     /// The middle of the ball within which shadows fall.
     pub shadow_centre: Place,
     /// That ball's radius in metres.
@@ -178,6 +217,7 @@ impl Default for Environment {
             zenith: Colour::BLACK,
             horizon: Colour::BLACK,
             ground: Colour::BLACK,
+            atmosphere: 0.0,
             shadow_centre: Place::ORIGIN,
             shadow_radius: 16.0,
         }

@@ -1,5 +1,8 @@
-//! The renderer on a real device: stereo, odd targets, windows and draw counts.
+//! The renderer on a real device: stereo, odd targets, windows, effects and counts.
 
+mod counts;
+mod effects;
+mod shaders;
 mod stereo;
 mod studio;
 mod windows;

@@ -3,7 +3,7 @@
 use crate::studio::{EYE, SIDE, Studio, camera, difference, view_of};
 use glam::Vec3;
 use parlor_render::Viewport;
-use parlor_scene::{Camera, Colour, Frustum, Material};
+use parlor_scene::{Camera, Colour, Frustum, Material, Quality, Tier};
 
 const RED: Colour = Colour(Vec3::X);
 
@@ -15,6 +15,7 @@ fn is_red([red, green, blue]: &[u8; 3]) -> bool {
 fn one_two_four_and_two_views_in_turn_each_fill_their_viewport() {
     let mut studio = Studio::new();
     studio.add_ball(EYE - Vec3::Z * 3.0, 1.0, Material::solid(RED, 0.5));
+    studio.scene.quality = Quality::of(Tier::Desktop);
     let alone = studio.shoot(&[camera(EYE, 0.0)]).pixels;
     assert!(!alone.contains(&[0; 3]));
     for count in [2, 4, 2] {
@@ -29,11 +30,13 @@ fn one_two_four_and_two_views_in_turn_each_fill_their_viewport() {
 #[test]
 fn a_bright_bolt_at_the_left_eyes_inner_edge_leaves_the_right_eye_unchanged() {
     let mut studio = Studio::new();
+    studio.scene.quality = Quality::of(Tier::Desktop);
     let eyes = [camera(EYE, 0.0), camera(EYE, 0.6)];
     let before = studio.shoot(&eyes);
     let edge = EYE + Vec3::new(2.0, 0.0, -2.0);
     studio.add_ball(edge, 0.1, Material::glowing(RED, 16.0));
     studio.add_ball(edge, 0.3, Material::light(RED * 8.0, 2.0));
+    studio.scene.now += 5.0;
     let after = studio.shoot(&eyes);
     let last_column = (SIDE / 2 * SIDE + SIDE - 1) as usize;
     assert!(view_of(&after, 0)[last_column][0] > 240);
@@ -65,6 +68,8 @@ fn a_thing_far_to_the_side_is_drawn_for_the_one_eye_that_sees_it_whichever_comes
     let both = studio.shoot(&[other, wide]);
     assert_eq!(difference(&view_of(&both, 1), &alone), 0.0);
     assert!(!view_of(&both, 0).iter().any(is_red));
+    studio.scene.quality.effects.culling = false;
+    assert!(studio.shoot(&[other, wide]) == both);
 }
 
 #[test]
@@ -86,7 +91,7 @@ fn a_target_of_a_large_headset_is_drawn_and_an_empty_view_is_skipped() {
         assert!(row[..2064].iter().all(|pixel| *pixel == [0; 3]) && !row[2064..].contains(&[0; 3]));
     }
     studio.shoot_into([1, 1], &[eye(0, 0, 0)]);
-    assert_eq!(studio.draws, 0);
+    assert_eq!(studio.drawn.draws, 0);
 }
 
 #[test]
@@ -125,8 +130,10 @@ fn a_thousand_balls_take_as_many_draws_as_one_and_the_eyes_share_the_shadow_map(
             );
         }
         studio.shoot(&vec![camera(EYE, 0.0); eyes]);
-        studio.draws
+        studio.drawn.draws
     };
+    // The first frame also bakes the sky.
+    draws(1, 1);
     // A shadow draw, and for each eye the G-buffer, the lighting and the tone map.
     assert_eq!([draws(1, 1), draws(1000, 1), draws(1000, 2)], [4, 4, 7]);
 }

@@ -1,9 +1,10 @@
 //! A device, a scene, and pictures of it.
 
 use glam::{Quat, Vec3};
-use parlor_render::{Gpu, Picture, Renderer, Tier, View, Viewport};
+use parlor_render::{Gpu, Picture, Renderer, View, Viewport};
 use parlor_scene::shapes::{block, sphere};
 use parlor_scene::{Camera, Colour, Environment, Frustum, Handle, Instance, Material, Mesh, Scene};
+use parlor_scene::{Drawn, Effects, Quality, Tier};
 use parlor_space::Place;
 
 pub(crate) const SIDE: u32 = 96;
@@ -12,8 +13,8 @@ pub(crate) const EYE: Vec3 = Vec3::new(0.0, 1.6, 0.0);
 pub(crate) struct Studio {
     pub(crate) gpu: Gpu,
     pub(crate) scene: Scene,
-    pub(crate) draws: u32,
-    renderer: Renderer,
+    pub(crate) drawn: Drawn,
+    pub(crate) renderer: Renderer,
     ball: Handle<Mesh>,
     cube: Handle<Mesh>,
 }
@@ -31,6 +32,26 @@ pub(crate) fn camera(at: Vec3, yaw: f32) -> Camera {
         rotation: Quat::from_rotation_y(yaw),
         projection: frustum.projection(),
     }
+}
+
+/// One that looks straight down, with -Z at the top.
+pub(crate) fn overhead(at: Vec3) -> Camera {
+    Camera {
+        rotation: Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2),
+        ..camera(at, 0.0)
+    }
+}
+
+/// The pixel of a square view in which a point shows.
+pub(crate) fn pixel_at(pixels: &[[u8; 3]], camera: Camera, point: Vec3) -> [u8; 3] {
+    let seen = camera.rotation.inverse() * Place::at(point).minus(camera.place);
+    let clip = camera.projection.project_point3(seen);
+    assert!(
+        clip.x.abs() < 1.0 && clip.y.abs() < 1.0,
+        "{point} is out of view"
+    );
+    let [x, y] = [clip.x, -clip.y].map(|axis| ((axis + 1.0) / 2.0 * SIDE as f32) as u32);
+    pixels[(y * SIDE + x) as usize]
 }
 
 /// The part of a picture that one of its views fills.
@@ -59,6 +80,7 @@ impl Studio {
         let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: limit(adapter.limits()),
+            required_features: adapter.features() & Gpu::FEATURES,
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
@@ -74,15 +96,16 @@ impl Studio {
                 ground: Colour::WHITE * 0.1,
                 ..Environment::default()
             },
+            quality: Quality::of(Tier::Headset),
             ..Scene::default()
         };
         let ball = scene.meshes.insert(sphere(1.0, 16));
         let cube = scene.meshes.insert(block(Vec3::ONE, 0.0));
         Self {
-            renderer: Renderer::new(&gpu, Tier::Desktop),
+            renderer: Renderer::new(&gpu, || 0.0),
             gpu,
             scene,
-            draws: 0,
+            drawn: Drawn::default(),
             ball,
             cube,
         }
@@ -96,6 +119,25 @@ impl Studio {
     pub(crate) fn add_box(&mut self, at: Vec3, half_size: Vec3, material: Material) {
         let cube = Instance::new(&self.cube, Place::at(at), material);
         self.scene.instances.push(cube.scaled(half_size));
+    }
+
+    /// A wide, matt, grey floor.
+    pub(crate) fn add_floor(&mut self) {
+        self.add_box(
+            Vec3::NEG_Y,
+            Vec3::new(12.0, 1.0, 12.0),
+            Material::solid(Colour::WHITE * 0.5, 1.0),
+        );
+    }
+
+    /// One view with the effects changed so.
+    pub(crate) fn shoot_with(
+        &mut self,
+        camera: Camera,
+        change: impl Fn(&mut Effects),
+    ) -> Vec<[u8; 3]> {
+        change(&mut self.scene.quality.effects);
+        self.shoot(&[camera]).pixels
     }
 
     /// A square view for each camera, side by side.
@@ -129,7 +171,7 @@ impl Studio {
             bottom_up: false,
         };
         let views: Vec<_> = views.iter().map(view).collect();
-        self.draws = self.renderer.draw(&self.scene, &views);
+        self.drawn = self.renderer.draw(&self.scene, &views);
         Picture::read(&self.gpu, &texture).unwrap()
     }
 }

@@ -18,6 +18,7 @@ mod openxr;
 mod owners;
 mod page;
 mod proxies;
+mod rendering;
 mod runtimes;
 mod settings;
 mod sign_in;

@@ -40,12 +40,15 @@ fn a_run_of_some_frames_leaves_a_picture_and_a_report_and_frees_its_seat() {
     isolated(|| {
         let (screen, server) = (Screen::start(), Server::start());
         let link = server.arena(1, 2);
-        let mut client = Native::start(screen.parlor(), &format!("{link} --frames 5"));
+        let mut client = Native::start(
+            screen.parlor(),
+            &format!("{link} --frames 5 --tier headset"),
+        );
         client.last_frame().assert_shows_a_scene();
         let report = client.state();
         assert_eq!(
             json!([report["frame"], report["players"], report["tier"]]),
-            json!([5, 1, "desktop"])
+            json!([5, 1, "headset"])
         );
         assert!(
             link.ends_with(report["room"].as_str().unwrap()) && report["draws"].as_u64() > Some(0)

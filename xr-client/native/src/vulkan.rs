@@ -68,7 +68,15 @@ pub(crate) fn open(runtime: &xr::Instance, system: xr::SystemId) -> Result<Opene
     let adapter = instance.expose_adapter(vk::PhysicalDevice::from_raw(physical as _));
     let adapter = adapter.ok_or_else(|| no_gpu("its Vulkan driver is too old"))?;
     let limits = adapter.capabilities.limits.clone();
-    let device = create_device(runtime, system, &instance, &adapter.adapter, &limits)?;
+    let features = adapter.features & Gpu::FEATURES;
+    let device = create_device(
+        runtime,
+        system,
+        &instance,
+        &adapter.adapter,
+        features,
+        &limits,
+    )?;
     let binding = xr::vulkan::SessionCreateInfo {
         instance: raw_instance as _,
         physical_device: physical,
@@ -78,6 +86,7 @@ pub(crate) fn open(runtime: &xr::Instance, system: xr::SystemId) -> Result<Opene
     };
     let descriptor = wgpu::DeviceDescriptor {
         required_limits: limits,
+        required_features: features,
         ..Default::default()
     };
     // SAFETY: the adapter is from this instance and the device from this adapter, with these limits.
@@ -148,6 +157,7 @@ fn create_device(
     system: xr::SystemId,
     instance: &hal::vulkan::Instance,
     adapter: &hal::vulkan::Adapter,
+    features: wgpu::Features,
     limits: &wgpu::Limits,
 ) -> Result<hal::OpenDevice<Vulkan>, XrError> {
     let (shared, physical) = (instance.shared_instance(), adapter.raw_physical_device());
@@ -161,7 +171,6 @@ fn create_device(
         .iter()
         .position(|family| family.queue_flags.contains(vk::QueueFlags::GRAPHICS));
     let family = family.ok_or_else(|| no_gpu("it has no graphics queue"))? as u32;
-    let features = wgpu::Features::empty();
     let extensions = adapter.required_device_extensions(features);
     let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
     let queues = [vk::DeviceQueueCreateInfo::default()

@@ -1,9 +1,10 @@
 //! The page's canvas, and the GPU that draws to it.
 
-use crate::browser::{Error, Result, call, document, element, field, window};
+use crate::browser::{Error, Result, call, document, element, field, now, window};
 use glam::{DVec2, Vec2};
-use parlor_render::{Gpu, GpuError, Renderer, Tier, View, Viewport};
-use parlor_scene::{Camera, Scene};
+use parlor_client::Hardware;
+use parlor_render::{Gpu, GpuError, Machine, Renderer, View, Viewport};
+use parlor_scene::{Camera, Drawn, Scene, Tier};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext};
 use wgpu::{Backends, CurrentSurfaceTexture};
@@ -28,20 +29,20 @@ pub(crate) enum Need {
 
 impl Canvas {
     /// Puts a new canvas on the page, since one that has had a context can have no other.
-    pub(crate) async fn open(need: Need, tier: Tier) -> Result<Self> {
+    pub(crate) async fn open(need: Need) -> Result<Self> {
         if need == Need::Anything
             && wgpu::util::is_browser_webgpu_supported().await
-            && let Ok(canvas) = Self::open_with(Backends::BROWSER_WEBGPU, need, tier).await
+            && let Ok(canvas) = Self::open_with(Backends::BROWSER_WEBGPU, need).await
         {
             return Ok(canvas);
         }
-        let opened = Self::open_with(Backends::GL, need, tier).await;
+        let opened = Self::open_with(Backends::GL, need).await;
         opened.map_err(|Error(reason)| {
             Error(format!("{reason}. Parlor needs WebGL2: check that the browser's hardware acceleration is on"))
         })
     }
 
-    async fn open_with(backends: Backends, need: Need, tier: Tier) -> Result<Self> {
+    async fn open_with(backends: Backends, need: Need) -> Result<Self> {
         let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
         if backends == Backends::GL {
             // wgpu is given the context that is made here. Making it fit for XR later can lose it.
@@ -65,7 +66,7 @@ impl Canvas {
             &[canvas.clone().into()],
         );
         Ok(Self {
-            renderer: Renderer::new(&gpu, tier),
+            renderer: Renderer::new(&gpu, now),
             webgl: gpu.device.as_webgl_context(),
             gpu,
             surface,
@@ -82,11 +83,16 @@ impl Canvas {
                 .is_some_and(WebGl2RenderingContext::is_context_lost)
     }
 
-    pub(crate) fn backend(&self) -> &'static str {
-        if self.webgl.is_some() {
-            "webgl2"
-        } else {
-            "webgpu"
+    pub(crate) fn hardware(&self, machine: Machine, forced: Option<Tier>) -> Hardware {
+        Hardware {
+            tier: machine.tier(&self.gpu),
+            forced,
+            software: self.gpu.is_software(),
+            backend: if self.webgl.is_some() {
+                "webgl2"
+            } else {
+                "webgpu"
+            },
         }
     }
 
@@ -95,16 +101,15 @@ impl Canvas {
     pub(crate) fn draw(
         &mut self,
         scene: &mut Scene,
+        tier: Tier,
         compose: impl FnOnce(Vec2, f32, &mut Scene) -> Vec<Camera>,
-    ) -> Result<Option<u32>> {
+    ) -> Result<Option<Drawn>> {
         let area = self.element.get_bounding_client_rect();
         let points = DVec2::new(area.width(), area.height());
         if points.min_element() < 1.0 || field(&document(), "hidden").is_truthy() {
             return Ok(None);
         }
-        let ratio = window()
-            .device_pixel_ratio()
-            .min(self.renderer.tier.pixel_ratio());
+        let ratio = window().device_pixel_ratio().min(tier.pixel_ratio());
         let size = self.gpu.fit((points * ratio).round().as_uvec2().into());
         // An emulated headset resizes the canvas behind the surface's back.
         if self.configured.replace(size) != Some(size)
@@ -133,10 +138,10 @@ impl Canvas {
             viewport,
             bottom_up: false,
         };
-        let draws = self
+        let drawn = self
             .renderer
             .draw(scene, &cameras.into_iter().map(view).collect::<Vec<_>>());
         self.gpu.queue.present(frame);
-        Ok(Some(draws))
+        Ok(Some(drawn))
     }
 }

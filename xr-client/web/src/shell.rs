@@ -8,9 +8,9 @@ use crate::speakers::Speakers;
 use crate::wishes::Wishes;
 use crate::{desk, errands, pads, reload, settings, xr};
 use js_sys::Promise;
-use parlor_client::{App, Display, Drawn};
-use parlor_render::Tier;
-use parlor_scene::Scene;
+use parlor_client::{App, Display};
+use parlor_render::Machine;
+use parlor_scene::{Scene, Tier};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -26,7 +26,6 @@ const RECOVERY_SECONDS: f64 = 1.0;
 pub(crate) struct Game {
     pub(crate) app: App,
     pub(crate) scene: Scene,
-    pub(crate) drawn: Drawn,
     pub(crate) canvas: Option<Canvas>,
     /// While a headset is being drawn for.
     pub(crate) session: Option<XrSession>,
@@ -52,20 +51,16 @@ impl Shell {
             _ => Need::Anything,
         };
         // Before joining, so that nobody takes a seat who cannot see the game.
-        let canvas = Canvas::open(need, wishes.tier).await?;
+        let canvas = Canvas::open(need).await?;
         let secret = wishes.start.secret;
         let mut app = App::new(parlor_catalogue::catalogue(), wishes.start, now());
         app.hide_trouble_when_flat();
+        app.set_hardware(canvas.hardware(wishes.machine, wishes.tier));
         app.venue = errands::venue();
         settings::load(&mut app);
         let shell = Self(Rc::new(RefCell::new(Game {
             app,
             scene: Scene::default(),
-            drawn: Drawn {
-                tier: wishes.tier.name(),
-                backend: canvas.backend(),
-                draws: 0,
-            },
             canvas: Some(canvas),
             session: None,
             offer,
@@ -81,7 +76,11 @@ impl Shell {
         xr::watch_presence(&shell);
         reload::connect(&shell, secret);
         spawn_local(shell.clone().keep_time());
-        spawn_local(shell.clone().keep_drawing(need, wishes.tier));
+        spawn_local(
+            shell
+                .clone()
+                .keep_drawing(need, wishes.machine, wishes.tier),
+        );
         Ok(shell)
     }
 
@@ -124,7 +123,7 @@ impl Shell {
         }
     }
 
-    async fn keep_drawing(self, mut need: Need, tier: Tier) {
+    async fn keep_drawing(self, mut need: Need, machine: Machine, tier: Option<Tier>) {
         loop {
             let _ =
                 Promise::new(&mut |wake, _| drop(window().request_animation_frame(&wake))).await;
@@ -139,16 +138,16 @@ impl Shell {
                 game.canvas.is_some()
             });
             if !usable {
-                self.reopen(need, tier).await;
+                self.reopen(need, machine, tier).await;
             }
         }
     }
 
-    async fn reopen(&self, need: Need, tier: Tier) {
+    async fn reopen(&self, need: Need, machine: Machine, tier: Option<Tier>) {
         self.with(|game, _| xr::end(game));
-        match Canvas::open(need, tier).await {
+        match Canvas::open(need).await {
             Ok(canvas) => self.with(|game, _| {
-                game.drawn.backend = canvas.backend();
+                game.app.set_hardware(canvas.hardware(machine, tier));
                 game.canvas = Some(canvas);
                 game.overlay.failure = None;
             }),
@@ -167,12 +166,13 @@ impl Game {
         };
         self.app.devices.safe_area = desk::safe_area();
         self.app.devices.set_pads(&self.pads.read());
+        let tier = self.app.tier();
         let compose = |size, scale, scene: &mut Scene| {
             self.app.frame(now, Display::Flat { size, scale }, scene)
         };
-        match canvas.draw(&mut self.scene, compose) {
-            Ok(Some(draws)) => {
-                self.drawn.draws = draws;
+        match canvas.draw(&mut self.scene, tier, compose) {
+            Ok(Some(drawn)) => {
+                self.app.handle_drawn(drawn);
                 self.pads.feel(&self.app.devices, &self.scene.haptics);
             }
             Ok(None) => {}

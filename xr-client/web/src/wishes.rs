@@ -1,9 +1,10 @@
 //! What the page's address asks for, and what the device suggests where it is silent.
 
-use crate::browser::{Error, Result, window};
+use crate::browser::{Error, Result, field, window};
 use parlor_client::{Mode, Start};
 use parlor_protocol::{Destination, Name, Transport};
-use parlor_render::Tier;
+use parlor_render::Machine;
+use parlor_scene::Tier;
 use std::str::FromStr;
 use web_sys::UrlSearchParams;
 
@@ -13,7 +14,8 @@ const HEADSET_BROWSERS: [&str; 4] = ["OculusBrowser", "PicoBrowser", "Wolvic", "
 pub(crate) struct Wishes {
     pub(crate) start: Start,
     pub(crate) transport: Option<Transport>,
-    pub(crate) tier: Tier,
+    pub(crate) tier: Option<Tier>,
+    pub(crate) machine: Machine,
     /// Whether to pass WebGPU over even with no headset present.
     pub(crate) webgl: bool,
 }
@@ -31,11 +33,7 @@ impl Wishes {
         let coarse = window()
             .match_media("(pointer: coarse)")?
             .is_some_and(|query| query.matches());
-        let usual_tier = match (standalone, coarse) {
-            (true, _) => Tier::Headset,
-            (_, true) => Tier::Phone,
-            _ => Tier::Desktop,
-        };
+        let memory = field(&window().navigator(), "deviceMemory").as_f64();
         Ok(Self {
             start: Start {
                 destination: Destination::Room(code),
@@ -43,6 +41,7 @@ impl Wishes {
                 name: Name::new(&query.get("name").unwrap_or_default()),
                 mode: match (query.has("test-card"), query.has("offline")) {
                     (true, _) => Mode::TestCard,
+                    _ if query.has("showroom") => Mode::Showroom,
                     (_, true) => Mode::Offline,
                     _ => Mode::Online,
                 },
@@ -52,7 +51,12 @@ impl Wishes {
                 touch: coarse && !standalone,
             },
             transport: parse(&query, "transport")?,
-            tier: parse(&query, "tier")?.unwrap_or(usual_tier),
+            tier: parse(&query, "tier")?,
+            machine: Machine {
+                standalone,
+                handheld: coarse,
+                memory: memory.map(|gigabytes| gigabytes as f32),
+            },
             webgl: query.has("webgl"),
         })
     }

@@ -197,7 +197,7 @@ impl Immersion {
             bottom_up: true,
         };
         let views: Vec<_> = cameras.into_iter().zip(viewports).map(view).collect();
-        game.drawn.draws = canvas.renderer.draw(&game.scene, &views);
+        (game.app).handle_drawn(canvas.renderer.draw(&game.scene, &views));
         Some(())
     }
 }

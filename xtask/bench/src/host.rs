@@ -1,11 +1,10 @@
 //! `bench host`: how soon the server answers, and what it costs while nobody plays.
 
-use crate::process::{Process, Stopwatch};
+use crate::process::Stopwatch;
 use crate::report::Report;
-use anyhow::{Context, Result, ensure};
-use std::path::Path;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use crate::server::{program, start};
+use anyhow::{Result, ensure};
+use std::time::Duration;
 
 const STARTS: usize = 9;
 /// A thousandth of a core is what `top` shows as nothing.
@@ -18,31 +17,6 @@ pub(crate) struct Flags {
     /// How long the idle server is watched, before play and after it
     #[arg(long, value_name = "S", default_value_t = 15, value_parser = clap::value_parser!(u64).range(1..))]
     seconds: u64,
-}
-
-fn program() -> Result<Command> {
-    let path = std::env::var_os("PARLOR_SERVER");
-    Ok(Command::new(path.context(
-        "PARLOR_SERVER is not set; run `cargo xtask bench`",
-    )?))
-}
-
-/// The server, its address, and the milliseconds from starting it until it says that it is ready.
-fn start(data: &Path) -> Result<(Process, String, f64)> {
-    let mut command = program()?;
-    command
-        .args(["--bind", "127.0.0.1", "--port", "0", "--data"])
-        .arg(data);
-    let agent = ureq::Agent::config_builder()
-        .proxy(None)
-        .build()
-        .new_agent();
-    let started = Instant::now();
-    let mut server = Process::start(&mut command)?;
-    let site =
-        server.read(|line| Some(line.trim().strip_prefix("Start page:")?.trim().to_owned()))?;
-    agent.get(format!("{site}readyz")).call()?;
-    Ok((server, site, started.elapsed().as_secs_f64() * 1e3))
 }
 
 pub(crate) fn run(flags: &Flags, report: &mut Report) -> Result<()> {

@@ -3,7 +3,9 @@
 mod host;
 mod net;
 mod process;
+mod render;
 mod report;
+mod server;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
@@ -27,6 +29,8 @@ enum Benchmark {
     Net(net::Flags),
     /// How soon the server answers, and its memory and CPU while idle
     Host(host::Flags),
+    /// Draws, memory and main-thread time of a headset's frame, beside three.js
+    Render(render::Flags),
 }
 
 fn main() -> ExitCode {
@@ -48,6 +52,7 @@ fn run(arguments: Arguments) -> Result<()> {
     let mut report = Report::default();
     match arguments.benchmark {
         Benchmark::Host(flags) => host::run(&flags, &mut report)?,
+        Benchmark::Render(flags) => render::run(&flags, &mut report)?,
         Benchmark::Net(flags) => net::run(flags, &mut report)?,
     }
     report.finish(arguments.json)

@@ -15,6 +15,9 @@ const TEXT_ENDINGS: [&str; 5] = [".html", ".js", ".css", ".svg", ".webmanifest"]
 const WORKER: &str = "offline.js";
 /// What the worker's source has in the place of its build.
 const BLANK_BUILD: &str = r#"JSON.parse("{}")"#;
+/// What the play page has in the place of the module's size, for its progress bar.
+const BLANK_SIZE: &str = "MODULE_BYTES";
+const MODULE: &str = "parlor_web_bg.wasm";
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -41,6 +44,7 @@ fn main() -> Result<()> {
         fs::remove_dir_all(out)?;
     }
     files.extend(bind(module, &out.join("bindings"), small)?);
+    tell_size(&mut files)?;
     let mut files = rename(files, &hash)?;
     files.insert(WORKER.to_owned(), fill_in(worker, &files, &hash)?);
     for (name, bytes) in files {
@@ -82,10 +86,21 @@ fn bind(module: Vec<u8>, scratch: &Path, small: bool) -> Result<Files> {
         .remove_producers_section(true)
         .generate(scratch)?;
     let mut files = read_text_files(scratch)?;
-    let name = "parlor_web_bg.wasm";
-    files.insert(name.to_owned(), fs::read(scratch.join(name))?);
+    files.insert(MODULE.to_owned(), fs::read(scratch.join(MODULE))?);
     fs::remove_dir_all(scratch)?;
     Ok(files)
+}
+
+/// A response tells only its compressed size, and the page sees the bytes once they are unpacked.
+fn tell_size(files: &mut Files) -> Result<()> {
+    let size = files[MODULE].len().to_string();
+    let page = files
+        .get_mut("play.html")
+        .context("there is no play.html")?;
+    *page = str::from_utf8(page)?
+        .replace(BLANK_SIZE, &size)
+        .into_bytes();
+    Ok(())
 }
 
 /// One hash names every file but the pages, so a script can never meet another build's wasm.

@@ -1,13 +1,11 @@
-//! Drawing with egui, and turning what was drawn into a scene's sheets.
+//! Drawing with egui.
 
 use super::Area;
-use egui::epaint::{ClippedShape, ImageData, Primitive, Shadow, StrokeKind};
+use egui::epaint::{Shadow, StrokeKind};
 use egui::text::LayoutJob;
-use egui::{
-    Color32, FontData, FontDefinitions, FontFamily, FontId, Galley, Rect, Shape, Stroke, pos2,
-};
-use glam::{Vec2, Vec3};
-use parlor_scene::{Anchor, Colour, Handle, Lives, Scene, Sheet, SheetVertex, Texture};
+use egui::{Color32, FontId, Galley, Rect, Shape, Stroke, pos2};
+use glam::Vec2;
+use parlor_scene::{Colour, Lives};
 use std::sync::Arc;
 
 pub(crate) const PAPER: Color32 = Color32::from_rgb(0xff, 0xf6, 0xea);
@@ -24,7 +22,7 @@ pub(super) fn ink(colour: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-fn point(at: Vec2) -> egui::Pos2 {
+pub(super) fn point(at: Vec2) -> egui::Pos2 {
     pos2(at.x, at.y)
 }
 
@@ -43,8 +41,8 @@ pub(crate) struct Text {
 pub(crate) struct Canvas {
     /// Whether cards are solid black with a rim, and all pale text is white.
     pub(crate) high_contrast: bool,
-    context: egui::Context,
-    shapes: Vec<Shape>,
+    pub(super) context: egui::Context,
+    pub(super) shapes: Vec<Shape>,
 }
 
 impl Canvas {
@@ -167,115 +165,5 @@ impl Canvas {
             self.disc(at(-0.47, -0.26), half * 0.53, fill);
             self.disc(at(0.47, -0.26), half * 0.53, fill);
         }
-    }
-}
-
-/// Owns egui, and the scene's copy of its letters.
-pub(crate) struct Printer {
-    pub(super) high_contrast: bool,
-    context: egui::Context,
-    atlas: Option<Handle<Texture>>,
-    scale: f32,
-}
-
-impl Printer {
-    pub(super) fn new() -> Self {
-        let mut fonts = FontDefinitions::empty();
-        let face = FontData::from_static(epaint_default_fonts::UBUNTU_LIGHT);
-        fonts.font_data.insert("text".to_owned(), face.into());
-        for family in [FontFamily::Proportional, FontFamily::Monospace] {
-            fonts.families.insert(family, vec!["text".to_owned()]);
-        }
-        let context = egui::Context::default();
-        context.set_fonts(fonts);
-        context.tessellation_options_mut(|options| {
-            options.round_text_to_pixels = false;
-            options.coarse_tessellation_culling = false;
-        });
-        Self {
-            high_contrast: false,
-            context,
-            atlas: None,
-            scale: 1.0,
-        }
-    }
-
-    pub(super) fn begin(&mut self, size: Vec2, scale: f32) {
-        let mut input = egui::RawInput {
-            screen_rect: Some(Rect::from_two_pos(egui::Pos2::ZERO, point(size))),
-            max_texture_side: Some(2048),
-            ..Default::default()
-        };
-        self.scale = scale.clamp(0.25, 4.0);
-        input
-            .viewports
-            .entry(input.viewport_id)
-            .or_default()
-            .native_pixels_per_point = Some(self.scale);
-        self.context.begin_pass(input);
-    }
-
-    pub(crate) fn canvas(&self) -> Canvas {
-        Canvas {
-            high_contrast: self.high_contrast,
-            context: self.context.clone(),
-            shapes: Vec::new(),
-        }
-    }
-
-    /// Ends layout, and copies new letters to the scene.
-    pub(super) fn end(&mut self, scene: &mut Scene) {
-        let mut changes = self.context.end_pass().textures_delta;
-        let atlas = self
-            .atlas
-            .get_or_insert_with(|| scene.textures.insert(Texture::default()));
-        for change in changes
-            .set
-            .get(&egui::TextureId::default())
-            .into_iter()
-            .flatten()
-        {
-            let (ImageData::Color(image), texture) = (&change.image, scene.textures.edit(atlas));
-            let [left, top] = change.pos.unwrap_or_else(|| {
-                texture.width = image.width();
-                texture.texels.resize(image.pixels().len(), [0; 4]);
-                [0, 0]
-            });
-            for (row, pixels) in image.pixels().chunks(image.width().max(1)).enumerate() {
-                let texels = &mut texture.texels[(top + row) * texture.width + left..];
-                texels
-                    .iter_mut()
-                    .zip(pixels)
-                    .for_each(|(texel, pixel)| *texel = pixel.to_array());
-            }
-        }
-        changes.clear();
-    }
-
-    /// Makes a sheet of a canvas, with each point where `place` puts it.
-    pub(super) fn print(
-        &self,
-        canvas: Canvas,
-        anchor: Anchor,
-        place: impl Fn(Vec2) -> Vec3,
-    ) -> Option<Sheet> {
-        let clipped = |shape: Shape| ClippedShape::new(Rect::EVERYTHING, shape);
-        let primitives = self
-            .context
-            .tessellate(canvas.shapes.into_iter().map(clipped).collect(), self.scale);
-        let Primitive::Mesh(mesh) = primitives.into_iter().next()?.primitive else {
-            return None;
-        };
-        let vertices = mesh.vertices.iter().map(|vertex| SheetVertex {
-            position: place(Vec2::new(vertex.pos.x, vertex.pos.y)),
-            uv: Vec2::new(vertex.uv.x, vertex.uv.y),
-            colour: vertex.color.to_array(),
-        });
-        Some(Sheet {
-            anchor,
-            texture: self.atlas.clone()?,
-            vertices: vertices.collect(),
-            indices: mesh.indices,
-        })
     }
 }

@@ -3,6 +3,7 @@
 mod captions;
 mod controls;
 mod corner;
+mod figures;
 mod news;
 
 pub(super) use corner::link_words;

@@ -4,10 +4,10 @@ use crate::rink::rink;
 use crate::shell::{Evening, Player};
 use parlor_scene::{Anchor, Colour, SheetVertex};
 
-fn corners(player: &Player, anchor: Anchor) -> impl Iterator<Item = &SheetVertex> {
+fn corners(player: &Player, anchor: Anchor) -> impl Iterator<Item = SheetVertex> {
     let sheets = player.scene.sheets.iter();
     let sheets = sheets.filter(move |sheet| sheet.anchor == anchor);
-    sheets.flat_map(|sheet| &sheet.vertices)
+    sheets.flat_map(|sheet| sheet.vertices())
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub(crate) fn is_finite(player: &Player) -> bool {
     let instances = scene.instances.iter().all(|instance| {
         (instance.place.offset + instance.scale).is_finite() && instance.rotation.is_finite()
     });
-    let mut vertices = scene.sheets.iter().flat_map(|sheet| &sheet.vertices);
+    let mut vertices = scene.sheets.iter().flat_map(|sheet| sheet.vertices());
     cameras && instances && vertices.all(|vertex| vertex.position.is_finite())
 }
 
@@ -106,7 +106,7 @@ fn an_origin_that_shifts_moves_nobody_with_an_event_without_one_or_with_one_each
         let panels = me.scene.sheets.iter();
         let mut panels = panels.filter(|sheet| sheet.anchor == Anchor::Panel);
         let (eye, origin) = (me.cameras[0], me.scene.origin);
-        assert!(panels.next().unwrap().vertices.iter().all(|vertex| {
+        assert!(panels.next().unwrap().vertices().all(|vertex| {
             let seen = eye.rotation.inverse() * (origin + vertex.position).minus(eye.place);
             (-2.0..-1.6).contains(&seen.z)
         }));

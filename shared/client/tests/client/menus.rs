@@ -345,7 +345,11 @@ fn the_menu_stands_still_within_reach_and_comes_back_after_a_recentre() {
         player.cameras[0].rotation,
     );
     let drawn = (camera * eye.inverse() * Pose::new(head.position + way, Quat::IDENTITY)).position;
-    let mut corners = player.scene.sheets.iter().flat_map(|sheet| &sheet.vertices);
+    let mut corners = player
+        .scene
+        .sheets
+        .iter()
+        .flat_map(|sheet| sheet.vertices());
     assert!(corners.any(|corner| corner.position.distance(drawn) < 0.01));
 }
 

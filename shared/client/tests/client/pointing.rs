@@ -27,9 +27,9 @@ fn over(evening: &mut Evening, way: Vec2) -> Vec2 {
 }
 
 fn overlay(evening: &mut Evening) -> Vec<SheetVertex> {
-    let mut sheets = evening.me().scene.sheets.iter();
-    let overlay = sheets.find(|sheet| sheet.anchor == Anchor::Screen);
-    overlay.unwrap().vertices.clone()
+    let sheets = evening.me().scene.sheets.iter();
+    let overlay = sheets.filter(|sheet| sheet.anchor == Anchor::Screen);
+    overlay.flat_map(|sheet| sheet.vertices()).collect()
 }
 
 #[test]

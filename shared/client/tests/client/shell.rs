@@ -2,9 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 use parlor_catalogue::catalogue;
-use parlor_client::{
-    App, Controller, Display, Drawn, Eye, Headset, LinkEvent, Mode, Request, Start,
-};
+use parlor_client::{App, Controller, Display, Eye, Headset, LinkEvent, Mode, Request, Start};
 use parlor_play::{Catalogue, ConnectionId, Output, Room, RoomSetup, Solo};
 use parlor_protocol::{
     Cause, Destination, Farewell, Hello, Lane, Name, Packet, PlayerKey, RoomCode, Setup, Token,
@@ -114,7 +112,7 @@ impl Player {
     }
 
     pub(crate) fn state(&self) -> Value {
-        serde_json::from_str(&self.app.diagnostics(Drawn::default())).unwrap()
+        serde_json::from_str(&self.app.diagnostics()).unwrap()
     }
 
     pub(crate) fn position(&self) -> Vec3 {

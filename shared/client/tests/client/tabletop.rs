@@ -64,11 +64,7 @@ fn the_table_is_set_in_front_of_the_wearer_whether_they_sit_or_stand() {
             .sheets
             .iter()
             .find(|sheet| sheet.anchor == Anchor::World);
-        let mut across = label
-            .unwrap()
-            .vertices
-            .iter()
-            .map(|vertex| vertex.position.x);
+        let mut across = label.unwrap().vertices().map(|vertex| vertex.position.x);
         assert!(
             across.all(|x| x.abs() < 0.05),
             "a label is of the model's size"

@@ -105,6 +105,7 @@ impl Cones {
         let part = |mesh: &Handle<Mesh>, pose: Pose, material: Material| {
             Instance::new(mesh, rig.locate(pose.position), material)
                 .turned(rig.rotation() * pose.rotation)
+                .travelling(rig.origin)
         };
         let parts = |model: &Model, pose: Pose| {
             [

@@ -8,7 +8,9 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use parlor_play::{Opening, Sight, Viewpoint};
 use parlor_protocol::TICK_SECONDS;
 use parlor_scene::shapes::{block, quad};
-use parlor_scene::{Colour, Handle, Instance, Light, Material, Mesh, Scene, Texture, Window};
+use parlor_scene::{
+    Colour, Handle, Instance, Light, Material, Mesh, Particle, Scene, Texture, Window,
+};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 /// Seconds before it moves that a portal starts to throb.
@@ -21,7 +23,6 @@ pub(super) struct Gates {
     veil: Handle<Mesh>,
     /// A patch of floor in front.
     mat: Handle<Mesh>,
-    mote: Handle<Mesh>,
     rim_glow: Handle<Texture>,
     mat_glow: Handle<Texture>,
 }
@@ -77,7 +78,6 @@ impl Gates {
             frame: scene.meshes.insert(frame),
             veil: scene.meshes.insert(veil),
             mat: scene.meshes.insert(mat),
-            mote: scene.meshes.insert(block(Vec3::splat(0.018), 0.0)),
             rim_glow: scene.textures.insert(rim_glow),
             mat_glow: scene.textures.insert(mat_glow),
         }
@@ -145,9 +145,13 @@ impl Gates {
             let side = if mote % 2 == 0 { -1.0 } else { 1.0 };
             let across = side * (HALF_SIZE.x - 0.12) + 0.12 * wave(sight.now, 0.3, mote.into());
             let offset = Vec3::new(across, (rise * 2.0 - 1.0) * HALF_SIZE.y, 0.15 + 0.3 * rise);
-            let mut instance = part(&self.mote, glow(8.0 * rise * (1.0 - rise), None));
-            instance.place = portal.place + portal.rotation * offset;
-            scene.instances.push(instance);
+            scene.particles.push(Particle {
+                place: portal.place + portal.rotation * offset,
+                radius: 0.04,
+                streak: Vec3::ZERO,
+                colour: colour * power * 10.0 * rise * (1.0 - rise),
+                opacity: 0.0,
+            });
         }
     }
 }

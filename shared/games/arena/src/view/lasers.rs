@@ -6,8 +6,10 @@ use crate::bolt::{Bolt, LIFE_TICKS, SPARK_TICKS, SPEED, Spark};
 use glam::{Quat, Vec3};
 use parlor_play::{Random, Sight, Viewpoint};
 use parlor_protocol::TICK_SECONDS;
-use parlor_scene::shapes::{block, sphere};
-use parlor_scene::{Colour, Handle, Haptic, HapticEffect, Instance, Light, Material, Mesh, Scene};
+use parlor_scene::shapes::sphere;
+use parlor_scene::{
+    Colour, Handle, Haptic, HapticEffect, Instance, Light, Material, Mesh, Particle, Scene,
+};
 
 const LIFE_SECONDS: f32 = LIFE_TICKS as f32 * TICK_SECONDS;
 const SPARK_SECONDS: f32 = SPARK_TICKS as f32 * TICK_SECONDS;
@@ -27,7 +29,6 @@ struct OwnBolt {
 
 pub(super) struct Lasers {
     ball: Handle<Mesh>,
-    shard: Handle<Mesh>,
     own: Vec<OwnBolt>,
     own_sparks: Vec<(f64, Spark)>,
 }
@@ -36,7 +37,6 @@ impl Lasers {
     pub(super) fn new(scene: &mut Scene) -> Self {
         Self {
             ball: scene.meshes.insert(sphere(1.0, 12)),
-            shard: scene.meshes.insert(block(Vec3::ONE, 0.0)),
             own: Vec::new(),
             own_sparks: Vec::new(),
         }
@@ -157,6 +157,7 @@ impl Lasers {
             Instance::new(&self.ball, middle, material)
                 .turned(along)
                 .scaled(size * scale)
+                .travelling(bolt.place)
         };
         scene.instances.extend([
             layer(
@@ -207,21 +208,14 @@ impl Lasers {
                 (scatter + spark.normal * 0.7 + Vec3::Y * 0.3) * speed * random.between(0.3, 1.0);
             let velocity = throw * left + Vec3::NEG_Y * 6.0 * age;
             let place = centre + (throw * (1.0 + left) / 2.0 + Vec3::NEG_Y * 3.0 * age) * age;
-            let hot = Material::glowing(
-                colour.mix(Colour::WHITE, random.between(0.0, 0.4)),
-                1.0 + 4.0 * left,
-            );
-            let along = Quat::from_rotation_arc(Vec3::Z, velocity.normalize_or(Vec3::Y));
-            let size = Vec3::new(
-                0.016 * girth,
-                0.016 * girth,
-                0.025 * velocity.length() + 0.02,
-            ) * left;
-            scene.instances.push(
-                Instance::new(&self.shard, place, hot)
-                    .turned(along)
-                    .scaled(size),
-            );
+            let hot = colour.mix(Colour::WHITE, random.between(0.0, 0.4));
+            scene.particles.push(Particle {
+                place,
+                radius: 0.034 * girth * left,
+                streak: velocity * 0.03 * left,
+                colour: hot * (1.5 + 5.0 * left),
+                opacity: 0.7,
+            });
         }
     }
 }

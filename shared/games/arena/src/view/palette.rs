@@ -37,6 +37,7 @@ pub(super) fn dusk() -> Environment {
         zenith: Colour::hex(0x3a_4aa8),
         horizon: Colour::hex(0xf7_a08c),
         ground: Colour::hex(0x5d_5185),
+        atmosphere: 0.25,
         shadow_centre: Place::ORIGIN,
         shadow_radius: 19.0,
     }

@@ -42,6 +42,7 @@ pub(super) fn night(centre: Vec2, radius: f32) -> Environment {
         zenith: Colour::hex(0x1b_1b52),
         horizon: Colour::hex(0x5a_3a8c),
         ground: Colour::hex(0x0d_0b24),
+        atmosphere: 0.0,
         shadow_centre: place((centre / SHADOW_STEP).round() * SHADOW_STEP),
         shadow_radius: ((radius / SHADOW_STEP).ceil() + 0.75) * SHADOW_STEP * UNIT,
     }

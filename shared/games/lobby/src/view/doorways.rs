@@ -6,7 +6,9 @@ use crate::room::{DOORWAY, Doorway};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use parlor_protocol::{Member, SeatId};
 use parlor_scene::shapes::{arc, block};
-use parlor_scene::{Colour, Finish, Handle, Instance, Label, Light, Material, Mesh, Scene, Vertex};
+use parlor_scene::{
+    Colour, Finish, Handle, Instance, Label, Light, Material, Mesh, Particle, Scene, Spot, Vertex,
+};
 use parlor_space::Place;
 use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -19,7 +21,6 @@ pub(super) struct Doorways {
     frame: Handle<Mesh>,
     /// White, to be shown in each game's colour.
     glow: Handle<Mesh>,
-    mote: Handle<Mesh>,
 }
 
 impl Doorways {
@@ -27,7 +28,6 @@ impl Doorways {
         Self {
             frame: scene.meshes.insert(frame()),
             glow: scene.meshes.insert(glow()),
-            mote: scene.meshes.insert(block(Vec3::splat(0.02), 0.0)),
         }
     }
 
@@ -56,15 +56,25 @@ impl Doorways {
                 colour: colour * 1.2,
                 range: 4.5,
             });
+            scene.spots.push(Spot {
+                light: Light {
+                    place: place + Vec3::new(0.0, 3.6, 1.3),
+                    colour: colour.mix(Colour::WHITE, 0.3) * 12.0,
+                    range: 6.0,
+                },
+                direction: Vec3::NEG_Y,
+                angle: 0.36,
+            });
             for mote in 0..MOTES {
                 let rise = (now * 0.12 + f64::from(mote) * 0.382).fract() as f32;
                 let across = (f32::from(mote) / f32::from(MOTES - 1) - 0.5) * 1.6 * DOORWAY.x;
-                let light = Material::light(Colour::WHITE * 5.0 * rise * (1.0 - rise), 0.0);
-                scene.instances.push(Instance::new(
-                    &self.mote,
-                    place + Vec3::new(across, rise * 2.8, 0.2),
-                    light,
-                ));
+                scene.particles.push(Particle {
+                    place: place + Vec3::new(across, rise * 2.8, 0.2),
+                    radius: 0.045,
+                    streak: Vec3::ZERO,
+                    colour: Colour::WHITE * 6.0 * rise * (1.0 - rise),
+                    opacity: 0.0,
+                });
             }
             let inside = |member: &&Member| {
                 member.game == doorway.game.name && !member.bot && !member.spectator

@@ -31,6 +31,7 @@ pub(super) fn lamplight() -> Environment {
         zenith: Colour::hex(0xb8_9068),
         horizon: Colour::hex(0xa8_7a58),
         ground: Colour::hex(0x9a_6848),
+        atmosphere: 0.0,
         shadow_centre: Place::ORIGIN,
         shadow_radius: HALF_FLOOR.length(),
     }

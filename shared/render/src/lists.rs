@@ -1,0 +1,218 @@
+//! What each lens can see, as lists of pages. Each list is one draw.
+
+use crate::Gpu;
+use crate::frustum::{Ball, Frustum};
+use crate::lenses::{Aimed, Sight};
+use crate::pipeline::Stream;
+use crate::store::{Entry, Layer, PAGE_QUADS, Store};
+use crate::sun::Sun;
+use glam::Vec3;
+use parlor_scene::Scene;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+/// `PARTICLES` in `shaders/include/page.wgsl`.
+const PARTICLES: u32 = 1 << 31;
+/// Metres from the viewer's own body within which an eye is taken to be its own.
+const OWN_REACH: f32 = 0.3;
+
+/// `Item` in the same file.
+pub(crate) const ITEM_LAYOUT: Option<wgpu::VertexBufferLayout<'_>> =
+    Some(wgpu::VertexBufferLayout {
+        array_stride: 8,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![0 => Uint32x2],
+    });
+
+/// What is drawn through one lens.
+pub(crate) struct Seen {
+    /// Solids that may be cut off. Through a window that is all of them.
+    pub(crate) cut: Range<u32>,
+    /// Glass from far to near, then light and particles.
+    pub(crate) blended: Range<u32>,
+}
+
+pub(crate) struct Lists {
+    pub(crate) stream: Stream,
+    items: Vec<[u32; 2]>,
+    /// For each shadow map.
+    pub(crate) casters: Vec<Range<u32>>,
+    /// The whole solids that any view sees directly.
+    pub(crate) solids: Range<u32>,
+    /// For each view, for each of its lenses.
+    pub(crate) views: Vec<Vec<Seen>>,
+}
+
+impl Lists {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self {
+            stream: Stream::new(gpu, wgpu::BufferUsages::VERTEX, 1 << 19),
+            items: Vec::with_capacity(1 << 16),
+            casters: Vec::new(),
+            solids: 0..0,
+            views: Vec::new(),
+        }
+    }
+
+    pub(crate) fn update(
+        &mut self,
+        gpu: &Gpu,
+        scene: &Scene,
+        store: &Store,
+        views: &[Aimed<'_>],
+        sun: &Sun,
+    ) {
+        self.items.clear();
+        let mut lister = Lister {
+            items: &mut self.items,
+            store,
+            culls: scene.quality.effects.culling,
+            panes: Vec::new(),
+            glass: Vec::new(),
+            glows: Vec::new(),
+        };
+        lister.sort_out();
+        let casts = |entry: &Entry| entry.layer == Layer::Solid;
+        let maps = (0..).zip(&sun.maps);
+        self.casters = (maps.map(|(id, map)| lister.list(id, &[map.frustum], casts))).collect();
+
+        // Culled once against all views, and glass put in one order, so that the eyes agree.
+        let direct: Vec<_> = views.iter().map(|aimed| aimed.sights[0].frustum).collect();
+        let is_whole = |entry: &Entry| is_solid(entry) && !entry.own_body && !entry.is_cut;
+        self.solids = lister.list(0, &direct, is_whole);
+        let blended = lister.blend(0, &direct, views[0].eye(), |entry| !entry.own_body);
+
+        let see = |aimed: &Aimed<'_>| {
+            let through = |(id, sight): (u32, &Sight)| {
+                let (frustum, eye) = (&[sight.frustum], sight.eye());
+                let shows = |entry: &Entry| {
+                    let is_apart =
+                        || entry.bounds.centre.distance(eye) > entry.bounds.radius + OWN_REACH;
+                    !entry.own_body || (id > 0 && is_apart())
+                };
+                let start = lister.items.len() as u32;
+                lister.list(id, frustum, |entry| {
+                    (id > 0 || entry.is_cut) && is_solid(entry) && shows(entry)
+                });
+                lister.shut_panes(id, frustum, |window| !aimed.opens(id, window));
+                Seen {
+                    cut: start..lister.items.len() as u32,
+                    blended: match id {
+                        0 => blended.clone(),
+                        _ => lister.blend(id, frustum, eye, shows),
+                    },
+                }
+            };
+            (0..).zip(&aimed.sights).map(through).collect()
+        };
+        self.views = views.iter().map(see).collect();
+        self.stream.write(gpu, bytemuck::cast_slice(&self.items));
+    }
+}
+
+const fn is_solid(entry: &Entry) -> bool {
+    matches!(entry.layer, Layer::Solid | Layer::Backdrop)
+}
+
+struct Lister<'a> {
+    items: &'a mut Vec<[u32; 2]>,
+    store: &'a Store,
+    culls: bool,
+    /// Objects, with their windows.
+    panes: Vec<(u32, u32)>,
+    glass: Vec<u32>,
+    glows: Vec<u32>,
+}
+
+impl Lister<'_> {
+    fn sort_out(&mut self) {
+        for (object, entry) in (0..).zip(self.store.objects.entries()) {
+            match entry.layer {
+                Layer::Pane(window) => self.panes.push((object, window)),
+                Layer::Glass => self.glass.push(object),
+                Layer::Light => self.glows.push(object),
+                Layer::Solid | Layer::Backdrop => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn sees(&self, frusta: &[Frustum], ball: Ball) -> bool {
+        !self.culls || frusta.iter().any(|frustum| frustum.holds(ball))
+    }
+
+    fn add(&mut self, lens: u32, frusta: &[Frustum], object: u32) {
+        let entry = &self.store.objects.entries()[object as usize];
+        if !self.sees(frusta, entry.bounds) {
+            return;
+        }
+        let rows = self
+            .store
+            .pages
+            .mesh(entry.mesh)
+            .map_or(&[][..], |mesh| &mesh.rows);
+        for (index, row) in rows.iter().enumerate() {
+            if entry
+                .rows
+                .get(index)
+                .is_none_or(|ball| self.sees(frusta, *ball))
+            {
+                (self.items).extend(row.pages.clone().map(|page| [object | lens << 24, page]));
+            }
+        }
+    }
+
+    fn list(
+        &mut self,
+        lens: u32,
+        frusta: &[Frustum],
+        wanted: impl Fn(&Entry) -> bool,
+    ) -> Range<u32> {
+        let start = self.items.len() as u32;
+        // Backwards, since games draw their scenery first, and what hides it should be drawn before.
+        for (object, entry) in self.store.objects.entries().iter().enumerate().rev() {
+            if wanted(entry) {
+                self.add(lens, frusta, object as u32);
+            }
+        }
+        start..self.items.len() as u32
+    }
+
+    fn shut_panes(&mut self, lens: u32, frusta: &[Frustum], is_shut: impl Fn(u32) -> bool) {
+        for index in 0..self.panes.len() {
+            let (object, window) = self.panes[index];
+            if is_shut(window) {
+                self.add(lens, frusta, object);
+            }
+        }
+    }
+
+    fn blend(
+        &mut self,
+        lens: u32,
+        frusta: &[Frustum],
+        eye: Vec3,
+        wanted: impl Fn(&Entry) -> bool,
+    ) -> Range<u32> {
+        let (start, objects) = (self.items.len() as u32, &self.store.objects);
+        let entry = |object: u32| &objects.entries()[object as usize];
+        // The bits of positive floats sort as the floats do.
+        let distance = |object: u32| entry(object).bounds.centre.distance_squared(eye).to_bits();
+        (self.glass).sort_by_cached_key(|object| (Reverse(distance(*object)), *object));
+        for index in 0..self.glass.len() + self.glows.len() {
+            let glow = || self.glows[index - self.glass.len()];
+            let object = self.glass.get(index).copied().unwrap_or_else(glow);
+            if wanted(entry(object)) {
+                self.add(lens, frusta, object);
+            }
+        }
+        let particles = objects.particles();
+        for first in particles.clone().step_by(PAGE_QUADS) {
+            let page = first..particles.end.min(first + PAGE_QUADS);
+            if self.sees(frusta, objects.around(page.clone())) {
+                (self.items).push([first as u32 | lens << 24, PARTICLES | page.len() as u32]);
+            }
+        }
+        start..self.items.len() as u32
+    }
+}

@@ -1,0 +1,151 @@
+//! The shaders' text: a file for each pass, the pieces that they share, and the effects' switches.
+
+use crate::passes::{SMALL_LIGHT_FORMAT, Variant};
+use parlor_scene::{Effects, Shadows, Smoothing};
+use std::borrow::Cow;
+use std::task::{Context, Poll, Waker};
+
+/// A pass names the files of `shaders/include` that it needs, in order, on a line that starts so.
+const INCLUDES: &str = "// It includes:";
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => {
+        [$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shaders/", $name, ".wgsl")))),*]
+    };
+}
+
+const FILES: [(&str, &str); 21] = files![
+    "bloom",
+    "exposure",
+    "geometry",
+    "inspect",
+    "lighting",
+    "mirror",
+    "occlusion",
+    "present",
+    "shadow",
+    "sky",
+    "smaa",
+    "soften",
+    "taa",
+    "include/frame",
+    "include/light",
+    "include/moments",
+    "include/page",
+    "include/sky_map",
+    "include/squeeze",
+    "include/srgb",
+    "include/surface",
+];
+
+/// The text of every shader. By default it is what the program was built with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shaders(Vec<(&'static str, Cow<'static, str>)>);
+
+impl Default for Shaders {
+    fn default() -> Self {
+        Self(FILES.map(|(name, text)| (name, text.into())).into())
+    }
+}
+
+impl Shaders {
+    /// Asks `read` for each file, by its path within `shaders/`.
+    pub fn read<E>(read: impl Fn(&str) -> Result<String, E>) -> Result<Self, E> {
+        let file = |(name, _)| Ok((name, read(&format!("{name}.wgsl"))?.into()));
+        FILES
+            .into_iter()
+            .map(file)
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    /// Each pass's name and whole text, with these effects.
+    pub fn sources(&self, effects: Effects) -> impl Iterator<Item = (&'static str, String)> {
+        let passes = self.0.iter().filter(|(name, _)| !name.contains('/'));
+        passes.map(move |(name, _)| (*name, self.source(name, Variant::plain(effects))))
+    }
+
+    fn file(&self, name: &str) -> &str {
+        let found = self.0.iter().find(|(held, _)| *held == name);
+        found.map_or("", |(_, text)| text.trim_start_matches('\u{feff}'))
+    }
+
+    fn source(&self, name: &str, variant: Variant) -> String {
+        let pass = self.file(name);
+        let includes = pass.lines().find_map(|line| line.strip_prefix(INCLUDES));
+        let mut source = switches(variant);
+        for piece in includes.unwrap_or_default().split_whitespace() {
+            source += self.file(&format!("include/{piece}"));
+        }
+        source + pass
+    }
+
+    /// Names the first fault that the device's compiler finds.
+    pub(crate) fn check(&self, device: &wgpu::Device, variant: Variant) -> Result<(), String> {
+        for (name, _) in self.0.iter().filter(|(name, _)| !name.contains('/')) {
+            let info = at_once(self.module(device, name, variant).get_compilation_info());
+            let mut messages = info.into_iter().flat_map(|info| info.messages);
+            if let Some(fault) =
+                messages.find(|said| said.message_type == wgpu::CompilationMessageType::Error)
+            {
+                return Err(format!(
+                    "{name}.wgsl, or what it includes: {}",
+                    fault.message
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn module(
+        &self,
+        device: &wgpu::Device,
+        name: &str,
+        variant: Variant,
+    ) -> wgpu::ShaderModule {
+        device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(name),
+            source: wgpu::ShaderSource::Wgsl(self.source(name, variant).into()),
+        })
+    }
+}
+
+/// What a future gives, if it need not be waited for.
+pub(crate) fn at_once<T>(future: impl Future<Output = T>) -> Option<T> {
+    match std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(value) => Some(value),
+        Poll::Pending => None,
+    }
+}
+
+/// Constants, so that a driver drops the code of an effect that is off.
+fn switches(variant: Variant) -> String {
+    let effects = variant.effects;
+    let mut text = "diagnostic(off, derivative_uniformity);\n".to_owned();
+    for (name, on) in [
+        ("SMOOTH_EDGES", effects.smoothing == Smoothing::Edges),
+        ("SHADOWS", effects.shadows != Shadows::Off),
+        (
+            "CASCADES",
+            matches!(effects.shadows, Shadows::Cascaded | Shadows::Soft),
+        ),
+        ("SOFT_SHADOWS", effects.shadows == Shadows::Soft),
+        ("SKY_LIGHT", effects.sky_light),
+        ("LAMPS", effects.lamps),
+        ("OCCLUSION", effects.occlusion),
+        ("BLOOM", effects.bloom),
+        ("EXPOSURE", effects.exposure),
+        ("FILMIC", effects.filmic),
+        ("REVERSED_DEPTH", effects.reversed_depth),
+    ] {
+        text += &format!("const {name} = {on};\n");
+    }
+    let step = match variant.light_format {
+        SMALL_LIGHT_FORMAT => "vec3f(1.0 / 64.0, 1.0 / 64.0, 1.0 / 32.0)",
+        _ => "vec3f(0.0)",
+    };
+    text + &format!(
+        "const FAR: f32 = {:?};\nconst LIGHT_STEP = {step};\n",
+        variant.far()
+    )
+}

@@ -1,0 +1,193 @@
+//! How well a scene should be drawn: a tier for the kind of device, and a switch for each effect.
+
+use std::str::FromStr;
+
+/// A kind of device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tier {
+    /// A standalone headset.
+    Headset,
+    /// A phone or a tablet.
+    Phone,
+    /// A laptop or a PC.
+    #[default]
+    Desktop,
+    /// A PC with a strong graphics card.
+    Ultra,
+}
+
+impl Tier {
+    /// From the cheapest to the dearest.
+    pub const ALL: [Self; 4] = [Self::Headset, Self::Phone, Self::Desktop, Self::Ultra];
+
+    /// Its name in flags, links and diagnostics.
+    pub const fn name(self) -> &'static str {
+        ["headset", "phone", "desktop", "ultra"][self as usize]
+    }
+
+    /// The most pixels for each of a page's points. Beyond it, sharpness costs more than it shows.
+    pub const fn pixel_ratio(self) -> f64 {
+        [1.5, 2.0, 2.0, 4.0][self as usize]
+    }
+
+    /// What it affords.
+    pub const fn effects(self) -> Effects {
+        let (tier, plugged_in) = (self as usize, matches!(self, Self::Desktop | Self::Ultra));
+        let (edges, single) = (Smoothing::Edges, Shadows::Single);
+        Effects {
+            smoothing: [edges, edges, Smoothing::Smaa, Smoothing::Taa][tier],
+            shadows: [single, single, Shadows::Cascaded, Shadows::Soft][tier],
+            sky_light: true,
+            lamps: true,
+            occlusion: plugged_in,
+            bloom: !matches!(self, Self::Headset),
+            exposure: plugged_in,
+            filmic: true,
+            particles: true,
+            windows: true,
+            reversed_depth: plugged_in,
+            culling: true,
+        }
+    }
+}
+
+impl FromStr for Tier {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Self::ALL
+            .into_iter()
+            .find(|tier| tier.name().eq_ignore_ascii_case(text.trim()))
+            .ok_or("a tier is headset, phone, desktop or ultra")
+    }
+}
+
+/// How jagged edges are smoothed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Smoothing {
+    /// Not at all.
+    Off,
+    /// By a blur along them, within the tone map's pass.
+    Edges,
+    /// By the shape of each stair (SMAA).
+    Smaa,
+    /// By gathering shifted frames (TAA).
+    Taa,
+}
+
+/// How the sun's shadows are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shadows {
+    /// Not at all.
+    Off,
+    /// With one map.
+    Single,
+    /// With finer maps near the viewer.
+    Cascaded,
+    /// As those, with blurred edges (EVSM).
+    Soft,
+}
+
+/// What is switched on. An effect that is off has no pass, no texture and no code in a shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects {
+    /// Of jagged edges.
+    pub smoothing: Smoothing,
+    /// The sun's.
+    pub shadows: Shadows,
+    /// Light and reflections from the picture of the sky, in place of one even colour.
+    pub sky_light: bool,
+    /// Point and spot lights.
+    pub lamps: bool,
+    /// Shade in corners (GTAO).
+    pub occlusion: bool,
+    /// A haze around what is very bright.
+    pub bloom: bool,
+    /// Eyes that adjust to the dark and the light.
+    pub exposure: bool,
+    /// Highlights that roll off, in place of being cut off.
+    pub filmic: bool,
+    /// Sparks, motes and puffs.
+    pub particles: bool,
+    /// Seeing through windows, in place of their colour.
+    pub windows: bool,
+    /// Depth that stays exact far away, where the graphics API gains from it.
+    pub reversed_depth: bool,
+    /// Leaving out what no view can see.
+    pub culling: bool,
+}
+
+/// Something that the renderer holds on the way to the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Buffer {
+    /// The G-buffer's colours.
+    Colour,
+    /// Its normals.
+    Normal,
+    /// Its roughness as green, metal as blue, and glow as red.
+    Material,
+    /// Which window each pixel is seen through.
+    Window,
+    /// Depth.
+    Depth,
+    /// The shadow maps.
+    Shadow,
+    /// The baked sky.
+    Sky,
+    /// Shade in corners.
+    Occlusion,
+    /// Light before the tone map, on a scale of stops.
+    Light,
+    /// Bloom alone.
+    Bloom,
+}
+
+impl Buffer {
+    /// In the order that they are made.
+    pub const ALL: [Self; 10] = [
+        Self::Colour,
+        Self::Normal,
+        Self::Material,
+        Self::Window,
+        Self::Depth,
+        Self::Shadow,
+        Self::Sky,
+        Self::Occlusion,
+        Self::Light,
+        Self::Bloom,
+    ];
+}
+
+/// How a frame should be drawn. Any of it may change from one frame to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quality {
+    /// It sets how many lights and windows there are.
+    pub tier: Tier,
+    /// What is switched on.
+    pub effects: Effects,
+    /// The share of each view's width and height that is drawn, and then stretched to fill it.
+    pub resolution: f32,
+    /// What is shown in place of the picture.
+    pub buffer: Option<Buffer>,
+    /// Whether each pass is timed and reported, which costs a little.
+    pub profile: bool,
+}
+
+impl Quality {
+    /// All that a tier affords.
+    pub const fn of(tier: Tier) -> Self {
+        Self {
+            tier,
+            effects: tier.effects(),
+            resolution: 1.0,
+            buffer: None,
+            profile: false,
+        }
+    }
+}
+
+impl Default for Quality {
+    fn default() -> Self {
+        Self::of(Tier::default())
+    }
+}
