@@ -4,9 +4,9 @@
 @group(1) @binding(0) var source: texture_2d<f32>;
 @group(1) @binding(1) var last_exposure: texture_2d<f32>;
 
-// The brightness that needs no change, how much of a difference is made up, and the most in stops.
+// The brightnesses that need no change, how much of a difference is made up, and the most in stops.
 // Night must stay darker than day.
-const KEY = 0.19;
+const USUAL = vec2f(0.12, 0.36);
 const MAKE_UP = 0.45;
 const MOST_STOPS = 0.9;
 
@@ -32,7 +32,8 @@ fn adapt() -> @location(0) vec4f {
     for (var index = 0u; index < size.x * size.y; index++) {
         sum += textureLoad(source, vec2u(index % size.x, index / size.x), 0).rg;
     }
-    let wanted = clamp((log2(KEY) - sum.x / sum.y) * MAKE_UP, -MOST_STOPS, MOST_STOPS);
+    let measured = sum.x / sum.y;
+    let wanted = clamp((clamp(measured, log2(USUAL.x), log2(USUAL.y)) - measured) * MAKE_UP, -MOST_STOPS, MOST_STOPS);
     let last = textureLoad(last_exposure, vec2u(0u), 0);
     let stops = mix(last.r + last.g, wanted, frame.adaptation);
     let coarse = round(stops * 256.0) / 256.0;

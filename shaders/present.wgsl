@@ -25,18 +25,24 @@ const SHOULDER = 0.6;
 const EDGE_CONTRAST = 0.07;
 const EDGE_REACH = 2.5;
 
-// Curves the brightest channel as film would, keeps the hue, and lets what is far brighter go pale.
+fn film_curve(light: vec3f) -> vec3f {
+    let deepened = 1.05 * light * (light + 0.45 * TOE) / (light + TOE);
+    let excess = max(deepened - SHOULDER, vec3f(0.0));
+    let headroom = 1.0 - SHOULDER;
+    return min(deepened, vec3f(SHOULDER)) + headroom * excess / (excess + headroom);
+}
+
+// Mostly by the brightest channel, which keeps the hue. Partly by each, so that fire burns yellow on
+// its way to white.
 fn tone_map(light: vec3f) -> vec3f {
     if !FILMIC {
         return saturate(light);
     }
     let peak = max(light.r, max(light.g, light.b));
-    let deepened = 1.05 * peak * (peak + 0.45 * TOE) / (peak + TOE);
-    let excess = max(deepened - SHOULDER, 0.0);
-    let headroom = 1.0 - SHOULDER;
-    let shown = min(deepened, SHOULDER) + headroom * excess / (excess + headroom);
-    let paleness = 1.0 - 1.0 / (1.0 + 0.16 * (deepened - shown));
-    return mix(light * (shown / max(peak, 1e-5)), vec3f(shown), paleness);
+    let each = film_curve(light);
+    let shown = max(each.r, max(each.g, each.b));
+    let paleness = 1.0 - 1.0 / (1.0 + 0.07 * max(peak - 1.0, 0.0));
+    return mix(mix(light * (shown / max(peak, 1e-5)), each, 0.45), vec3f(shown), paleness);
 }
 
 fn light_at(uv: vec2f) -> vec4f {

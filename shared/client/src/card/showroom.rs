@@ -11,6 +11,7 @@ use parlor_space::Place;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 const GATE: Vec2 = Vec2::new(0.8, 1.15);
+const GATE_COLOURS: [Colour; 2] = [Colour(Vec3::new(0.04, 0.58, 1.0)), Colour(Vec3::new(1.0, 0.32, 0.04))];
 const CREAM: Colour = Colour(Vec3::new(0.8, 0.72, 0.58));
 
 pub(super) struct Showroom {
@@ -25,7 +26,7 @@ pub(super) struct Showroom {
 
 /// They face one another, so that each is seen again in itself.
 fn gates() -> [Portal; 2] {
-    [(-1.9, -5.0, 0.25), (-1.2, 3.0, PI + 0.3)].map(|(x, z, yaw)| Portal {
+    [(-1.6, -4.2, 0.3), (-0.6, 0.6, PI + 0.28)].map(|(x, z, yaw)| Portal {
         place: Place::at(Vec3::new(x, GATE.y, z)),
         rotation: Quat::from_rotation_y(yaw),
         half_size: GATE,
@@ -34,8 +35,10 @@ fn gates() -> [Portal; 2] {
 
 fn masonry() -> Mesh {
     let mut mesh = Mesh::default();
-    for gate in gates() {
-        let wall = block(Vec3::new(1.15, 1.5, 0.15), 0.04).painted(CREAM);
+    for (gate, colour) in gates().into_iter().zip(GATE_COLOURS) {
+        let mut wall = block(Vec3::new(1.15, 1.5, 0.15), 0.04).painted(CREAM);
+        let rim = quad(GATE + 0.07).painted(colour).glowing(2.0);
+        wall.add_at(&rim, Vec3::Z * 0.154);
         let middle = gate.place.minus(Place::ORIGIN) + gate.rotation * Vec3::NEG_Z * 0.15;
         mesh.add(
             &wall,
@@ -174,12 +177,12 @@ impl Showroom {
 
     fn draw_gates(&self, scene: &mut Scene) {
         let [near, far] = gates();
-        for (gate, other, colour) in [(near, far, 0x38_c8ff), (far, near, 0xff_9a38)] {
+        for (gate, other, colour) in [(near, far, GATE_COLOURS[0]), (far, near, GATE_COLOURS[1])] {
             scene.windows.push(Window {
                 passage: gate.passage_to(&other),
                 rotation: gate.rotation,
                 half_size: GATE,
-                colour: Colour::hex(colour) * 0.6,
+                colour: colour * 0.6,
             });
         }
         // Half-way through.
