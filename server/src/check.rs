@@ -30,6 +30,17 @@ const KINDS: &[Kind] = &[
             ))
         },
     },
+    Kind {
+        claims: |file, _| {
+            let name = file
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase();
+            name.contains("guest") && !name.ends_with(".toml")
+        },
+        describe: |_, bytes| parlor_server::describe_guests(bytes),
+    },
     // Settings have no mark of their own, so they come last.
     Kind {
         claims: |_, _| true,

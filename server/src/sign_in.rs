@@ -6,6 +6,7 @@ mod guests;
 mod provider;
 mod routes;
 
+pub use guests::describe_guests;
 pub use provider::Provider;
 pub(crate) use routes::{routes, shown_pass};
 

@@ -1,7 +1,9 @@
 // A real OpenID Connect provider, at which anyone may sign in as anyone.
-// Its arguments are its issuer, and the client's id, secret and redirect URL.
+// Its arguments are its issuer, and the client's id, secret and redirect URL. Its certificate is in
+// the working folder.
 
-import { createServer } from "node:http";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
 import { text } from "node:stream/consumers";
 import Provider from "oidc-provider";
 
@@ -36,8 +38,6 @@ async function interact(request, response) {
 }
 
 const [serve, { hostname, port }] = [provider.callback(), new URL(issuer)];
-createServer((request, response) => (request.url.startsWith("/interaction/") ? interact : serve)(request, response)).listen(
-  Number(port),
-  hostname,
-  () => console.log("listening"),
-);
+const tls = { cert: readFileSync("fullchain.pem"), key: readFileSync("privkey.pem") };
+const route = (request, response) => (request.url.startsWith("/interaction/") ? interact : serve)(request, response);
+createServer(tls, route).listen(Number(port), hostname, () => console.log("listening"));

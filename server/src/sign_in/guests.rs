@@ -3,6 +3,8 @@
 use super::Account;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -17,11 +19,18 @@ struct Guests(BTreeSet<String>);
 impl Guests {
     fn read(file: &Path) -> Result<Self> {
         let read = || {
-            ensure!(file.metadata()?.len() <= MAX_BYTES, "it is over 4 MiB");
-            let text = String::from_utf8(std::fs::read(file)?);
-            Self::parse(&text.context("it must be saved as UTF-8")?)
+            let mut bytes = Vec::new();
+            File::open(file)?
+                .take(MAX_BYTES + 1)
+                .read_to_end(&mut bytes)?;
+            Self::decode(&bytes)
         };
         read().with_context(|| format!("cannot use the guest list {}", file.display()))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self> {
+        ensure!(bytes.len() as u64 <= MAX_BYTES, "it is over 4 MiB");
+        Self::parse(str::from_utf8(bytes).context("it must be saved as UTF-8")?)
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -55,6 +64,16 @@ impl Guests {
             .chain([format!("id:{}", account.id)])
             .any(|name| self.0.contains(&name))
     }
+}
+
+/// What a guest list holds, for a host who checks it.
+pub fn describe_guests(bytes: &[u8]) -> Result<String> {
+    let guests = Vec::from_iter(Guests::decode(bytes)?.0);
+    Ok(format!(
+        "A guest list of {}:\n  {}",
+        guests.len(),
+        guests.join("\n  ")
+    ))
 }
 
 fn entry(word: &str) -> Option<String> {

@@ -1,6 +1,8 @@
 //! Signing in and out against a stand-in for GitHub. The browser's tests use a real OpenID provider.
 
-use crate::stand::{GitHub, Origin, Stand, TRANSPORTS, Wire, assert_says, catalogue, greeting};
+use crate::stand::{
+    GitHub, Origin, Process, Stand, TRANSPORTS, Wire, assert_says, catalogue, greeting,
+};
 use parlor_link::SignIn;
 use parlor_protocol::{
     Cause, Destination, Enquiry, Farewell, Lane, Packet, Pass, ServerMessage, Transport,
@@ -264,5 +266,29 @@ async fn a_sign_in_that_is_half_set_up_stops_the_server_and_names_what_is_missin
         spoil(&mut settings);
         let error = Server::start(settings, catalogue()).err().unwrap();
         assert_says(&format!("{error:#}"), cause);
+    }
+}
+
+#[tokio::test]
+async fn bots_get_in_with_the_admin_token() {
+    let (_github, stand, _guests) = party().await;
+    let flags = format!("bots {} --count 1 --seconds 0.1", stand.link());
+    for (pass, exit) in [(TOKEN, 0), ("", 1)] {
+        let mut bots = Process::start(&flags, |command| command.env("PARLOR_PASS", pass));
+        assert_eq!(bots.exit_code().await, Some(exit), "{}", bots.stderr());
+    }
+}
+
+#[tokio::test]
+async fn check_reads_a_guest_list_or_names_its_wrong_line() {
+    let file = NamedTempFile::with_suffix("-Guests.txt").unwrap();
+    for (text, exit, words) in [
+        ("@Friend\r\nid:7", 0, "A guest list of 2:\n  friend\n  id:7"),
+        ("friend\nA Friend", 1, "line 2 is \"A Friend\""),
+    ] {
+        std::fs::write(&file, text).unwrap();
+        let mut check = Process::start("check", |command| command.arg(file.path()));
+        assert_eq!(check.exit_code().await, Some(exit));
+        assert_says(&(check.stdout() + &check.stderr()), words);
     }
 }

@@ -1,35 +1,45 @@
 //! Signing in with a real OpenID Connect provider on this machine, under a path prefix.
 
-use crate::harness::{Client, Native, Page, Process, Screen, Server, isolated, script, until};
+use crate::harness::{
+    Client, Native, Page, Process, Screen, isolated, issue, program, script, until,
+};
 use serde_json::json;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use tempfile::TempDir;
 
 /// Another site than the server, as a real provider is.
-const ISSUER: &str = "http://127.0.0.1:9400";
-const SITE: &str = "http://localhost:8787/party";
+const ISSUER: &str = "https://127.0.0.1:9400";
+const SITE: &str = "https://localhost:8787/party";
 
 struct Party {
-    server: Server,
+    server: Process,
     folder: TempDir,
     _provider: Process,
 }
 
 impl Party {
-    fn start() -> Self {
+    /// The server believes the authority in the file `trusted`. The provider's is `root.pem`.
+    fn start(trusted: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        issue(folder.path(), "127.0.0.1");
+        issue(&folder.path().join("other"), "127.0.0.1");
         let mut node = Command::new("node");
-        node.arg(script("provider.js"));
+        node.arg(script("provider.js")).current_dir(&folder);
         let callback = format!("{SITE}/sign-in/callback");
         let provider = Process::start(node.args([ISSUER, "parlor", "s3cr+t", &callback]));
-        let folder = TempDir::new().unwrap();
-        let guests = folder.path().join("guests.txt");
-        std::fs::write(&guests, "Guest@mail.example\nunproven@mail.example\n").unwrap();
-        let server = Server::start_with(&format!(
-            "--public-url {SITE} --sign-in-provider {ISSUER} --sign-in-client-id parlor \
-             --sign-in-client-secret s3cr+t --sign-in-guests {}",
-            guests.display()
-        ));
+        let settings = format!(
+            "public_url = '{SITE}'\ndata = 'data'\n[sign_in]\nprovider = '{ISSUER}'\n\
+             client_id = 'parlor'\nclient_secret = 's3cr+t'\nguests = 'guests.txt'\n"
+        );
+        let guests = "Guest@mail.example\nunproven@mail.example\n";
+        for (name, text) in [("server.toml", settings.as_str()), ("guests.txt", guests)] {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        let mut server = Command::new(program("parlor-server"));
+        server.args(["--config", "server.toml", "--port", "8787"]);
+        let server = Process::start(server.env("SSL_CERT_FILE", trusted).current_dir(&folder));
+        server.until_printed("Parlor is open");
         provider.until_printed("listening");
         Self {
             server,
@@ -48,7 +58,7 @@ fn sign_in(page: &Page, login: &str) {
 #[test]
 fn a_stranger_is_told_and_signs_out_and_a_guest_plays_on_both_transports() {
     isolated(|| {
-        let party = Party::start();
+        let party = Party::start("root.pem");
         // Not by the public URL, as from the link for the LAN.
         let page = Page::open(
             "http://127.0.0.1:8787/?game=arena&transport=webtransport",
@@ -95,14 +105,14 @@ fn a_stranger_is_told_and_signs_out_and_a_guest_plays_on_both_transports() {
         page.order("visit", format!("{SITE}/").into());
         page.until_shown("Sign in to play");
         assert_eq!(page.complaints(), "");
-        assert!(!party.server.process.output().contains("s3cr"));
+        assert!(!party.server.output().contains("s3cr"));
     });
 }
 
 #[test]
 fn the_native_client_signs_in_through_the_browser_once_and_can_sign_out() {
     isolated(|| {
-        let (party, screen) = (Party::start(), Screen::start());
+        let (party, screen) = (Party::start("root.pem"), Screen::start());
         let (home, link) = (party.folder.path(), format!("{SITE}/?game=arena"));
         // The desktop's opener, which here only notes what it was asked to open.
         let opener = home.join("xdg-open");
@@ -113,7 +123,7 @@ fn the_native_client_signs_in_through_the_browser_once_and_can_sign_out() {
             command.arg(format!("XDG_DATA_HOME={}", home.display()));
             command
                 .arg(format!("PATH={}", home.display()))
-                .arg(crate::harness::program("parlor"));
+                .arg(program("parlor"));
             Native::start(command, &format!("{link} {flags}"))
         };
 
@@ -143,5 +153,16 @@ fn the_native_client_signs_in_through_the_browser_once_and_can_sign_out() {
         start("--transport quic")
             .process
             .until_printed("To sign in, open");
+    });
+}
+
+#[test]
+fn a_provider_whose_certificate_is_not_trusted_is_not_believed_and_the_log_says_why() {
+    isolated(|| {
+        let party = Party::start("other/root.pem");
+        let page = Page::open(&format!("{SITE}/"), json!({"graphics": "none"}));
+        page.click("Sign in with 127.0.0.1");
+        page.until_shown("The host's log says why");
+        party.server.until_printed("invalid peer certificate");
     });
 }

@@ -97,6 +97,13 @@ fn the_installed_app_plays_with_no_server_and_gives_way_to_an_upgrade() {
         page.order("visit", link.clone().into());
         page.until_shown("Play here with bots");
         page.until_shown(&format!("build {hash}"));
+        let inline = "document.head.append(Object.assign(document.createElement('script'), {text: 'ran = 1'}));
+            typeof ran";
+        assert_eq!(
+            page.evaluate(inline),
+            "undefined",
+            "the kept page has no policy"
+        );
         serve(upgrade);
         page.until_shown(&format!("build {NEXT_HASH}"));
         page.until("the new build runs", |state| !state.is_null());
