@@ -43,9 +43,7 @@ impl Doctor {
     pub(crate) async fn run(self) -> Result<ExitCode> {
         let mut out = std::io::stdout();
         writeln!(out, "Trying {} from this machine.\n", self.link.site())?;
-        let link = self.link.clone();
-        let site = tokio::task::spawn_blocking(move || pages::examine(&link)).await??;
-        let [socket, quic, webtransport] = links::examine(&self.link, &site).await;
+        let (site, [socket, quic, webtransport]) = links::examine(&self.link).await?;
         let in_browser = site.answers && (socket.works() || webtransport.works());
         let over_udp = quic.works() && webtransport.works();
         let natively = socket.works() || quic.works();

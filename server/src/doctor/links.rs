@@ -1,6 +1,6 @@
 //! The doctor's try of each transport: it opens a link, asks a question, and waits for any answer.
 
-use super::pages::Site;
+use super::pages::{self, Site};
 use super::{Finding, PATIENCE};
 use anyhow::{Context, Result};
 use futures_util::future::select_ok;
@@ -11,17 +11,24 @@ use tokio::time::timeout;
 use url::Url;
 use web_transport_quinn::ClientBuilder;
 
-/// WebSocket, QUIC and WebTransport.
-pub(super) async fn examine(link: &Address, site: &Site) -> [Finding; 3] {
+/// The web side, and WebSocket, QUIC and WebTransport. Silences are waited out all at once.
+pub(super) async fn examine(link: &Address) -> Result<(Site, [Finding; 3])> {
     let native = async |transport| {
         let known = KnownServers::default();
         attempt(async { Ok(dial(link, Some(transport), &known).await?) }).await
     };
-    let (socket, quic, webtransport) = tokio::join!(
+    let in_browser = async {
+        let link = link.clone();
+        let site = tokio::task::spawn_blocking(move || pages::examine(&link)).await??;
+        let webtransport = attempt(as_a_page(&site)).await;
+        anyhow::Ok((site, webtransport))
+    };
+    let (socket, quic, in_browser) = tokio::join!(
         native(Transport::WebSocket),
         native(Transport::Quic),
-        attempt(as_a_page(site)),
+        in_browser
     );
+    let (site, webtransport) = in_browser?;
     let port = site.url.port_or_known_default().unwrap_or_default();
     let pinned = site.pin.as_ref().map_or(port, |(port, _)| *port);
     let udp = |port| {
@@ -40,11 +47,12 @@ pub(super) async fn examine(link: &Address, site: &Site) -> [Finding; 3] {
             format!("A proxy carries no QUIC. Forward UDP port {port} to the server's {pinned}.")
         }
     };
-    [
+    let findings = [
         finding(socket, upgrade),
         finding(quic, for_quic),
         finding(webtransport, udp(pinned)),
-    ]
+    ];
+    Ok((site, findings))
 }
 
 async fn attempt(opening: impl Future<Output = Result<Link>>) -> Result<()> {

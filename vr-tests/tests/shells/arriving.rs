@@ -3,6 +3,7 @@
 use crate::harness::{Client, Page, Server, ip, isolated, until};
 use parlor_server::{Settings, WebFile};
 use serde_json::json;
+use std::io::Write;
 use std::path::Path;
 
 #[test]
@@ -54,16 +55,23 @@ fn build(hash: &str, pages: &str) -> &'static [WebFile] {
         .unwrap();
     let file = |name: &str| {
         let named = if name.ends_with(".html") { pages } else { hash };
-        let text = String::from_utf8(std::fs::read(Path::new(&folder).join(name)).unwrap());
-        let bytes = text.map_or_else(
-            |binary| binary.into_bytes(),
-            |text| text.replace(built, named).into(),
-        );
+        let read =
+            |ending| std::fs::read(Path::new(&folder).join(format!("{name}{ending}"))).unwrap();
+        let (plain, brotli) = match String::from_utf8(read("")) {
+            Ok(text) => {
+                let text = text.replace(built, named);
+                let mut packer = brotli::CompressorWriter::new(Vec::new(), 4096, 1, 22);
+                packer.write_all(text.as_bytes()).unwrap();
+                (text.into_bytes(), packer.into_inner())
+            }
+            Err(binary) => (binary.into_bytes(), read(".br")),
+        };
         WebFile {
             name: name.replace(built, hash).leak(),
-            plain: bytes.leak(),
+            plain: plain.leak(),
+            // On localhost a browser takes Brotli.
             gzip: &[],
-            brotli: &[],
+            brotli: brotli.leak(),
         }
     };
     Vec::from_iter(
@@ -95,16 +103,9 @@ fn after_an_upgrade_an_open_page_reloads_once_into_the_same_room() {
             addEventListener('DOMContentLoaded', () => document.body.append(`load ${sessionStorage.loads}.`));";
         let server = start(build("old", "old"));
         let page = Page::open(
-            "about:blank",
+            Server::ADDRESS,
             json!({"script": script, "width": 64, "height": 36}),
         );
-        // These builds have no compressed copies.
-        page.order("devtools", json!(["Network.enable", {}]));
-        page.order(
-            "devtools",
-            json!(["Network.setAcceptedEncodings", {"encodings": []}]),
-        );
-        page.order("visit", Server::ADDRESS.into());
         page.until_shown("Portal Arena");
         page.evaluate("document.querySelector('#games button').click()");
         let room = page.until_playing()["room"].take();

@@ -14,9 +14,10 @@ pub(crate) fn host_a_friend(parlor: &Path) -> String {
     command
         .arg("/usr/bin/python3")
         .arg(script("gamepad.py"))
+        .args(["sh", "-c", r#""$0" "$@"; echo "ended with $?""#])
         .arg(parlor);
     command.current_dir(std::env::temp_dir());
-    let mut native = Native::start(command, "--offline --name Host --size 640x360");
+    let native = Native::start(command, "--offline --name Host --size 640x360");
     native.until_playing();
     let host = Player::native_pad(&native);
     host.open_menu();
@@ -50,7 +51,7 @@ pub(crate) fn host_a_friend(parlor: &Path) -> String {
     }
     drop(host);
     friend.until_shown("shutting down");
-    assert!(native.process.finish().success(), "{}", native.complaints());
+    native.process.until_printed("ended with 0");
     link
 }
 
