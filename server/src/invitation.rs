@@ -37,7 +37,7 @@ fn certificate(settings: &Settings) -> &'static str {
             "The certificate is self-made, so a browser warns once: choose Advanced, then Proceed.\n"
         }
         (None, [_, ..], _) => {
-            "A first certificate takes a minute to get. The log says when it has come.\n"
+            "The log says when the certificate has come. Until then, browsers warn.\n"
         }
         _ => "",
     }
@@ -50,7 +50,7 @@ fn ports(settings: &Settings, port: u16) -> String {
         .and_then(Url::port_or_known_default);
     let forward = match outer {
         _ if !settings.proxies.is_empty() => {
-            format!("The proxy passes on to TCP port {port}. UDP port {port} is optional.")
+            format!("Your proxy must pass requests on to TCP port {port}.")
         }
         Some(outer) if outer != port => format!(
             "Forward TCP and UDP port {outer} to port {port} here, or name your proxy with --proxies."
