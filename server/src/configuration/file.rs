@@ -33,7 +33,9 @@ pub(super) fn apply(
         .decode(bytes)
         .0
         .replace("\r\n", "\n")
-        .replace('\r', "\n");
+        .replace('\r', "\n")
+        // Text that is copied from a web page has these for spaces.
+        .replace('\u{a0}', " ");
     ensure!(
         !text.contains('\0'),
         "it is not text, nor any other kind of file that Parlor reads"

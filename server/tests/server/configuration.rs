@@ -29,6 +29,7 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
     let wide = format!("\u{feff}{CLEAN}");
     for saved in [
         format!("\u{feff}\r\n{}", CLEAN.replace('\n', " \r\n\r\n")).into_bytes(),
+        CLEAN.replace(' ', "\u{a0}").into_bytes(),
         CLEAN.replace('\n', "\r").into_bytes(),
         CLEAN.replace("public_url", "Public-URL").into_bytes(),
         CLEAN.replace("public_url", "public.url").into_bytes(),

@@ -5,6 +5,7 @@ use parlor_server::{Settings, WebFile};
 use serde_json::json;
 use std::io::Write;
 use std::path::Path;
+use tokio::runtime::Runtime;
 
 #[test]
 fn the_start_page_says_why_there_is_no_vr_button_and_plain_http_plays_flat() {
@@ -86,18 +87,18 @@ fn build(hash: &str, pages: &str) -> &'static [WebFile] {
 #[test]
 fn after_an_upgrade_an_open_page_reloads_once_into_the_same_room() {
     isolated(|| {
-        let (data, runtime) = (
-            tempfile::tempdir().unwrap(),
-            tokio::runtime::Runtime::new().unwrap(),
-        );
-        let _entered = runtime.enter();
+        let data = tempfile::tempdir().unwrap();
+        // Its connections end with its runtime, as they do with a program.
         let start = |web| {
+            let runtime = Runtime::new().unwrap();
             let settings = Settings {
                 web,
                 data: data.path().to_owned(),
                 ..Settings::default()
             };
-            parlor_server::Server::start(settings, parlor_catalogue::catalogue()).unwrap()
+            let start =
+                async { parlor_server::Server::start(settings, parlor_catalogue::catalogue()) };
+            (runtime.block_on(start).unwrap(), runtime)
         };
         let script = "sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1;
             addEventListener('DOMContentLoaded', () => document.body.append(`load ${sessionStorage.loads}.`));";
@@ -117,8 +118,9 @@ fn after_an_upgrade_an_open_page_reloads_once_into_the_same_room() {
             page.pass_frames(2);
             page.until_shown(loads);
         };
-        let replace = |server: parlor_server::Server, web| {
+        let replace = |(server, runtime): (parlor_server::Server, Runtime), web| {
             runtime.block_on(server.stop());
+            drop(runtime);
             page.until_shown("shutting down");
             until(
                 "the port is free",
