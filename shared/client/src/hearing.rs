@@ -260,4 +260,32 @@ mod tests {
         assert_eq!(hear("bell", Vec3::X), "shot shot shot portal bell");
         assert_eq!(hear("cheer", Vec3::X), "portal bell cheer");
     }
+
+    #[test]
+    fn a_sound_comes_through_a_window_when_that_way_is_the_shorter() {
+        // Two metres ahead. Whoever walks in comes out 100 m away, heading along -X.
+        let windows = [Window {
+            passage: parlor_space::Passage {
+                from: Place::at(Vec3::NEG_Z * 2.0),
+                to: Place::at(Vec3::X * 100.0),
+                turn: Quat::from_rotation_y(FRAC_PI_2),
+            },
+            rotation: Quat::IDENTITY,
+            half_size: glam::Vec2::ONE,
+            colour: parlor_scene::Colour::WHITE,
+        }];
+        let at = |x, z| Vec3::new(x, 0.0, z);
+        let round_the_rim = at(1.0, -2.0).normalize() * (5f32.sqrt() + 5.0);
+        for (ears, source, heard) in [
+            (at(0.0, 0.0), at(97.0, 0.0), at(0.0, -5.0)),
+            (at(0.0, 0.0), at(97.0, -5.0), round_the_rim),
+            // Behind the exit, behind the window, and nearer without it.
+            (at(0.0, 0.0), at(103.0, 0.0), at(103.0, 0.0)),
+            (at(0.0, -3.0), at(97.0, 0.0), at(97.0, 0.0)),
+            (at(0.0, 0.0), at(4.0, 0.0), at(4.0, 0.0)),
+        ] {
+            let place = nearest_way(Place::at(ears), Place::at(source), &windows);
+            assert!(place.minus(Place::at(heard)).length() < 1e-3, "{source}");
+        }
+    }
 }

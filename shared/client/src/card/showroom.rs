@@ -11,7 +11,10 @@ use parlor_space::Place;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 const GATE: Vec2 = Vec2::new(0.8, 1.15);
-const GATE_COLOURS: [Colour; 2] = [Colour(Vec3::new(0.04, 0.58, 1.0)), Colour(Vec3::new(1.0, 0.32, 0.04))];
+const GATE_COLOURS: [Colour; 2] = [
+    Colour(Vec3::new(0.04, 0.58, 1.0)),
+    Colour(Vec3::new(1.0, 0.32, 0.04)),
+];
 const CREAM: Colour = Colour(Vec3::new(0.8, 0.72, 0.58));
 
 pub(super) struct Showroom {

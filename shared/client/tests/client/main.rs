@@ -5,6 +5,7 @@ mod comfort;
 mod connection;
 mod controls;
 mod flat;
+mod graphics;
 mod headset;
 mod kits;
 mod menus;
