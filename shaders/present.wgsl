@@ -11,6 +11,7 @@ struct Placement {
     // With 0 in w for the screen, 1 for in front of the world, and 2 for within it.
     origin: vec4f,
     right: vec4f,
+    // With the share of its texture's rows that its picture fills in w.
     down: vec4f,
 }
 
@@ -136,7 +137,7 @@ fn place_sheet(vertex: SheetVertex) -> SheetPoint {
     let in_world = placement.origin.w > 1.5;
     return SheetPoint(
         vec4f(clip.x, clip.y * view.y_sign, clip.zw),
-        vertex.uv,
+        vertex.uv * vec2f(1.0, placement.down.w),
         vertex.colour * select(1.0, 1.0 - frame.fade, in_world),
         vec4f(clip.xy, select((1.0 - FAR) * clip.w, clip.z, in_world), clip.w),
     );

@@ -15,6 +15,9 @@ use wgpu::BufferUsages;
 /// The length of `placements` in `shaders/present.wgsl`. Of more sheets, the first are left out,
 /// which are the furthest labels.
 const MAX_SHEETS: usize = 320;
+/// A picture as wide as this is an atlas of letters, which grows downwards as new ones are used. It
+/// gets this many rows from the start, so that no texture is made in the middle of play.
+const ATLAS: [u32; 2] = [2048, 1024];
 
 /// `SheetVertex` in the same file.
 #[repr(C)]
@@ -45,6 +48,13 @@ struct Atlas {
     revision: u64,
     texture: wgpu::Texture,
     group: wgpu::BindGroup,
+}
+
+/// Of the GPU's copy.
+fn size(source: &Texture) -> [u32; 2] {
+    let [width, height] = [source.width as u32, source.height() as u32];
+    let least = if width == ATLAS[0] { ATLAS[1] } else { 0 };
+    [width, height.max(least)]
 }
 
 pub(crate) struct Sheets {
@@ -83,8 +93,13 @@ impl Sheets {
         let mut placements = vec![[Vec4::ZERO; 3]; self.held.len()];
         for (sheet, number) in sheets.iter().zip(&numbers) {
             let (axes, anchor) = (sheet.placement.matrix3, f32::from(sheet.anchor as u8));
-            let parts = [sheet.placement.translation, axes.x_axis, axes.y_axis];
-            placements[*number] = parts.map(|part| part.extend(anchor));
+            let source = scene.textures.get(&sheet.texture);
+            let filled = source.height() as f32 / size(source)[1].max(1) as f32;
+            placements[*number] = [
+                sheet.placement.translation.extend(anchor),
+                axes.x_axis.extend(0.0),
+                axes.y_axis.extend(filled),
+            ];
         }
         self.placements
             .write(gpu, bytemuck::cast_slice(&placements));
@@ -174,7 +189,6 @@ impl Sheets {
 
     fn follow_atlases(&mut self, gpu: &Gpu, layouts: &Layouts, scene: &Scene) {
         let source = |index: usize| scene.textures.slots().nth(index).flatten();
-        let size = |source: &Texture| [source.width as u32, source.height() as u32];
         self.atlases.retain(|atlas| {
             let held = [atlas.texture.width(), atlas.texture.height()];
             source(atlas.index).is_some_and(|(_, source)| size(source) == held)

@@ -62,6 +62,15 @@ impl<T> Retained<T> {
         Handle(handle, PhantomData)
     }
 
+    /// The resource.
+    ///
+    /// # Panics
+    /// If the handle is from another scene.
+    pub fn get(&self, handle: &Handle<T>) -> &T {
+        let slot = self.slots[handle.index()].as_ref();
+        &slot.expect("a live handle keeps its resource").value
+    }
+
     /// The resource, to be changed. It gets a new revision.
     ///
     /// # Panics

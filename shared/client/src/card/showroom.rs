@@ -11,6 +11,8 @@ use parlor_space::Place;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 const GATE: Vec2 = Vec2::new(0.8, 1.15);
+/// Half the width of a gate's glowing rim.
+const RIM: f32 = 0.035;
 const GATE_COLOURS: [Colour; 2] = [
     Colour(Vec3::new(0.04, 0.58, 1.0)),
     Colour(Vec3::new(1.0, 0.32, 0.04)),
@@ -40,8 +42,12 @@ fn masonry() -> Mesh {
     let mut mesh = Mesh::default();
     for (gate, colour) in gates().into_iter().zip(GATE_COLOURS) {
         let mut wall = block(Vec3::new(1.15, 1.5, 0.15), 0.04).painted(CREAM);
-        let rim = quad(GATE + 0.07).painted(colour).glowing(2.0);
-        wall.add_at(&rim, Vec3::Z * 0.154);
+        let (post, lintel) = (Vec2::new(RIM, GATE.y), Vec2::new(GATE.x + 2.0 * RIM, RIM));
+        let [side, top] = [Vec2::X, Vec2::Y].map(|way| way * (GATE + RIM));
+        for (half, middle) in [(post, side), (post, -side), (lintel, top)] {
+            let bar = quad(half).painted(colour).glowing(2.0);
+            wall.add_at(&bar, middle.extend(0.154));
+        }
         let middle = gate.place.minus(Place::ORIGIN) + gate.rotation * Vec3::NEG_Z * 0.15;
         mesh.add(
             &wall,
@@ -80,10 +86,10 @@ impl Showroom {
     pub(super) fn new(scene: &mut Scene) -> Self {
         let mut floor = Mesh::default();
         floor.add(
-            &quad(Vec2::splat(12.0)),
+            &quad(Vec2::new(96.0, 12.0)),
             Affine3A::from_rotation_x(-FRAC_PI_2),
         );
-        (floor.vertices.iter_mut()).for_each(|vertex| vertex.uv *= 12.0);
+        (floor.vertices.iter_mut()).for_each(|vertex| vertex.uv *= Vec2::new(96.0, 12.0));
         let tile = |uv: Vec2| match (uv.x < 0.5) == (uv.y < 0.5) {
             true => (Colour::hex(0x8d_86a8), 0.5),
             false => (Colour::hex(0x5f_5880), 1.0),

@@ -106,6 +106,7 @@ impl<'a> Page<'a> {
     fn standings(&mut self, hud: &Hud) {
         let status = [(hud.status.as_str(), 1.0, PAPER)];
         let (corner, size) = match self.is_narrow() {
+            _ if hud.status.is_empty() => Default::default(),
             true => self.card(&status, self.row(1), Vec2::ZERO),
             false => self.card(&status, self.inner.at(TOP), TOP),
         };

@@ -4,6 +4,8 @@ use crate::shell::Evening;
 use parlor_client::Hardware;
 use parlor_scene::{Buffer, Effects, Quality, Shadows, Smoothing, Tier};
 
+type Change = fn(&mut Effects);
+
 fn quality_with(evening: &mut Evening, settings: &str) -> Quality {
     evening.me().app.load_settings(settings);
     evening.step();
@@ -21,7 +23,7 @@ fn press(evening: &mut Evening, code: &str) -> Quality {
 #[test]
 fn each_switch_changes_its_own_effect_in_the_next_frame_and_no_other() {
     let mut evening = Evening::flat();
-    let switches: [(&str, fn(&mut Effects)); 11] = [
+    let switches: [(&str, Change); 11] = [
         ("smoothing = taa", |all| all.smoothing = Smoothing::Taa),
         ("shadows = off", |all| all.shadows = Shadows::Off),
         ("portal_views = off", |all| all.windows = false),
