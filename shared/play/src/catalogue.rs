@@ -2,8 +2,9 @@
 
 use crate::room::{Refereed, Rules};
 use crate::seat::{Local, Predicted};
-use crate::{Game, GameOption, Info};
+use crate::{ContentKind, Game, GameOption, Info, Shelf};
 use parlor_protocol::{Record, Schema, Setup, Tick, Tracking};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 type Opened<T> = Result<Box<T>, String>;
@@ -15,6 +16,8 @@ pub struct Entry {
     pub info: Info,
     /// What its room can be opened with.
     pub options: &'static [GameOption],
+    /// What a host can add to it.
+    pub content: Option<ContentKind>,
     pub(crate) body_kind: u8,
     pub(crate) schemas: fn() -> Vec<Schema>,
     pub(crate) rules: fn(&Setup, Tick) -> Opened<dyn Rules>,
@@ -28,6 +31,7 @@ impl Entry {
         Self {
             info: G::INFO,
             options: G::OPTIONS,
+            content: G::CONTENT,
             body_kind: G::Body::SCHEMA.kind(),
             schemas: || [&[Tracking::SCHEMA, G::Body::SCHEMA], G::RECORDS].concat(),
             rules: |setup, tick| Ok(Box::new(Refereed::<G>::open(setup, tick)?)),
@@ -42,6 +46,7 @@ impl Entry {
 pub struct Catalogue {
     entries: Arc<[Entry]>,
     entrance: &'static str,
+    shelves: BTreeMap<&'static str, Arc<Shelf>>,
 }
 
 impl Catalogue {
@@ -58,7 +63,19 @@ impl Catalogue {
         Self {
             entries: entries.into(),
             entrance: entries[0].info.name,
+            shelves: BTreeMap::new(),
         }
+    }
+
+    /// Gives a game the host's content.
+    pub fn with_content(mut self, game: &'static str, shelf: Shelf) -> Self {
+        self.shelves.insert(game, shelf.into());
+        self
+    }
+
+    /// What the host has given a game.
+    pub fn content(&self, game: &str) -> Arc<Shelf> {
+        self.shelves.get(game).cloned().unwrap_or_default()
     }
 
     /// Names the game in which people meet, in place of the first.

@@ -1,6 +1,7 @@
 //! What rules ask their host to do, and what comes back.
 
-use crate::Entry;
+use crate::{Entry, Shelf};
+use parlor_protocol::encode;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -21,6 +22,8 @@ pub(crate) enum Request {
     Load(String),
     Save(Batch),
     Job(Vec<u8>),
+    /// One piece, or else the names of all.
+    Content(Option<String>),
 }
 
 /// What came of a request.
@@ -60,10 +63,22 @@ pub enum Errand {
 }
 
 impl Errand {
-    pub(crate) fn new(from: Address, entry: &Entry, request: Request) -> Self {
+    pub(crate) fn new(from: Address, entry: &Entry, shelf: &Shelf, request: Request) -> Self {
         let access = match request {
             Request::Load(key) => Access::Load(key),
             Request::Save(batch) => Access::Save(batch),
+            // It goes round by the host as a job does, so that a recording holds it.
+            Request::Content(name) => {
+                let mut sound =
+                    (shelf.iter()).filter_map(|(name, read)| Some((name, read.as_ref().ok()?)));
+                let input = match name {
+                    Some(name) => (sound.find(|(held, _)| **held == name))
+                        .map_or(Vec::new(), |(_, content)| content.bytes.to_vec()),
+                    None => encode(&Vec::from_iter(sound.map(|(name, _)| name))),
+                };
+                let work = <[u8]>::to_vec;
+                return Self::Job(Job { from, work, input });
+            }
             Request::Job(input) => {
                 let work = entry.work;
                 return Self::Job(Job { from, work, input });

@@ -1,6 +1,8 @@
 //! What a game is: rules, prediction, a view and a bot.
 
-use crate::{Answer, GameOption, Opening, Random, Rig, Sight, Subscriptions, Table, Ticket};
+use crate::{
+    Answer, ContentKind, GameOption, Opening, Random, Rig, Sight, Subscriptions, Table, Ticket,
+};
 use parlor_protocol::{Intent, Record, Schema, SeatId, Setup, Tick, World};
 use parlor_scene::Scene;
 use serde::{Serialize, de::DeserializeOwned};
@@ -39,6 +41,8 @@ pub trait Game: Sized + Send + 'static {
     const RADIUS: f32 = 0.25;
     /// The options that the menus offer to whoever creates a room.
     const OPTIONS: &'static [GameOption] = &[];
+    /// What a host can add to it from files.
+    const CONTENT: Option<ContentKind> = None;
 
     /// What [`Game::step`] reads besides the body. Room and client each hold one.
     type Level: Send;
@@ -134,6 +138,11 @@ pub trait View<G: Game>: Send {
 
     /// Fills one frame.
     fn draw(&mut self, sight: &Sight<'_, G>, scene: &mut Scene);
+
+    /// The next command that the last frame gave rise to, such as a swing that met its mark.
+    fn poll_command(&mut self) -> Option<G::Command> {
+        None
+    }
 }
 
 /// All that a bot knows: no more than a client does.
@@ -157,4 +166,9 @@ pub trait Bot<G: Game>: Send {
 
     /// What it does in the next tick.
     fn think(&mut self, senses: &Senses<'_, G>) -> Intent;
+
+    /// The next command that its last thought gave rise to.
+    fn poll_command(&mut self) -> Option<G::Command> {
+        None
+    }
 }

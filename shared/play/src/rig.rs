@@ -64,6 +64,11 @@ impl Rig {
         self.jumps.wrapping_sub(self.placings)
     }
 
+    /// Counts every move that was not a motion: placings, teleports and portals. It wraps.
+    pub const fn jumps(&self) -> u8 {
+        self.jumps
+    }
+
     /// From the rig's axes to the world's.
     pub fn rotation(&self) -> Quat {
         Quat::from_rotation_y(self.yaw)

@@ -378,7 +378,8 @@ impl Room {
                 setup.options.clear();
             }
             self.stages_opened += 1;
-            match Stage::open(entry, setup, self.stages_opened, self.tick) {
+            let shelf = self.catalogue.content(game);
+            match Stage::open(entry, shelf, setup, self.stages_opened, self.tick) {
                 Ok(stage) => self.stages.insert(game, stage),
                 Err(reason) => return self.roster.tell(seat, &ServerMessage::Refused(reason)),
             };

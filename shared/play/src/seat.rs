@@ -241,6 +241,18 @@ impl Seat {
             self.last_ping = (number.wrapping_add(1), now);
             send(Up::Ping(self.last_ping.0));
         }
+        self.send_commands();
+    }
+
+    /// Sends what the game's view or bot has asked for. Without a link it comes to nothing.
+    fn send_commands(&mut self) {
+        while let Some(visit) = &mut self.visit
+            && let Some(body) = visit.local.poll_command()
+        {
+            if self.seated {
+                self.outgoing.extend(visit.command(body));
+            }
+        }
     }
 
     /// Holds these controls from now on. A button counts even if it is let go within the tick.
@@ -363,7 +375,10 @@ impl Seat {
     /// Lets the game fill a frame, once its first snapshot has come. Says whether it did.
     pub fn draw(&mut self, viewer: Viewer, scene: &mut Scene) -> bool {
         let visit = self.visit.as_mut();
-        visit.is_some_and(|visit| visit.draw(viewer, &self.members, &self.regions, scene))
+        let drawn =
+            visit.is_some_and(|visit| visit.draw(viewer, &self.members, &self.regions, scene));
+        self.send_commands();
+        drawn
     }
 
     /// The player's own rig as it should be drawn now. A watcher's is their free camera.

@@ -156,6 +156,17 @@ impl<G: Game> Table<G> {
         self.request(Request::Job(job))
     }
 
+    /// Asks for a piece of the host's [content](Game::CONTENT). The answer is
+    /// [`Answer::Done`](crate::Answer::Done), with no bytes if there is none of that name.
+    pub fn fetch(&mut self, name: &str) -> Ticket {
+        self.request(Request::Content(Some(name.to_owned())))
+    }
+
+    /// The same for the names of all that there is, as an encoded `Vec<String>`.
+    pub fn fetch_names(&mut self) -> Ticket {
+        self.request(Request::Content(None))
+    }
+
     fn request(&mut self, request: Request) -> Ticket {
         self.tickets += 1;
         let ticket = Ticket(self.tickets);

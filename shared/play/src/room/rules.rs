@@ -162,6 +162,10 @@ impl<G: Game> Rules for Refereed<G> {
                 seat: *seat,
                 body: &self.table.players[seat].body,
             });
+            while let Some(command) = bot.poll_command() {
+                // A bot learns of a refusal by seeing that nothing has changed.
+                let _ = self.game.obey(&mut self.table, *seat, command);
+            }
             self.step(*seat, intent.snapped(), 0.0);
         }
         self.bots = bots;

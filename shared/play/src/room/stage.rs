@@ -5,13 +5,14 @@ use super::roster::{Roster, is_spectator};
 use super::{ConnectionId, Output, Rules};
 use crate::errand::Address;
 use crate::regions::Bulletin;
-use crate::{Answer, Entry, Errand, Ticket};
+use crate::{Answer, Entry, Errand, Shelf, Ticket};
 use parlor_protocol::snapshot::{Eye, Feed, History, Interest};
 use parlor_protocol::{
     Epoch, Fault, Inputs, Lane, RegionNews, RegionState, SeatId, ServerMessage, Setup, Tick, World,
     encode,
 };
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 struct Client {
     epoch: Epoch,
@@ -24,6 +25,7 @@ pub(super) struct Stage {
     pub(super) serial: u32,
     pub(super) answers: Vec<(Ticket, Answer)>,
     entry: Entry,
+    shelf: Arc<Shelf>,
     setup: Setup,
     tick: Tick,
     rules: Box<dyn Rules>,
@@ -40,6 +42,7 @@ pub(super) struct Stage {
 impl Stage {
     pub(super) fn open(
         entry: Entry,
+        shelf: Arc<Shelf>,
         setup: Setup,
         serial: u32,
         tick: Tick,
@@ -48,6 +51,7 @@ impl Stage {
             serial,
             answers: Vec::new(),
             entry,
+            shelf,
             tick,
             rules: (entry.rules)(&setup, tick)?,
             setup,
@@ -276,7 +280,7 @@ impl Stage {
     fn send_errands(&mut self, roster: &mut Roster) {
         for (ticket, request) in self.rules.effects().requests.drain(..) {
             let stage = self.serial;
-            let errand = Errand::new(Address { stage, ticket }, &self.entry, request);
+            let errand = Errand::new(Address { stage, ticket }, &self.entry, &self.shelf, request);
             roster.outputs.push_back(Output::Errand(errand));
         }
     }

@@ -6,7 +6,7 @@ use crate::room::whole_step;
 use crate::{Body, Bot, Game, Random, Rig, Senses, Subscriptions, View};
 use parlor_protocol::snapshot::{Progress, Replica};
 use parlor_protocol::{
-    Fault, Intent, Member, SeatId, TICK_RATE, TICK_SECONDS, Tick, World, decode,
+    Buttons, Fault, Intent, Member, SeatId, TICK_RATE, TICK_SECONDS, Tick, World, decode, encode,
 };
 use parlor_scene::Scene;
 use parlor_space::Place;
@@ -32,6 +32,7 @@ pub(crate) struct Frame<'a> {
     /// Where to draw the player's own body, or a watcher's free camera.
     pub(super) rig: Option<Rig>,
     pub(super) controls: &'a Controls,
+    pub(super) buttons: Buttons,
     pub(super) members: &'a BTreeMap<SeatId, Member>,
     pub(super) regions: &'a Subscriptions,
     pub(super) replica: &'a Replica,
@@ -56,6 +57,8 @@ pub(crate) trait Local: Send {
     /// What the bot wants, if it has taken over.
     fn think(&mut self, tick: Tick, world: &World, seat: SeatId) -> Option<Intent>;
     fn draw(&mut self, frame: Frame<'_>, scene: &mut Scene);
+    /// The next command of the view's, or of the bot's if it has taken over.
+    fn poll_command(&mut self) -> Option<Vec<u8>>;
 }
 
 pub(crate) struct Predicted<G: Game> {
@@ -245,6 +248,7 @@ impl<G: Game> Local for Predicted<G> {
             own: own.as_ref(),
             rig: frame.rig,
             controls: frame.controls,
+            buttons: frame.buttons,
             deeds: &deeds,
             events: &events,
             members: frame.members,
@@ -256,5 +260,10 @@ impl<G: Game> Local for Predicted<G> {
             .view
             .get_or_insert_with(|| G::View::new(&self.level, scene));
         view.draw(&sight, scene);
+    }
+
+    fn poll_command(&mut self) -> Option<Vec<u8>> {
+        let seen = self.view.as_mut().and_then(View::poll_command);
+        Some(encode(&self.bot.as_mut().map_or(seen, Bot::poll_command)?))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{Game, Rig, Subscriptions};
 use parlor_protocol::snapshot::{Between, Replica};
-use parlor_protocol::{Member, Record, SeatId, Tracking, World};
+use parlor_protocol::{Buttons, Member, Record, SeatId, Tracking, World};
 use std::collections::BTreeMap;
 
 /// How the player looks at the game.
@@ -53,6 +53,8 @@ pub struct Sight<'a, G: Game> {
     pub rig: Option<Rig>,
     /// Their head, hands and aim, as they are now.
     pub controls: &'a crate::Controls,
+    /// What they have held at any time since the last frame, however briefly.
+    pub buttons: Buttons,
     /// What they have done since the last frame, before the room has confirmed it.
     pub deeds: &'a [Aged<G::Deed>],
     /// What the rules have announced, up to `moment`, since the last frame.

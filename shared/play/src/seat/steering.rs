@@ -39,6 +39,16 @@ pub struct Controls {
     pub tracking: Tracking,
     /// Whether their hands are bare and drawn joint by joint, so that they need see no gloves.
     pub bare_hands: bool,
+    /// Whether they are acting by a look and a pinch, so that no hand of theirs can hold a tool.
+    pub gazing: bool,
+    /// When the poses were true, in seconds on the headset's own clock, if it tells.
+    pub tracked_at: Option<f64>,
+    /// Whether their own room can show around the game.
+    pub see_through: bool,
+    /// How far they have pulled back since the first action was pressed. 1 is a full stroke.
+    pub pull: f32,
+    /// Whether a menu or a loss of focus has let go of the buttons for them.
+    pub interrupted: bool,
 }
 
 /// A level vector in the rig's axes, in the world's.
@@ -49,6 +59,8 @@ fn turned(vector: Vec2, yaw: f32) -> Vec2 {
 #[derive(Debug, Default)]
 pub(crate) struct Steering {
     pub(super) controls: Controls,
+    /// What has been held at any time since the last frame.
+    pub(super) unseen: Buttons,
     yaw: f32,
     /// How much of the tick has passed.
     share: f32,
@@ -113,6 +125,7 @@ impl Steering {
             },
             ..controls
         };
+        self.unseen = self.unseen.with(self.controls.buttons);
         self.latch();
     }
 

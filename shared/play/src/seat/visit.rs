@@ -202,6 +202,13 @@ impl Visit {
         let packet = Packet::new(Lane::Ordered, encode(&message));
         Fault::check_size(packet.bytes.len(), packet.lane.limit())?;
         self.local.command(before, &body)?;
+        // A command that places the player turns them in the same frame.
+        if let Some(rig) = self.local.rig()
+            && self.placings.replace(rig.placings) != Some(rig.placings)
+        {
+            self.steering.face(rig.placed_yaw);
+            self.error = Vec3::ZERO;
+        }
         Ok(packet)
     }
 
@@ -257,6 +264,7 @@ impl Visit {
         if self.confirmed.is_none() {
             return false;
         }
+        let unseen = std::mem::take(&mut self.steering.unseen);
         let frame = Frame {
             now: self.now,
             moment: self.clock.moment(),
@@ -265,6 +273,7 @@ impl Visit {
             partial: self.partial(),
             rig: self.shown_rig(),
             controls: &self.steering.controls,
+            buttons: (self.steering.controls.buttons).with(unseen),
             members,
             regions,
             replica: &self.replica,
