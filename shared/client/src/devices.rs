@@ -233,6 +233,11 @@ impl Devices {
         }
     }
 
+    /// Whether a menu or another program has the controls.
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.in_menu || !self.focused || self.pads_are_stale
+    }
+
     /// The pad that haptics should go to, by its id. With none, every pad's motors should be still.
     pub fn rumbling_pad(&self) -> Option<u32> {
         let pad = self.pads.in_hand.filter(|_| self.last_used == Device::Pad);

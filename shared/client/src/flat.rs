@@ -1,6 +1,7 @@
 //! Playing on a screen: actions and sticks become controls, and the game's wish becomes a camera.
 
 mod assist;
+mod chase;
 
 use crate::devices::{Action, Device, Devices, Scheme};
 use crate::settings::Settings;
@@ -21,6 +22,8 @@ const MAX_PITCH: f32 = 1.45;
 /// Tangents of half the view: the least width, and the height at 16:9 (98° by 66°).
 const MIN_HALF_WIDTH: f32 = 0.62;
 const HALF_HEIGHT: f32 = 0.65;
+/// The share of that which a chasing camera sees. A longer lens shows a line more truly.
+const CHASE_LENS: f32 = 0.78;
 /// Metres above the floor that a player aims along when seen from outside.
 const OVERVIEW_AIM_HEIGHT: f32 = 1.1;
 /// Radians above the level that a screen looks down on a tabletop from.
@@ -39,7 +42,9 @@ pub(crate) fn offer_touch(devices: &mut Devices, scene: &Scene, watching: bool) 
     let scheme = match scene.camera {
         CameraWish::FirstPerson { .. } => Scheme::FirstPerson,
         CameraWish::Orthographic { .. } => Scheme::TwinStick,
-        CameraWish::Follow { .. } | CameraWish::Tabletop { .. } => Scheme::Pointing,
+        CameraWish::Follow { .. } | CameraWish::Tabletop { .. } | CameraWish::Chase { .. } => {
+            Scheme::Pointing
+        }
     };
     let names = action_names(&scene.hud, watching && scheme != Scheme::Pointing);
     devices
@@ -52,6 +57,7 @@ pub(crate) struct FlatPilot {
     pub(crate) targets: Vec<Target>,
     first_person: bool,
     pitch: f32,
+    chase: chase::Chase,
     screen: Vec2,
     /// What was last drawn, which is what the player is steering by.
     shown: Option<(CameraWish, Camera)>,
@@ -64,6 +70,7 @@ impl FlatPilot {
             targets: Vec::new(),
             first_person: !touch,
             pitch: 0.0,
+            chase: chase::Chase::default(),
             screen: Vec2::ONE,
             shown: None,
         }
@@ -73,8 +80,12 @@ impl FlatPilot {
         (self.first_person, self.pitch) = (!self.first_person, 0.0);
     }
 
-    pub(crate) fn is_first_person(&self) -> bool {
-        matches!(self.shown, Some((CameraWish::FirstPerson { .. }, _)))
+    /// Whether the mouse turns the view.
+    pub(crate) fn is_turning(&self) -> bool {
+        matches!(
+            self.shown,
+            Some((CameraWish::FirstPerson { .. } | CameraWish::Chase { .. }, _))
+        )
     }
 
     pub(crate) fn is_pointing(&self) -> bool {
@@ -149,6 +160,10 @@ impl FlatPilot {
                     eye_height,
                 )
             }
+            Some((CameraWish::Chase { .. }, _)) => {
+                self.chase.steer(seat, devices, settings, (mouse, seconds));
+                (Walk::default(), OVERVIEW_AIM_HEIGHT)
+            }
             None => return,
         };
         let aim = Pose::new(Vec3::Y * aim_height, Quat::from_rotation_x(self.pitch));
@@ -165,6 +180,8 @@ impl FlatPilot {
                 buttons,
                 aim,
                 target,
+                pull: self.chase.pull,
+                interrupted: devices.is_interrupted(),
                 ..Controls::default()
             });
         }
@@ -226,21 +243,32 @@ impl FlatPilot {
 
     pub(crate) fn camera(&mut self, rig: &Rig, wish: CameraWish) -> Camera {
         let aspect = self.screen.x / self.screen.y;
+        let up = HALF_HEIGHT.max(MIN_HALF_WIDTH / aspect);
+        let seeing = |(place, rotation), up: f32| Camera {
+            place,
+            rotation,
+            projection: Frustum {
+                left: -up * aspect,
+                right: up * aspect,
+                down: -up,
+                up,
+            }
+            .projection(),
+        };
         let camera = match wish {
             CameraWish::FirstPerson { eye_height } => {
-                let up = HALF_HEIGHT.max(MIN_HALF_WIDTH / aspect);
-                Camera {
-                    place: rig.locate(Vec3::Y * eye_height),
-                    rotation: rig.rotation() * Quat::from_rotation_x(self.pitch),
-                    projection: Frustum {
-                        left: -up * aspect,
-                        right: up * aspect,
-                        down: -up,
-                        up,
-                    }
-                    .projection(),
-                }
+                let rotation = rig.rotation() * Quat::from_rotation_x(self.pitch);
+                seeing((rig.locate(Vec3::Y * eye_height), rotation), up)
             }
+            CameraWish::Chase {
+                focus,
+                yaw,
+                distance,
+                elevation,
+            } => seeing(
+                self.chase.pose(focus, yaw, [distance, elevation]),
+                up * CHASE_LENS,
+            ),
             CameraWish::Orthographic {
                 centre,
                 half_size,

@@ -76,6 +76,8 @@ pub struct Headset {
     pub gaze: Option<Pose>,
     /// Whether the wearer's own room shows where the picture is transparent.
     pub see_through: bool,
+    /// The moment that the poses are for, in seconds on the runtime's own clock, if it tells.
+    pub time: Option<f64>,
 }
 
 pub(crate) struct News {
@@ -111,6 +113,7 @@ pub(crate) struct HeadsetPilot {
     /// Where a pinch last steered to on a table. It holds until the next.
     gazed: Option<Vec2>,
     see_through: bool,
+    tracked_at: Option<f64>,
     paused: bool,
     /// Whether a reset has been announced since the last frame.
     recentred: bool,
@@ -164,7 +167,7 @@ impl HeadsetPilot {
         now: f64,
     ) -> News {
         let seconds = (now - std::mem::replace(&mut self.now, now)) as f32;
-        self.see_through = headset.see_through;
+        (self.see_through, self.tracked_at) = (headset.see_through, headset.time);
         let mut bad_pose = false;
         let mut checked = |pose: Pose| {
             bad_pose |= pose.checked().is_none();
@@ -341,6 +344,11 @@ impl HeadsetPilot {
             target: target.unwrap_or_default(),
             // For a watcher's free camera.
             walk: Walk::Across(stick * Vec2::new(0.5, -0.5)),
+            see_through: self.see_through,
+            interrupted: self.paused
+                || self.gestures.purposes.contains(&Some(Purpose::Spent))
+                || self.hands.iter().all(Option::is_none)
+                || lasting.is_some_and(|hand| hand.aim.is_none()),
             ..Controls::default()
         }
     }
@@ -367,6 +375,9 @@ impl HeadsetPilot {
                 .iter()
                 .flatten()
                 .any(|hand| hand.joints.is_some()),
+            gazing: self.hands[self.leading].is_some_and(|hand| hand.source == Source::Gaze),
+            tracked_at: self.tracked_at,
+            see_through: self.see_through,
             ..Controls::default()
         });
     }

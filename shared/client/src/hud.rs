@@ -6,6 +6,7 @@ mod flash;
 mod icons;
 mod labels;
 mod layout;
+mod paper;
 mod printer;
 mod wrist;
 
@@ -61,6 +62,8 @@ pub(crate) struct Showing<'a> {
     pub(crate) camera: &'a Camera,
     /// Whether the game is played by pointing at its floor.
     pub(crate) pointing: bool,
+    /// Whether it is aimed from behind, with a stroke to wind up.
+    pub(crate) chasing: bool,
     /// Whether the player has a free camera, and no body.
     pub(crate) watching: bool,
     pub(crate) devices: &'a Devices,
@@ -92,8 +95,8 @@ pub(crate) fn waiting_sky() -> Environment {
     }
 }
 
-/// A device, and whether the view is from outside and is played by pointing.
-type Scheme = (Option<Device>, [bool; 2]);
+/// A device, and whether the view is from outside, is played by pointing, and chases.
+type Scheme = (Option<Device>, [bool; 3]);
 
 pub(crate) struct Hud {
     pub(crate) shell_shows_trouble: bool,
@@ -145,6 +148,7 @@ impl Hud {
         let text_size = showing.settings.text_size;
         self.labels.lay_out(&self.printer, text_size, scene);
         let menu = (showing.menu).paint(&self.printer, showing, size, &scene.hud);
+        let held = paper::held(&self.printer, text_size, scene).filter(|_| !showing.menu.is_open());
         if self.printer.end(scene) {
             self.labels = labels::Labels::default();
             return self.draw(showing, scene);
@@ -169,7 +173,7 @@ impl Hud {
                 )
             }
         };
-        for (canvas, anchor, placement) in [overlay].into_iter().chain(menu) {
+        for (canvas, anchor, placement) in held.into_iter().chain([overlay]).chain(menu) {
             let prints = self.printer.print_in_parts(canvas).into_iter();
             (scene.sheets)
                 .extend(prints.filter_map(|print| self.printer.sheet(print, anchor, placement)));
@@ -180,7 +184,11 @@ impl Hud {
         let now = showing.now;
         self.notice
             .take_if(|(since, _)| now - *since > NOTICE_SECONDS);
-        let view = [showing.camera.is_orthographic(), showing.pointing];
+        let view = [
+            showing.camera.is_orthographic(),
+            showing.pointing,
+            showing.chasing,
+        ];
         let controls = (showing.device(), view);
         self.hint
             .take_if(|(hinted, _)| *hinted != controls || !showing.playing);
@@ -194,7 +202,7 @@ impl Hud {
         if showing.playing {
             page.game(data);
             page.captions(&data.captions);
-            if hinting && data.board.is_none() {
+            if hinting && data.board.is_none() && layout::loose_paper(data).is_none() {
                 page.hint(data);
             }
         }

@@ -96,6 +96,18 @@ pub enum CameraWish {
         /// Metres above the rig's origin.
         eye_height: f32,
     },
+    /// From behind something that is aimed by turning the rig. The player does not walk. Holding
+    /// the first action winds up a stroke, and the aim stands still meanwhile.
+    Chase {
+        /// What is followed.
+        focus: Place,
+        /// The way that the camera faces.
+        yaw: f32,
+        /// Metres from the focus, which the player can change.
+        distance: f32,
+        /// Radians above the level that it looks down from, which they can change too.
+        elevation: f32,
+    },
     /// A fixed view that frames a box.
     Orthographic {
         /// The box's middle.
@@ -133,7 +145,7 @@ impl CameraWish {
             Self::Follow { centre, radius, .. } | Self::Tabletop { centre, radius } => {
                 Some((centre, radius))
             }
-            Self::FirstPerson { .. } | Self::Orthographic { .. } => None,
+            Self::FirstPerson { .. } | Self::Chase { .. } | Self::Orthographic { .. } => None,
         }
     }
 }

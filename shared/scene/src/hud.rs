@@ -1,6 +1,8 @@
 //! What a game tells its player besides the picture: the HUD's data.
 
 use crate::{Caption, Colour};
+use glam::Quat;
+use parlor_space::Place;
 use serde::Serialize;
 
 /// Hearts left, of how many.
@@ -61,6 +63,41 @@ pub struct Board {
     pub footnote: &'static str,
 }
 
+/// One box of a [`Paper`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Cell {
+    /// Up to three letters.
+    pub text: String,
+    /// Whether it has a ring round it.
+    pub ringed: bool,
+}
+
+/// One line of a [`Paper`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct PaperRow {
+    /// What stands at its left.
+    pub name: String,
+    /// A player's colour. A row with none is a heading.
+    #[serde(skip)]
+    pub colour: Option<Colour>,
+    /// Whether this is the viewer.
+    pub own: bool,
+    /// Its boxes.
+    pub cells: Vec<Cell>,
+}
+
+/// A table on a paper card, such as a scorecard.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Paper {
+    /// Its heading.
+    pub title: String,
+    /// From the top.
+    pub rows: Vec<PaperRow>,
+    /// The middle of its lower edge, and its turn, if it is in a hand. It is read from its +Z side.
+    #[serde(skip)]
+    pub held: Option<(Place, Quat)>,
+}
+
 /// What the HUD should say. The client lays it out for a screen or a headset.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Hud {
@@ -80,6 +117,10 @@ pub struct Hud {
     pub captions: Vec<Caption>,
     /// Shown beneath the banner.
     pub board: Option<Board>,
+    /// Shown in a hand, or else beneath the banner if there is no board.
+    pub paper: Option<Paper>,
+    /// The power of a stroke that is being wound up, from 0 to 1.
+    pub gauge: Option<f32>,
     /// What the primary action does, for the controls hint and a touch button.
     pub primary_action: &'static str,
     /// The same for the secondary action.

@@ -173,6 +173,9 @@ impl Immersion {
             hands: self.controllers.read(frame, head),
             gaze: None,
             see_through: self.see_through,
+            time: js_sys::Reflect::get(frame, &"predictedDisplayTime".into())
+                .ok()
+                .and_then(|time| Some(time.as_f64()? / 1000.0)),
         };
         // A browser slows a page that is behind its menu, and is free to refuse a rate.
         if self.session.visibility_state() == XrVisibilityState::Visible

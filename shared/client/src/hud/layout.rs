@@ -5,6 +5,7 @@ mod controls;
 mod corner;
 mod figures;
 mod news;
+mod sport;
 
 pub(super) use corner::link_words;
 pub(crate) use corner::{menu_button, safe_area};
@@ -14,7 +15,7 @@ use super::{Area, Showing};
 use crate::devices::{Action, Device, STICK_RADIUS};
 use egui::Color32;
 use glam::Vec2;
-use parlor_scene::{Hud, Score};
+use parlor_scene::{Hud, Paper, Score};
 
 const TOP: Vec2 = Vec2::new(0.5, 0.0);
 const MIDDLE: Vec2 = Vec2::splat(0.5);
@@ -27,6 +28,11 @@ const BADGE_WIDTH: f32 = 16.0;
 
 /// A line of a card: its text, its height in units, and its colour.
 type Line<'a> = (&'a str, f32, Color32);
+
+/// The game's paper card, if it is the HUD's to show.
+pub(super) fn loose_paper(hud: &Hud) -> Option<&Paper> {
+    hud.paper.as_ref().filter(|paper| paper.held.is_none())
+}
 
 pub(super) struct Page<'a> {
     pub(super) canvas: Canvas,
@@ -111,7 +117,7 @@ impl<'a> Page<'a> {
             false => self.card(&status, self.inner.at(TOP), TOP),
         };
         // The board takes the place of both, which it would cover on a small screen.
-        if hud.board.is_none() {
+        if hud.board.is_none() && loose_paper(hud).is_none() {
             self.scoreboard(&hud.scores, corner.x + size.x);
             self.feed(&hud.feed);
         }
@@ -134,7 +140,8 @@ impl<'a> Page<'a> {
                 .card(middle - size / 2.0, size, unit * 1.1, CARD);
             self.canvas.hearts(middle, heart, lives);
         }
-        let mut headline = centre * Vec2::new(1.0, if hud.board.is_some() { 0.45 } else { 0.7 });
+        let is_full = hud.board.is_some() || loose_paper(hud).is_some();
+        let mut headline = centre * Vec2::new(1.0, if is_full { 0.45 } else { 0.7 });
         if let Some(banner) = &hud.banner {
             let (corner, size) = self.card(&[(&banner.text, 2.3, PAPER)], headline, MIDDLE);
             headline.y = corner.y + size.y + margin;
@@ -154,8 +161,13 @@ impl<'a> Page<'a> {
         }
         if let Some(board) = &hud.board {
             self.board(board, headline);
+        } else if let Some(paper) = loose_paper(hud) {
+            self.paper(paper, headline);
         }
-        if !self.in_headset() && !self.showing.camera.is_orthographic() {
+        if let Some(share) = hud.gauge {
+            self.gauge(share);
+        }
+        if !self.in_headset() && !self.showing.camera.is_orthographic() && !self.showing.chasing {
             self.crosshair(hud.scored);
         }
         if self.showing.device() == Some(Device::Touch) {

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 use parlor_catalogue::catalogue;
 use parlor_client::{App, Controller, Display, Eye, Headset, LinkEvent, Mode, Request, Start};
-use parlor_play::{Catalogue, ConnectionId, Output, Room, RoomSetup, Solo};
+use parlor_play::{Catalogue, ConnectionId, Errand, Output, Room, RoomSetup, Saves, Solo};
 use parlor_protocol::{
     Cause, Destination, Farewell, Hello, Lane, Name, Packet, PlayerKey, RoomCode, Setup, Token,
     Transport,
@@ -75,6 +75,7 @@ impl Wearer {
             hands: self.hands.map(|hand| hand.map(held)),
             gaze: None,
             see_through: false,
+            time: None,
         }
     }
 }
@@ -87,6 +88,8 @@ pub(crate) struct Player {
     /// Every pulse so far.
     pub(crate) felt: Vec<Haptic>,
     pub(crate) wearer: Option<Wearer>,
+    /// Whether their headset shows their room.
+    pub(crate) see_through: bool,
     pub(crate) screen: Vec2,
     /// Whether frames come. Without them the app is still pumped, once a tick.
     pub(crate) drawing: bool,
@@ -149,7 +152,10 @@ impl Player {
     }
 
     pub(crate) fn frame(&mut self, now: f64) {
-        let tracked = self.wearer.as_ref().map(Wearer::tracked);
+        let tracked = self.wearer.as_ref().map(|wearer| Headset {
+            see_through: self.see_through,
+            ..wearer.tracked()
+        });
         let (size, scale) = (self.screen, 1.0);
         let flat = Display::Flat { size, scale };
         let display = tracked.as_ref().map_or(flat, Display::Headset);
@@ -167,6 +173,7 @@ pub(crate) struct Evening {
     pub(crate) room: Room,
     pub(crate) players: Vec<Player>,
     catalogue: Catalogue,
+    saves: Saves,
     /// Whether the server has stopped for now: it neither ticks nor answers a dial.
     pub(crate) stalled: bool,
     frames: u32,
@@ -196,6 +203,7 @@ impl Evening {
         Self {
             room: Room::new(catalogue.clone(), setup).unwrap(),
             catalogue,
+            saves: Saves::default(),
             players: Vec::new(),
             stalled: false,
             frames: 0,
@@ -241,6 +249,7 @@ impl Evening {
             cameras: Vec::new(),
             felt: Vec::new(),
             wearer: None,
+            see_through: false,
             screen: Vec2::new(1280.0, 720.0),
             drawing: true,
             awake: true,
@@ -376,6 +385,13 @@ impl Evening {
             let (to, packet) = match output {
                 Output::Send(to, packet) => (to, packet),
                 Output::Close(to, Some(farewell)) => (to, farewell.into()),
+                Output::Errand(errand) => {
+                    self.room.handle_reply(match errand {
+                        Errand::Job(job) => job.run(),
+                        Errand::Storage(errand) => self.saves.serve(errand),
+                    });
+                    continue;
+                }
                 _ => continue,
             };
             for player in &mut self.players {

@@ -27,6 +27,16 @@ pub(super) fn hint(showing: &Showing<'_>, hud: &Hud) -> String {
         Vec::from_iter(prompts.take(1 + usize::from(desk))).join(" or ")
     };
     let mut parts = match (devices.last_used, showing.pointing) {
+        (Device::Touch, _) if showing.chasing => {
+            return "Drag to aim  ·  Hold the red button for power, and let go".to_owned();
+        }
+        (Device::Desk, _) if showing.chasing => vec![("Mouse".to_owned(), look)],
+        (Device::Pad, _) if showing.chasing => {
+            vec![
+                (devices.prompt_for_ways(LOOKING), look),
+                (walker, "fine aim"),
+            ]
+        }
         (Device::Touch, true) => return "Hold a finger where you want to go".to_owned(),
         (Device::Touch, false) if showing.camera.is_orthographic() && !primary.is_empty() => {
             return format!("Left thumb: {walk}  ·  Right thumb: {look} and {primary}");
@@ -38,8 +48,9 @@ pub(super) fn hint(showing: &Showing<'_>, hud: &Hud) -> String {
         (Device::Pad, false) => vec![(walker, walk), (devices.prompt_for_ways(LOOKING), look)],
     };
     let view = if showing.pointing { "" } else { "view" };
+    let hold = if showing.chasing { "Hold " } else { "" };
     parts.extend([
-        (either(Action::Primary), primary),
+        (format!("{hold}{}", either(Action::Primary)), primary),
         (devices.prompt(Action::Secondary), secondary),
         (devices.prompt(Action::ToggleView), view),
         (devices.prompt(Action::Menu), "menu"),
