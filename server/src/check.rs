@@ -2,6 +2,8 @@
 
 use crate::configuration;
 use anyhow::{Context, Result, ensure};
+use parlor_catalogue::catalogue;
+use parlor_server::{content_kind, import_content};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -28,6 +30,15 @@ const KINDS: &[Kind] = &[
                 "It is {}.",
                 parlor_server::Database::inspect(file)?
             ))
+        },
+    },
+    Kind {
+        claims: |file, _| content_kind(&catalogue(), file).is_some(),
+        describe: |file, _| {
+            let kind = content_kind(&catalogue(), file).context("no game reads it")?;
+            Ok(import_content(&kind, file)
+                .map_err(anyhow::Error::msg)?
+                .description)
         },
     },
     Kind {

@@ -218,6 +218,8 @@ impl Directory {
             ..StoredRoom::new(entry.map_err(CreateError::Invalid)?.info.name)
         };
         self.build(&stored)?;
+        crate::content::check_options(&self.catalogue, &stored.game, &stored.setup.options)
+            .map_err(CreateError::Invalid)?;
         let storage = &self.surroundings.storage;
         if !storage.make_room(MAX_ROOMS).await? {
             return Err(CreateError::Full);
