@@ -15,6 +15,11 @@ pub(crate) trait Canvas {
     /// Fills the air in an upright run of blocks.
     fn grow(&mut self, at: IVec2, heights: Range<i32>, block: Block);
 
+    /// Fills an upright run that is too thin to be seen from far away.
+    fn stem(&mut self, at: IVec2, heights: Range<i32>, block: Block) {
+        self.put(at, heights, block);
+    }
+
     /// Whether any of it is within `reach` of a place.
     fn is_near(&self, at: IVec2, reach: i32) -> bool {
         let (corner, side) = self.square();

@@ -114,7 +114,7 @@ impl Land {
 
     /// The heights of the chunks of a column that may hold anything but air.
     pub fn span(&mut self, column: IVec2) -> Range<i32> {
-        let generated = (self.stack(column).site.top() + SIDE - 1) >> 4;
+        let generated = self.stack(column).site.surface().end;
         let all = [column.x, column.y, STOREYS.start]..[column.x, column.y, STOREYS.end];
         let edited = self.edits.range(all).next_back().map(|(key, _)| key[2] + 1);
         STOREYS.start..generated.max(edited.unwrap_or(generated))
@@ -129,7 +129,7 @@ impl Land {
     pub fn bytes(&self) -> usize {
         let stack = |stack: &Stack| {
             let chunks = stack.chunks.iter().flatten().map(|held| held.bytes());
-            size_of::<Stack>() + stack.site.bytes() + chunks.sum::<usize>()
+            size_of::<Stack>() + chunks.sum::<usize>()
         };
         let edits = self.edits.values().map(|edits| size_of_val(&edits[..]));
         self.stacks
@@ -140,7 +140,7 @@ impl Land {
     }
 
     /// The edits of the chunks in a square of columns.
-    pub(crate) fn edits_within(
+    pub fn edits_within(
         &self,
         first: IVec2,
         side: i32,
@@ -157,9 +157,13 @@ impl Land {
     pub(crate) fn around(&mut self, chunk: IVec3) -> Around<'_> {
         for column in columns_around(chunk) {
             let stack = self.stacks.entry(column.into());
-            let stack = stack.or_insert_with(|| Stack::new(&self.terrain, column));
+            let stack = stack.or_insert_with(|| Stack::new(&self.terrain, column, &self.edits));
             for storey in chunk.y - 1..=chunk.y + 1 {
-                stack.hold(IVec3::new(column.x, storey, column.y), &self.edits);
+                stack.hold(
+                    &self.terrain,
+                    IVec3::new(column.x, storey, column.y),
+                    &self.edits,
+                );
             }
         }
         self.held_around(chunk)
@@ -189,16 +193,15 @@ impl Land {
     }
 
     fn stack(&mut self, column: IVec2) -> &mut Stack {
-        let terrain = &self.terrain;
         self.stacks
             .entry(column.into())
-            .or_insert_with(|| Stack::new(terrain, column))
+            .or_insert_with(|| Stack::new(&self.terrain, column, &self.edits))
     }
 
     fn hold(&mut self, chunk: IVec3) -> &Held {
         let stack = self.stacks.entry([chunk.x, chunk.z]);
-        let stack = stack.or_insert_with(|| Stack::new(&self.terrain, chunk.xz()));
-        stack.hold(chunk, &self.edits)
+        let stack = stack.or_insert_with(|| Stack::new(&self.terrain, chunk.xz(), &self.edits));
+        stack.hold(&self.terrain, chunk, &self.edits)
     }
 
     fn skyline(&mut self, column: IVec2) -> &[i16; 256] {
@@ -221,21 +224,34 @@ impl Land {
 }
 
 impl Stack {
-    fn hold(&mut self, chunk: IVec3, edits: &Edits) -> &Held {
-        self.chunks[slot(chunk.y)].get_or_insert_with(|| {
-            let mut blocks = self.site.chunk(chunk.y);
-            for (index, block) in edits.get(&key(chunk)).into_iter().flatten() {
-                blocks.set(*index, *block);
-            }
-            Box::new(Held::new(blocks))
-        })
-    }
-
-    fn new(terrain: &Terrain, column: IVec2) -> Box<Self> {
+    fn new(terrain: &Terrain, column: IVec2, edits: &Edits) -> Box<Self> {
+        let (site, surface) = terrain.site(column);
+        let mut chunks: [_; SLOTS] = Default::default();
+        for (storey, blocks) in site.surface().zip(surface) {
+            let chunk = IVec3::new(column.x, storey, column.y);
+            chunks[slot(storey)] = Some(edited(blocks, chunk, edits));
+        }
         Box::new(Self {
-            site: terrain.site(column),
-            chunks: Default::default(),
+            site,
+            chunks,
             skyline: None,
         })
     }
+
+    fn hold(&mut self, terrain: &Terrain, chunk: IVec3, edits: &Edits) -> &Held {
+        self.chunks[slot(chunk.y)].get_or_insert_with(|| {
+            let blocks = match self.site.surface().contains(&chunk.y) {
+                true => terrain.chunk(chunk),
+                false => self.site.beyond(terrain, chunk),
+            };
+            edited(blocks, chunk, edits)
+        })
+    }
+}
+
+fn edited(mut blocks: Chunk, chunk: IVec3, edits: &Edits) -> Box<Held> {
+    for (index, block) in edits.get(&key(chunk)).into_iter().flatten() {
+        blocks.set(*index, *block);
+    }
+    Box::new(Held::new(blocks))
 }

@@ -8,6 +8,7 @@ mod block;
 mod canvas;
 mod cast;
 mod chunk;
+mod frame;
 mod grid;
 mod kind;
 mod land;

@@ -3,6 +3,8 @@
 use crate::around::{Around, Held};
 use crate::canvas::Canvas;
 use crate::grid::{BOTTOM, SEA, SIDE, TOP, position_of};
+use crate::sketch::Sketch;
+use crate::terrain::{Relief, stratum};
 use crate::{Block, Chunk, Land, Shape, mesh};
 use glam::{IVec2, IVec3, Vec3Swizzles};
 use parlor_scene::{Cover, Quad};
@@ -37,8 +39,12 @@ impl Land {
             floor: storeys.start * SIDE,
             cubes: vec![Chunk::filled(Block::AIR); storeys.len()],
         };
-        let grounds = coarse.lay_ground(self);
-        self.terrain().adorn(&mut coarse);
+        // With room for trees, and for the middles of the border's cells.
+        let relief = self
+            .terrain()
+            .relief(coarse.corner - 8, (SIDE << level) + 16);
+        let grounds = coarse.lay_ground(&relief);
+        self.terrain().adorn(&relief, &mut coarse);
         for (chunk, edits) in self.edits_within(tile * (1 << level), 1 << level) {
             for &(index, block) in edits {
                 let position = position_of(chunk, index);
@@ -106,20 +112,23 @@ fn sunk(quad: Quad, storey: i32, level: u32) -> Quad {
 
 impl Coarse {
     /// Fills in ground and sea. Gives the ground's height in cells, with a border of one.
-    fn lay_ground(&mut self, land: &Land) -> [[i32; 18]; 18] {
+    fn lay_ground(&mut self, relief: &Relief) -> [[i32; 18]; 18] {
         let (level, half) = (self.level, 1 << (self.level - 1));
         let middle = |x: usize, z: usize| {
             self.corner + (IVec2::new(x as i32, z as i32) - 1) * 2 * half + half
         };
-        let grounds: [[_; 18]; 18] = from_fn(|z| from_fn(|x| land.terrain().ground(middle(x, z))));
+        let grounds: [[_; 18]; 18] = from_fn(|z| from_fn(|x| relief.ground(middle(x, z))));
         // The sea stays sea and the land stays land, however shallow or low.
         let cells = |height: i32| (height + if height < SEA { 0 } else { half }) >> level;
         for (storey, cube) in self.cubes.iter_mut().enumerate() {
-            let mut sketch = crate::sketch::Sketch::new(self.floor + storey as i32 * SIDE);
+            let mut sketch = Sketch::new(self.floor + storey as i32 * SIDE, Block::AIR);
             for column in 0..256 {
                 let ground = &grounds[column / 16 + 1][column % 16 + 1];
                 let top = cells(ground.height);
-                sketch.put(column, self.floor..top - 1, ground.rock);
+                sketch.put(column, self.floor..top - 1, Block::STONE);
+                for cell in (SEA >> level..top - 1).filter(|_| ground.banded) {
+                    sketch.put(column, cell..cell + 1, stratum(cell << level));
+                }
                 sketch.put(column, top - 1..top, ground.top);
                 sketch.put(
                     column,
@@ -160,6 +169,16 @@ impl Coarse {
         let cell = |height: i32| (height + (1 << (self.level - 1))) >> self.level;
         cell(heights.start)..cell(heights.end)
     }
+
+    /// The same, or else the one cell that holds them.
+    fn touched(&self, heights: &Range<i32>) -> Range<i32> {
+        let (covered, holding) = (self.covered(heights), heights.start >> self.level);
+        if covered.is_empty() {
+            holding..holding + 1
+        } else {
+            covered
+        }
+    }
 }
 
 impl Canvas for Coarse {
@@ -171,7 +190,7 @@ impl Canvas for Coarse {
     fn put(&mut self, at: IVec2, heights: Range<i32>, block: Block) {
         match block.kind().shape {
             Shape::Cube | Shape::Pillar | Shape::Slab | Shape::Stairs => {
-                self.paint(at, self.covered(&heights), block.base(), true);
+                self.paint(at, self.touched(&heights), block.base(), true);
             }
             Shape::Empty | Shape::Fluid if self.is_sample(at) => {
                 self.paint(at, self.covered(&heights), block.base(), true);
@@ -182,8 +201,15 @@ impl Canvas for Coarse {
 
     fn grow(&mut self, at: IVec2, heights: Range<i32>, block: Block) {
         if self.is_sample(at) && block.kind().shape == Shape::Cube && !heights.is_empty() {
-            let cells = self.covered(&heights);
-            self.paint(at, cells.start.min(cells.end - 1)..cells.end, block, false);
+            self.paint(at, self.touched(&heights), block, false);
+        }
+    }
+
+    fn stem(&mut self, at: IVec2, heights: Range<i32>, block: Block) {
+        if self.level == 1 && heights.len() > 2 {
+            // Its top is left to the leaves, which it would otherwise push out of their cell.
+            let cells = self.covered(&(heights.start - 1..heights.end - 2));
+            self.paint(at, cells, block, false);
         }
     }
 }

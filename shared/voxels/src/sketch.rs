@@ -10,8 +10,8 @@ const DIGITS: usize = 8;
 pub(crate) struct Sketch {
     floor: i32,
     palette: Vec<Block>,
-    /// The block that was last asked for, and its entry.
-    recent: (Block, usize),
+    /// For each [key], the entry of the block that last had it.
+    entries: [u8; 256],
     /// For each column, its word of each plane, so that one wide operation paints them all.
     columns: [[u16; DIGITS]; 256],
 }
@@ -29,12 +29,14 @@ static SPREAD: [[u16; DIGITS]; 1 << DIGITS] = {
 };
 
 impl Sketch {
-    /// Air, with its lowest block at this height.
-    pub(crate) fn new(floor: i32) -> Self {
+    /// All one block, with its lowest at this height.
+    pub(crate) fn new(floor: i32, block: Block) -> Self {
+        let mut palette = Vec::with_capacity(32);
+        palette.push(block);
         Self {
             floor,
-            palette: vec![Block::AIR],
-            recent: (Block::AIR, 0),
+            palette,
+            entries: [0; 256],
             columns: [[0; DIGITS]; 256],
         }
     }
@@ -64,8 +66,7 @@ impl Sketch {
     /// The bits of a column that hold a block.
     #[inline]
     pub(crate) fn holding(&self, column: usize, block: Block) -> u16 {
-        let entry = self.palette.iter().position(|known| *known == block);
-        entry.map_or(0, |entry| {
+        self.find(block).map_or(0, |entry| {
             let words = self.columns[column]
                 .iter()
                 .zip(&SPREAD[entry % SPREAD.len()]);
@@ -74,19 +75,24 @@ impl Sketch {
     }
 
     #[inline]
-    fn entry(&mut self, block: Block) -> usize {
-        if self.recent.0 != block {
-            let known = self.palette.iter().position(|known| *known == block);
-            let entry = known.unwrap_or_else(|| {
-                self.palette.push(block);
-                self.palette.len() - 1
-            });
-            self.recent = (block, entry);
+    fn find(&self, block: Block) -> Option<usize> {
+        let likely = usize::from(self.entries[key(block)]);
+        match self.palette[likely] == block {
+            true => Some(likely),
+            false => self.palette.iter().position(|known| *known == block),
         }
-        self.recent.1
     }
 
-    pub(crate) fn finish(mut self) -> Chunk {
+    #[inline]
+    fn entry(&mut self, block: Block) -> usize {
+        self.find(block).unwrap_or_else(|| {
+            self.entries[key(block)] = self.palette.len() as u8;
+            self.palette.push(block);
+            self.palette.len() - 1
+        })
+    }
+
+    pub(crate) fn finish(&self) -> Chunk {
         let first = self.columns[0];
         let is_even = first.iter().all(|word| matches!(*word, 0 | u16::MAX));
         if is_even && self.columns.iter().all(|column| *column == first) {
@@ -96,11 +102,16 @@ impl Sketch {
                 .fold(0, |entry, word| entry << 1 | usize::from(word & 1));
             return Chunk::filled(self.palette[entry]);
         }
-        self.palette.truncate(SPREAD.len());
-        self.palette.shrink_to_fit();
-        let digits = self.palette.len().next_power_of_two().ilog2() as usize;
+        let palette = &self.palette[..self.palette.len().min(SPREAD.len())];
+        let digits = palette.len().next_power_of_two().ilog2() as usize;
         let plane =
             |digit: usize| -> Mask { std::array::from_fn(|column| self.columns[column][digit]) };
-        Chunk::from_planes(self.palette.clone(), (0..digits).map(plane).collect())
+        Chunk::from_planes(palette.to_vec(), (0..digits).map(plane).collect())
     }
+}
+
+/// A byte that few of one chunk's blocks share.
+#[inline]
+fn key(block: Block) -> usize {
+    usize::from((block.bits() >> 4) as u8 ^ block.state() << 4)
 }

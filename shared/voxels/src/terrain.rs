@@ -1,9 +1,29 @@
 //! The blocks that a seed gives, before anyone edits them.
+//!
+//! Saved worlds hold only their edits, so nothing in this module or below it may change what it
+//! gives for [`GENERATOR`] 1. `tests/voxels/pins.rs` holds it to that.
+
+mod castle;
+mod caves;
+mod column;
+mod ground;
+mod houses;
+mod ores;
+mod plants;
+mod relief;
+mod trees;
+mod village;
+
+pub(crate) use column::Site;
+pub(crate) use ground::stratum;
+pub(crate) use relief::Relief;
 
 use crate::canvas::Canvas;
-use crate::grid::{BOTTOM, position_of};
+use crate::grid::SEA;
+use crate::noise::hash;
 use crate::{Block, Chunk};
 use glam::{IVec2, IVec3, Vec3Swizzles};
+use ground::Ground;
 use serde::{Deserialize, Serialize};
 
 /// The generator's version, which a saved world keeps.
@@ -55,78 +75,106 @@ pub struct Spot {
 /// A world's generator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Terrain {
-    seed: u64,
+    seed: Seed,
     kind: WorldType,
 }
 
-/// What is worked out once for a whole column of chunks.
-#[derive(Clone, Debug)]
-pub(crate) struct Site;
+/// A world's seed, from which each thing that chance decides gets one of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Seed(u32);
 
-impl Site {
-    pub(crate) fn top(&self) -> i32 {
-        FLAT
-    }
-    pub(crate) fn bytes(&self) -> usize {
-        0
-    }
-    pub(crate) fn chunk(&self, storey: i32) -> Chunk {
-        let mut chunk = Chunk::filled(if storey < 0 { Block::STONE } else { Block::AIR });
-        for index in 0..4096 {
-            match position_of(IVec3::Y * storey, index).y {
-                ..=BOTTOM => chunk.set(index, Block::BEDROCK),
-                -4..-1 => chunk.set(index, Block::DIRT),
-                -1 => chunk.set(index, Block::GRASS),
-                _ => {}
-            }
-        }
-        chunk
+/// What chance decides. The numbers are part of every saved world.
+#[derive(Clone, Copy)]
+enum Chance {
+    Bend = 0,
+    Continents = 2,
+    Hills = 4,
+    Ranges = 8,
+    Ridges = 9,
+    Rivers = 13,
+    Warmth = 14,
+    Damp = 15,
+    Variety = 16,
+    Dunes = 17,
+    Blocks = 18,
+    Trees = 19,
+    Villages = 20,
+    Ores = 21,
+    Grottoes = 22,
+    Caves = 32,
+}
+
+impl Seed {
+    /// Some things take several seeds, up to the next one's number.
+    #[inline]
+    fn of(self, chance: Chance, nth: i32) -> u32 {
+        hash(self.0, chance as i32 + nth, 0)
     }
 }
 
 impl Terrain {
     /// The generator for a seed.
     pub fn new(seed: u64, kind: WorldType) -> Self {
+        let seed = Seed(hash(0, seed as i32, (seed >> 32) as i32));
         Self { seed, kind }
     }
 
-    /// The block that a newcomer's feet are in.
+    /// The block that a newcomer's feet are in. It is on dry ground, with something to see towards
+    /// -Z: a village, the castle or the imported build.
     pub fn spawn(&self) -> IVec3 {
-        IVec3::new(0, FLAT, 0)
+        match self.is_wild() {
+            true => village::first_lane(self.seed),
+            false => IVec3::new(0, FLAT, 0),
+        }
     }
 
     /// The ground at a block's X and Z.
-    pub fn survey(&self, _: IVec2) -> Spot {
+    pub fn survey(&self, at: IVec2) -> Spot {
+        let ground = self.relief(at, 1).ground(at);
         Spot {
-            height: FLAT,
-            biome: Biome::Plains,
-            block: Block::GRASS,
+            height: ground.height,
+            biome: ground.biome,
+            block: match ground.height < SEA {
+                true if ground.frozen => Block::ICE,
+                true => Block::WATER,
+                false => ground.top,
+            },
         }
     }
 
-    /// One chunk.
+    /// One chunk. A [`Land`](crate::Land) is quicker for several of one column.
     pub fn chunk(&self, chunk: IVec3) -> Chunk {
-        self.site(chunk.xz()).chunk(chunk.y)
-    }
-
-    pub(crate) fn adorn(&self, _: &mut impl Canvas) {}
-
-    pub(crate) fn ground(&self, _: IVec2) -> Ground {
-        Ground {
-            height: FLAT,
-            top: Block::GRASS,
-            rock: Block::STONE,
-            frozen: false,
+        let (site, surface) = self.site(chunk.xz());
+        let mut surface = site.surface().zip(surface);
+        match surface.find(|(storey, _)| *storey == chunk.y) {
+            Some((_, found)) => found,
+            None => site.beyond(self, chunk),
         }
     }
 
-    pub(crate) fn site(&self, _: IVec2) -> Site {
-        Site
+    fn is_wild(&self) -> bool {
+        self.kind == WorldType::Generated
     }
-}
-pub(crate) struct Ground {
-    pub(crate) height: i32,
-    pub(crate) top: Block,
-    pub(crate) rock: Block,
-    pub(crate) frozen: bool,
+
+    /// The ground of a square.
+    pub(crate) fn relief(&self, corner: IVec2, side: i32) -> Relief {
+        match self.is_wild() {
+            true => Relief::new(self.seed, corner, side),
+            false => Relief::LAWN,
+        }
+    }
+
+    /// Draws all that can be seen on the ground from afar, given the relief around the canvas.
+    pub(crate) fn adorn(&self, relief: &Relief, canvas: &mut dyn Canvas) {
+        match self.kind {
+            WorldType::Generated => {
+                trees::scatter(self.seed, relief, canvas);
+                if let Some(village) = relief.village() {
+                    village.draw(canvas);
+                }
+            }
+            WorldType::Castle => castle::draw(canvas),
+            WorldType::Flat | WorldType::Imported => {}
+        }
+    }
 }
