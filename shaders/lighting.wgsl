@@ -1,6 +1,6 @@
 // The lighting pass: every pixel lit once, through its own window's lens; then glass, light and
 // particles.
-// It includes: frame surface page sky_map moments light
+// It includes: frame surface page sky_map moments air light
 
 @group(1) @binding(0) var gbuffer_colour: texture_2d<f32>;
 @group(1) @binding(1) var gbuffer_shape: texture_2d<f32>;
@@ -34,6 +34,9 @@ fn sky(direction: vec3f) -> vec3f {
     let density = 0.58 * noise(layer) + 0.28 * noise(layer * 2.3 + 7.0) + 0.14 * noise(layer * 5.9);
     let cloudiness = smoothstep(0.52, 0.85, density) * smoothstep(0.0, 0.15, direction.y);
     let cloud = frame.horizon * 0.75 + frame.zenith * 0.3 + frame.sun * 0.2 * near_sun;
+    if BLOCKS {
+        return through_murk(mix(heavens(direction), cloud, cloudiness * 0.8), 1e4);
+    }
     return mix(sky_level(uv, 0.0), cloud, cloudiness * 0.65) + frame.sun * sun;
 }
 
@@ -97,16 +100,6 @@ fn place_blended(item: Item) -> Placed {
         particle.clip = vec4f(2.0, 2.0, 0.0, 1.0);
     }
     return particle;
-}
-
-// Whether a point that `lens` sees can show in a pixel of `window`: that is the same lens, or one
-// further in whose first window is behind the point.
-fn shows_in(window: u32, lens: u32, position: vec3f) -> bool {
-    let bits = view.lenses[lens].level * 4u;
-    let path = view.lenses[window].path;
-    let next = (path >> bits) & 15u;
-    let is_on_path = (path & ((1u << bits) - 1u)) == view.lenses[lens].path;
-    return is_on_path && (next == 0u || !is_behind(view.lenses[next].entry, position));
 }
 
 // Returns colour that is already multiplied by its alpha.

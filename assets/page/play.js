@@ -4,12 +4,12 @@ import { describe, find } from "./page.js";
 import init, { play } from "./parlor_web.js";
 
 /**
- * The script of a local room's worker. It is fetched now, since it is wanted when the server is gone.
+ * The script of a local room's worker, and of those that do chores. It is fetched now, since it is wanted when the server is gone.
  * @returns {Promise<string>}
  */
 async function workerAddress() {
   const bindings = await fetch(new URL("parlor_web.js", import.meta.url));
-  const start = "\nonmessage = ({ data }) => { onmessage = null; initSync({ module: data }); serveRoom(); };";
+  const start = "\nonmessage = ({ data }) => { onmessage = null; initSync({ module: data }); (name ? serveChores : serveRoom)(); };";
   return URL.createObjectURL(new Blob([await bindings.text(), start], { type: "text/javascript" }));
 }
 

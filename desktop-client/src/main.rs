@@ -1,6 +1,7 @@
 //! The `parlor` program: its flags, and starting the link and the window.
 
 mod account;
+mod chores;
 mod clipboard;
 mod desk;
 mod hardware;

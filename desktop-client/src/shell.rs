@@ -1,5 +1,6 @@
 //! The event loop: a frame for the window or the headset, again and again, until it is time to end.
 
+use crate::chores::Crew;
 use crate::desk::Desk;
 use crate::pads::Pads;
 use crate::player::Player;
@@ -54,6 +55,7 @@ struct Shell<'a> {
     pads: Pads,
     speakers: Option<Speakers>,
     scene: Scene,
+    crew: Crew,
     closing: bool,
     /// Whether to go from the window to the headset, or back, before the next frame.
     switching: bool,
@@ -74,6 +76,7 @@ pub(crate) fn run(flags: &Flags, player: &Player) -> Result<()> {
         pads: Pads::new(),
         speakers: (!flags.no_sound).then(|| Speakers::open(player)).flatten(),
         scene: Scene::default(),
+        crew: Crew::default(),
         closing: false,
         switching: false,
         lost_since: None,
@@ -171,6 +174,7 @@ impl Shell<'_> {
         self.recover(window)?;
         let screenshot = Cell::new(None);
         let drawn = self.draw(window, &screenshot)?;
+        self.crew.take(&mut self.scene);
         let has_drawn = drawn.is_some();
         if let Some(drawn) = drawn {
             self.player.with(|app, _| app.handle_drawn(drawn));

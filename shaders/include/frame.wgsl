@@ -8,6 +8,20 @@ const LUMINANCE = vec3f(0.2126, 0.7152, 0.0722);
 // A depth that is far enough away to give an exact direction.
 const DISTANT = FAR * 0.98 + 0.01;
 
+// `Air` in `shared/scene`.
+struct Air {
+    murk: vec3f,
+    murkiness: f32,
+    reach: f32,
+    shelter: f32,
+    stars: f32,
+    turn: f32,
+    // Below 0 by day.
+    moon: f32,
+    // From 0 to 1, again and again.
+    time: f32,
+}
+
 struct Frame {
     // To the clip space of the widest shadow map.
     sun_from_world: mat4x4f,
@@ -33,6 +47,7 @@ struct Frame {
     buffer: u32,
     // Metres from the shadow maps' nearest depth to their furthest.
     shadow_span: f32,
+    @align(16) air: Air,
 }
 
 // One way of looking at the world: directly, with id 0, or through windows.
@@ -108,6 +123,16 @@ fn unproject(lens: u32, uv: vec2f, depth: f32) -> vec3f {
 
 fn is_behind(plane: vec4f, position: vec3f) -> bool {
     return dot(plane, vec4f(position, 1.0)) < 0.0;
+}
+
+// Whether a point that `lens` sees can show in a pixel of `window`: that is the same lens, or one
+// further in whose first window is behind the point.
+fn shows_in(window: u32, lens: u32, position: vec3f) -> bool {
+    let bits = view.lenses[lens].level * 4u;
+    let path = view.lenses[window].path;
+    let next = (path >> bits) & 15u;
+    let is_on_path = (path & ((1u << bits) - 1u)) == view.lenses[lens].path;
+    return is_on_path && (next == 0u || !is_behind(view.lenses[next].entry, position));
 }
 
 fn is_further(depth: f32, than: f32) -> bool {

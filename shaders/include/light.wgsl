@@ -122,11 +122,12 @@ fn shade(surface: Surface, position: vec3f, lens: u32, openness: f32) -> vec3f {
     let way_to_eye = towards_eye(view.lenses[lens].eye, position);
     let to_eye = normalize(way_to_eye);
     let head_on = mix(vec3f(0.04), surface.colour, surface.metal);
-    let matt_sky = sky_irradiance(surface.normal);
+    let outdoors = select(1.0, sky_share(surface.shelter), BLOCKS);
+    let matt_sky = sky_irradiance(surface.normal) * outdoors;
     let facing_sun = saturate(dot(surface.normal, frame.sun_direction));
     var sun = vec3f(0.0);
     if facing_sun > 0.0 {
-        sun = frame.sun * sunlit(position, surface.normal);
+        sun = frame.sun * sunlit(position, surface.normal) * select(1.0, sun_share(surface.shelter), BLOCKS);
     }
 
     var light: vec3f;
@@ -141,13 +142,17 @@ fn shade(surface: Surface, position: vec3f, lens: u32, openness: f32) -> vec3f {
     let grazing = fifth_power(1.0 - saturate(dot(surface.normal, to_eye))) * gloss * gloss;
     var mirrored = matt_sky;
     if SKY_LIGHT {
-        mirrored = sky_reflection(reflect(-to_eye, surface.normal), surface.roughness);
+        mirrored = sky_reflection(reflect(-to_eye, surface.normal), surface.roughness) * outdoors;
     }
     light += mix(head_on * select(1.0, gloss, surface.baked), vec3f(1.0), grazing) * mirrored * openness;
     if LAMPS {
         light += lamplight(surface, position, head_on, to_eye);
     }
     light = light * saturate(1.0 - surface.glow) + surface.colour * surface.glow;
+    if BLOCKS {
+        light += surface.colour * (surface.lamplight + CAVE_LIGHT * surface.shelter);
+        return through_air(light, way_to_eye, surface.shelter);
+    }
 
     let misty = length(way_to_eye) - CLEAR_AIR;
     if misty > 0.0 {

@@ -108,5 +108,7 @@ fn surface_of(placed: Placed, texel: vec4f) -> Surface {
         placed.material.x * texel.a,
         placed.material.y,
         placed.numbers.z == KIND_BAKED,
+        0.0,
+        vec3f(0.0),
     );
 }

@@ -4,7 +4,7 @@ mod choices;
 mod governor;
 mod tables;
 
-pub use choices::{Edges, Overlay, Resolution, Shade, Switch, TierChoice};
+pub use choices::{Edges, Overlay, Resolution, Shade, Switch, TierChoice, ViewDistance};
 pub(crate) use tables::Table;
 
 use crate::settings::Settings;
@@ -94,6 +94,7 @@ impl Graphics {
             tier,
             effects,
             resolution,
+            distance: settings.view_distance.distance(),
             buffer: self.buffer,
             profile: settings.overlay != Overlay::Off,
         };

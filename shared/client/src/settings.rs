@@ -5,7 +5,7 @@
 mod field;
 mod stored;
 
-pub use crate::graphics::{Edges, Overlay, Resolution, Shade, Switch, TierChoice};
+pub use crate::graphics::{Edges, Overlay, Resolution, Shade, Switch, TierChoice, ViewDistance};
 pub use crate::headset::{Movement, Pointing, Side, Turning};
 pub(crate) use field::choice;
 pub use field::{Field, Kind, Value};
@@ -75,6 +75,8 @@ field::settings! {
         quality: TierChoice = TierChoice::Auto, "Quality", TierChoice::KIND;
         /// How much of each view is drawn, and then stretched to fill it.
         resolution: Resolution = Resolution::Auto, "Resolution", Resolution::KIND;
+        /// How far a world of blocks is drawn.
+        view_distance: ViewDistance = ViewDistance::Usual, "View distance", ViewDistance::KIND;
         /// Of jagged edges.
         smoothing: Edges = Edges::Auto, "Smooth edges", Edges::KIND;
         /// The sun's.

@@ -91,6 +91,11 @@ impl Catalogue {
         self.entrance
     }
 
+    /// Runs a game's [`Game::work`].
+    pub fn work(&self, game: &str, input: &[u8]) -> Result<Vec<u8>, String> {
+        self.find(Some(game)).map(|entry| (entry.work)(input))
+    }
+
     /// Every game.
     pub fn entries(&self) -> &[Entry] {
         &self.entries

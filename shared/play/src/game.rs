@@ -94,7 +94,8 @@ pub trait Game: Sized + Send + 'static {
         0
     }
 
-    /// Runs a job that [`Table::run_job`] asked for, away from the tick.
+    /// Runs a job that [`Table::run_job`] asked for, away from the tick, or a view's
+    /// [`Chore`](parlor_scene::Chore), away from the frame.
     fn work(_job: &[u8]) -> Vec<u8> {
         Vec::new()
     }

@@ -1,5 +1,6 @@
 //! One frame's data on the GPU, which every pass draws from.
 
+use crate::blocks::BlockStore;
 use crate::graph::Recording;
 use crate::lenses::Aimed;
 use crate::lists::Lists;
@@ -11,6 +12,7 @@ use std::ops::Range;
 
 pub(crate) struct Frame<'a> {
     pub(crate) store: &'a Store,
+    pub(crate) blocks: Option<&'a BlockStore>,
     pub(crate) lists: &'a Lists,
     pub(crate) sheets: &'a Sheets,
     pub(crate) uniforms: &'a Uniforms,
@@ -41,6 +43,10 @@ impl Frame<'_> {
 
     /// Of the textures and buffers that the graph does not hold.
     pub(crate) fn bytes(&self) -> u64 {
-        self.store.bytes() + self.lists.stream.bytes() + self.sheets.bytes() + self.uniforms.bytes()
+        self.store.bytes()
+            + self.blocks.map_or(0, BlockStore::bytes)
+            + self.lists.stream.bytes()
+            + self.sheets.bytes()
+            + self.uniforms.bytes()
     }
 }

@@ -14,7 +14,8 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 21] = files![
+const FILES: [(&str, &str); 25] = files![
+    "blocks",
     "bloom",
     "exposure",
     "geometry",
@@ -24,10 +25,13 @@ const FILES: [(&str, &str); 21] = files![
     "occlusion",
     "present",
     "shadow",
+    "sheer_blocks",
     "sky",
     "smaa",
     "soften",
     "taa",
+    "include/air",
+    "include/block",
     "include/frame",
     "include/light",
     "include/moments",
@@ -137,6 +141,7 @@ fn switches(variant: Variant) -> String {
         ("EXPOSURE", effects.exposure),
         ("FILMIC", effects.filmic),
         ("REVERSED_DEPTH", effects.reversed_depth),
+        ("BLOCKS", variant.blocks),
     ] {
         text += &format!("const {name} = {on};\n");
     }

@@ -30,6 +30,14 @@ impl Tier {
         [1.5, 2.0, 2.0, 4.0][self as usize]
     }
 
+    /// Cubes of sixteen blocks to which a world of them is drawn in full detail.
+    pub const fn detail(self, distance: Distance) -> u8 {
+        match self {
+            Self::Headset | Self::Phone => [4, 8, 10, 12][distance as usize],
+            Self::Desktop | Self::Ultra => [10, 20, 24, 28][distance as usize],
+        }
+    }
+
     /// What it affords.
     pub const fn effects(self) -> Effects {
         let (tier, plugged_in) = (self as usize, matches!(self, Self::Desktop | Self::Ultra));
@@ -60,6 +68,19 @@ impl FromStr for Tier {
             .find(|tier| tier.name().eq_ignore_ascii_case(text.trim()))
             .ok_or("a tier is headset, phone, desktop or ultra")
     }
+}
+
+/// How far a world of blocks is drawn, for the tier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Distance {
+    /// Half as far as is usual.
+    Near,
+    /// As far as the tier's budgets hold.
+    Usual,
+    /// Further.
+    Far,
+    /// As far as it may be.
+    Furthest,
 }
 
 /// How jagged edges are smoothed.
@@ -167,6 +188,8 @@ pub struct Quality {
     pub effects: Effects,
     /// The share of each view's width and height that is drawn, and then stretched to fill it.
     pub resolution: f32,
+    /// How far blocks are drawn.
+    pub distance: Distance,
     /// What is shown in place of the picture.
     pub buffer: Option<Buffer>,
     /// Whether each pass is timed and reported, which costs a little.
@@ -180,6 +203,7 @@ impl Quality {
             tier,
             effects: tier.effects(),
             resolution: 1.0,
+            distance: Distance::Usual,
             buffer: None,
             profile: false,
         }

@@ -1,5 +1,6 @@
 //! The renderer on a real device: stereo, odd targets, windows, effects and counts.
 
+mod blocks;
 mod counts;
 mod effects;
 mod shaders;

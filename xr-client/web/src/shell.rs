@@ -2,6 +2,7 @@
 
 use crate::browser::{Result, listen, now, sleep, window};
 use crate::canvas::{Canvas, Need};
+use crate::chores::Crew;
 use crate::link::Links;
 use crate::overlay::Overlay;
 use crate::speakers::Speakers;
@@ -34,6 +35,7 @@ pub(crate) struct Game {
     /// The room that the address bar was last made to show.
     pub(crate) addressed_room: Option<parlor_protocol::RoomCode>,
     pub(crate) speakers: Option<Speakers>,
+    crew: Crew,
     overlay: Overlay,
     pads: pads::Pads,
 }
@@ -64,6 +66,7 @@ impl Shell {
             canvas: Some(canvas),
             session: None,
             offer,
+            crew: Crew::new(worker.clone()),
             links: Links::new(wishes.transport, worker),
             addressed_room: None,
             speakers: None,
@@ -93,6 +96,7 @@ impl Shell {
             game.links.carry_out(request, self);
         }
         errands::run(game, self);
+        game.crew.take(&mut game.scene);
         if let Some(speakers) = &mut game.speakers {
             speakers.play(&mut game.app);
         }

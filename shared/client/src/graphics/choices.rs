@@ -1,7 +1,7 @@
 //! What the graphics settings can hold. `auto` always leaves the matter to the tier.
 
 use crate::settings::choice;
-use parlor_scene::Tier;
+use parlor_scene::{Distance, Tier};
 
 choice! {
     /// Which tier draws.
@@ -46,6 +46,31 @@ impl Resolution {
 
     pub(super) const fn next(self) -> Self {
         [Self::Full, Self::ThreeQuarters, Self::Half, Self::Auto][self as usize]
+    }
+}
+
+choice! {
+    /// How far a world of blocks is drawn, for the tier.
+    ViewDistance {
+        /// Half as far as is usual.
+        Near = "near",
+        /// As far as the tier's budgets hold.
+        Usual = "usual",
+        /// Further.
+        Far = "far",
+        /// As far as it may be.
+        Furthest = "furthest",
+    }
+}
+
+impl ViewDistance {
+    pub(super) const fn distance(self) -> Distance {
+        [
+            Distance::Near,
+            Distance::Usual,
+            Distance::Far,
+            Distance::Furthest,
+        ][self as usize]
     }
 }
 

@@ -1,0 +1,223 @@
+//! The pages of quads that each lens sees. Each list is one draw.
+
+use super::pages::{Pages, Shown};
+use crate::Gpu;
+use crate::frustum::Frustum;
+use crate::lenses::{Aimed, Sight};
+use crate::pipeline::Stream;
+use crate::sun::Sun;
+use glam::{Vec3, Vec4, Vec4Swizzles};
+use parlor_scene::{Cover, Quad};
+use std::cmp::Reverse;
+use std::ops::Range;
+
+/// `PLANT_REACH` and `INNER_LEAF_REACH` in `shaders/include/block.wgsl`, in metres.
+const PLANT_REACH: f32 = 72.0;
+const INNER_LEAF_REACH: f32 = 40.0;
+/// The bits of the facings that are across an axis, and of the two that plants have.
+const SIDES: u8 = 0b0011_1111;
+const DIAGONALS: u8 = !SIDES;
+
+/// `BlockItem` in the same file.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Item {
+    corner: Vec3,
+    numbers: u32,
+}
+
+pub(crate) const ITEM_LAYOUT: Option<wgpu::VertexBufferLayout<'_>> =
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Item>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32],
+    });
+
+/// Quads that one pipeline draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Opaque,
+    Holed,
+    Sheer,
+}
+
+impl Layer {
+    pub(super) const fn of(quad: Quad) -> Self {
+        match quad.cover() {
+            Cover::Opaque => Self::Opaque,
+            Cover::CutOut => Self::Holed,
+            Cover::Translucent | Cover::Liquid => Self::Sheer,
+        }
+    }
+}
+
+/// A lens's items for each layer. Those with holes follow the opaque ones without a gap.
+pub(crate) type Seen = [Range<u32>; 3];
+
+pub(crate) struct Lists {
+    pub(crate) stream: Stream,
+    items: Vec<Item>,
+    /// Patches that one lens sees, each with the facings that are turned to it.
+    found: Vec<(u32, u8)>,
+    /// For each shadow map.
+    pub(crate) casters: Vec<Seen>,
+    /// For each view, for each of its lenses.
+    pub(crate) views: Vec<Vec<Seen>>,
+}
+
+/// A lens, as far as culling cares.
+#[derive(Clone, Copy)]
+struct Eye {
+    frustum: Frustum,
+    /// A point, or with w = 0 the direction towards it.
+    at: Vec4,
+}
+
+impl Eye {
+    fn of(sight: &Sight) -> Self {
+        Self {
+            frustum: sight.frustum,
+            at: sight.lens.eye,
+        }
+    }
+
+    /// The facings of a patch that it may see from their front, and plants if they are near enough.
+    fn facings(&self, patch: &Shown) -> u8 {
+        let [low, high] = patch.bounds.map(|bound| self.at.xyz() - bound * self.at.w);
+        let axis = |axis: usize| {
+            (u8::from(high[axis] < 0.0) | u8::from(low[axis] > 0.0) << 1) << (2 * axis)
+        };
+        let plants = if self.gap(patch) < PLANT_REACH {
+            DIAGONALS
+        } else {
+            0
+        };
+        axis(0) | axis(1) | axis(2) | plants
+    }
+
+    fn gap(&self, patch: &Shown) -> f32 {
+        let nearest = self.at.xyz().clamp(patch.bounds[0], patch.bounds[1]);
+        nearest.distance(self.at.xyz()) * self.at.w
+    }
+}
+
+impl Lists {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self {
+            stream: Stream::new(gpu, wgpu::BufferUsages::VERTEX, 1 << 21),
+            items: Vec::with_capacity(1 << 14),
+            found: Vec::new(),
+            casters: Vec::new(),
+            views: Vec::new(),
+        }
+    }
+
+    pub(super) fn update(
+        &mut self,
+        gpu: &Gpu,
+        pages: &Pages,
+        views: &[Aimed<'_>],
+        sun: &Sun,
+        culls: bool,
+    ) {
+        self.items.clear();
+        self.casters.clear();
+        for (id, map) in (0..).zip(&sun.maps) {
+            let eye = Eye {
+                frustum: map.frustum,
+                at: map.lens.eye,
+            };
+            // What is behind the map casts nothing on it, and large blocks would shade small ones.
+            let casts = |patch: &Shown| {
+                let depth = map
+                    .lens
+                    .clip_from_world
+                    .row(2)
+                    .dot(patch.ball.centre.extend(1.0));
+                patch.level == 0 && depth < 1.0 + patch.ball.radius / sun.span
+            };
+            self.find(pages, &[eye], culls, casts);
+            let [opaque, holed] = self.solids(pages, id, &[]);
+            self.casters.push([opaque, holed, 0..0]);
+        }
+        // Culled once against all views, and in one order, so that the eyes agree.
+        let direct: Vec<_> = views.iter().map(|view| Eye::of(&view.sights[0])).collect();
+        let direct = self.see(pages, 0, &direct, culls);
+        let through = |aimed: &Aimed<'_>| {
+            let see = |(id, sight)| match id {
+                0 => direct.clone(),
+                _ => self.see(pages, id, &[Eye::of(sight)], culls),
+            };
+            (0..).zip(&aimed.sights).map(see).collect()
+        };
+        self.views = views.iter().map(through).collect();
+        self.stream.write(gpu, bytemuck::cast_slice(&self.items));
+    }
+
+    fn find(&mut self, pages: &Pages, eyes: &[Eye], culls: bool, wanted: impl Fn(&Shown) -> bool) {
+        self.found.clear();
+        for (index, patch) in (0..).zip(&pages.shown) {
+            let facings = |eye: &Eye| match eye.frustum.holds(patch.ball) {
+                _ if !culls => Some(u8::MAX),
+                holds => holds.then(|| eye.facings(patch)),
+            };
+            let facings = eyes
+                .iter()
+                .filter_map(facings)
+                .reduce(|all, more| all | more);
+            (self.found).extend(facings.filter(|_| wanted(patch)).map(|all| (index, all)));
+        }
+    }
+
+    /// Near any of `eyes`, faces with holes are seen from behind too.
+    fn solids(&mut self, pages: &Pages, lens: u32, eyes: &[Eye]) -> [Range<u32>; 2] {
+        let is_near = |patch: &Shown| eyes.iter().any(|eye| eye.gap(patch) < INNER_LEAF_REACH);
+        [
+            self.list(pages, lens, Layer::Opaque, |_| false),
+            self.list(pages, lens, Layer::Holed, is_near),
+        ]
+    }
+
+    fn see(&mut self, pages: &Pages, lens: u32, eyes: &[Eye], culls: bool) -> Seen {
+        self.find(pages, eyes, culls, |_| true);
+        let [opaque, holed] = self.solids(pages, lens, eyes);
+        let patch = |(index, _): &(u32, u8)| &pages.shown[*index as usize];
+        (self.found).retain(|found| !patch(found).layers[Layer::Sheer as usize].is_empty());
+        // The bits of positive floats sort as the floats do.
+        let distance = |found: &_| patch(found).ball.centre.distance_squared(eyes[0].at.xyz());
+        (self.found).sort_unstable_by_key(|found| (Reverse(distance(found).to_bits()), found.0));
+        [
+            opaque,
+            holed,
+            self.list(pages, lens, Layer::Sheer, |_| true),
+        ]
+    }
+
+    fn list(
+        &mut self,
+        pages: &Pages,
+        lens: u32,
+        layer: Layer,
+        is_two_sided: impl Fn(&Shown) -> bool,
+    ) -> Range<u32> {
+        let start = self.items.len() as u32;
+        for &(index, facings) in &self.found {
+            let patch = &pages.shown[index as usize];
+            let range = &patch.layers[layer as usize];
+            if range.is_empty() {
+                continue;
+            }
+            let facings = facings | if is_two_sided(patch) { SIDES } else { 0 };
+            let shared = u32::from(patch.level) << 24 | lens << 26;
+            for page in &pages.shown_pages[range.start as usize..range.end as usize] {
+                if page.facings & facings != 0 {
+                    self.items.push(Item {
+                        corner: patch.corner,
+                        numbers: page.number | u32::from(page.quads - 1) << 19 | shared,
+                    });
+                }
+            }
+        }
+        start..self.items.len() as u32
+    }
+}
