@@ -148,8 +148,8 @@ fn paint_sheet(point: SheetPoint) -> @location(0) vec4f {
     // Four samples keep small letters whole when a panel is far away.
     let across = dpdx(point.uv) * 0.25;
     let down = dpdy(point.uv) * 0.25;
-    let coverage = 0.25 * (coverage_at(point.uv + across + down) + coverage_at(point.uv + across - down)
-        + coverage_at(point.uv - across + down) + coverage_at(point.uv - across - down));
+    let texel = 0.25 * (texel_at(point.uv + across + down) + texel_at(point.uv + across - down)
+        + texel_at(point.uv - across + down) + texel_at(point.uv - across - down));
     let in_view = point.in_view.xyz / point.in_view.w;
     let uv = within(uv_of_clip(in_view.xy) * view.extent, pixel());
     if is_further(in_view.z, textureSampleLevel(gbuffer_depth, nearest, uv, 0.0).r) {
@@ -157,9 +157,10 @@ fn paint_sheet(point: SheetPoint) -> @location(0) vec4f {
     }
     let alpha = point.colour.a;
     let linear = decode_srgb(point.colour.rgb / max(alpha, 1e-4)) * alpha;
-    return vec4f(select(linear, point.colour.rgb, view.encode > 0.5), alpha) * coverage;
+    let encoded = point.colour.rgb * encode_srgb(texel.rgb);
+    return vec4f(select(linear * texel.rgb, encoded, view.encode > 0.5), alpha) * texel.a;
 }
 
-fn coverage_at(uv: vec2f) -> f32 {
-    return textureSampleLevel(picture, smooth_clamped, uv, 0.0).a;
+fn texel_at(uv: vec2f) -> vec4f {
+    return textureSampleLevel(picture, smooth_clamped, uv, 0.0);
 }

@@ -1,9 +1,9 @@
 //! The window's keyboard, mouse and touch screen, and capturing the mouse to look around.
 
 use glam::{DVec2, Vec2};
-use parlor_client::{App, MouseButton};
+use parlor_client::{App, Devices, MouseButton};
 use winit::dpi::PhysicalPosition;
-use winit::event::{KeyEvent, TouchPhase, WindowEvent};
+use winit::event::{KeyEvent, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
@@ -65,6 +65,7 @@ impl Desk {
                 let button = match button {
                     winit::event::MouseButton::Left => MouseButton::Primary,
                     winit::event::MouseButton::Right => MouseButton::Secondary,
+                    winit::event::MouseButton::Middle => MouseButton::Middle,
                     _ => return,
                 };
                 app.devices.set_mouse_button(button, state.is_pressed());
@@ -72,6 +73,10 @@ impl Desk {
                     self.capture(window, true);
                 }
             }
+            WindowEvent::MouseWheel { delta, .. } => app.devices.turn_wheel(match delta {
+                MouseScrollDelta::LineDelta(_, lines) => -lines,
+                MouseScrollDelta::PixelDelta(way) => -points(way).y / Devices::WHEEL_NOTCH,
+            }),
             WindowEvent::CursorMoved { position, .. } if !self.captured => {
                 app.devices.point_mouse(points(position))
             }

@@ -3,6 +3,7 @@
 mod action;
 mod bindings;
 mod control;
+mod kit;
 mod pad;
 mod prompts;
 mod rebinding;
@@ -22,6 +23,7 @@ use action::Actions;
 use bindings::Bindings;
 use control::Control;
 use glam::Vec2;
+use parlor_scene::Wish;
 
 /// Stick travel that is ignored. Worn sticks rest at up to 0.1.
 pub(crate) const DEAD_ZONE: f32 = 0.18;
@@ -91,7 +93,13 @@ pub struct Devices {
     rebound: bool,
     rebinding: rebinding::Rebinding,
     dead_zone: f32,
-    now: f64,
+    /// Whether the game that is played has a kit, whose actions then work.
+    pub(crate) has_kit: bool,
+    /// What digits and the wheel have asked of it.
+    pub(crate) wishes: Vec<Wish>,
+    /// The part of a notch that the wheel has turned by.
+    wheel: f32,
+    pub(crate) now: f64,
     focused: bool,
     in_menu: bool,
     held: Vec<Held>,
@@ -121,6 +129,9 @@ impl Devices {
             rebound: false,
             rebinding: rebinding::Rebinding::default(),
             dead_zone: DEAD_ZONE,
+            has_kit: false,
+            wishes: Vec::new(),
+            wheel: 0.0,
             now: 0.0,
             focused: true,
             in_menu: false,
@@ -138,8 +149,9 @@ impl Devices {
     /// Takes a key by its W3C code, such as `KeyW`, and says whether the game uses it.
     pub fn set_key(&mut self, code: &str, down: bool) -> bool {
         let key = Control::key(code);
-        let is_bound = |key| Action::all().any(|action| self.bindings.of(action).contains(key));
+        let is_bound = |key| Action::all().any(|action| self.serves(action, key));
         let used = (key.as_ref()).is_some_and(|key| is_bound(key) || self.capturing().is_some());
+        let used = used || self.press_digit(code, down);
         let shortcut = Shortcut::of(code).filter(|_| !used && !self.in_menu);
         let held = shortcut.filter(|_| down);
         if std::mem::replace(&mut self.held_shortcut, held) != held {
@@ -290,7 +302,7 @@ impl Devices {
         for action in Action::all() {
             // An offer is accepted in play too.
             let works = action.works(self.in_menu) || action == Action::Confirm;
-            if works && self.bindings.of(action).contains(control) {
+            if works && self.serves(action, control) {
                 self.presses.set(action, true);
                 if action.repeats() {
                     self.repeating = Some((action, self.now + REPEAT_SECONDS[0]));
@@ -319,8 +331,7 @@ impl Devices {
     }
 
     pub(crate) fn is_held(&self, action: Action) -> bool {
-        let bound = self.bindings.of(action);
-        let held = self.acting().any(|control| bound.contains(control));
+        let held = self.acting().any(|control| self.serves(action, control));
         action.works(self.in_menu) && (held || self.touches.holds(action))
     }
 
@@ -352,6 +363,7 @@ impl Devices {
         let [up, left, down, right] = ways.map(|action| {
             self.bindings
                 .on(action, device)
+                .filter(|control| self.serves(action, control))
                 .map(depth)
                 .fold(0.0, f32::max)
         });

@@ -2,6 +2,7 @@
 
 mod assist;
 mod chase;
+mod feet;
 
 use crate::devices::{Action, Device, Devices, Scheme};
 use crate::settings::Settings;
@@ -58,6 +59,7 @@ pub(crate) struct FlatPilot {
     first_person: bool,
     pitch: f32,
     chase: chase::Chase,
+    feet: feet::Feet,
     screen: Vec2,
     /// What was last drawn, which is what the player is steering by.
     shown: Option<(CameraWish, Camera)>,
@@ -71,6 +73,7 @@ impl FlatPilot {
             first_person: !touch,
             pitch: 0.0,
             chase: chase::Chase::default(),
+            feet: feet::Feet::default(),
             screen: Vec2::ONE,
             shown: None,
         }
@@ -174,7 +177,8 @@ impl FlatPilot {
         // First with every press, so that one which has already ended still counts.
         let pressed = buttons(&mut |action| devices.take_press(action));
         let held = buttons(&mut |action| devices.is_held(action));
-        for buttons in [pressed, held] {
+        let feet = self.feet.steer(seat, devices);
+        for buttons in [pressed.with(feet[0]), held.with(feet[1])] {
             seat.hold(Controls {
                 walk,
                 buttons,

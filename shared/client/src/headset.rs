@@ -1,6 +1,7 @@
 //! Playing in a headset: tracked poses and controllers become controls, and eyes become cameras.
 
 mod controller;
+mod feet;
 mod gaze;
 mod gear;
 mod gestures;
@@ -108,6 +109,7 @@ pub(crate) struct HeadsetPilot {
     lift: Option<f32>,
     gestures: Gestures,
     legs: Legs,
+    feet: feet::Feet,
     tray: Tray,
     gear: Option<Gear>,
     /// Where a pinch last steered to on a table. It holds until the next.
@@ -360,9 +362,10 @@ impl HeadsetPilot {
         }
         let (hands, time) = ((&self.hands, self.leading), (self.facing(), seconds));
         let walk = self.legs.steer(seat, settings, hands, &self.gestures, time);
+        let feet = self.steer_feet(seat);
         seat.hold(Controls {
             walk: Walk::Ahead(walk),
-            buttons: self.buttons(),
+            buttons: self.buttons().with(feet),
             aim: self.poses[self.leading].unwrap_or_default(),
             tracking: Tracking {
                 head: self.head,

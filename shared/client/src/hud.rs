@@ -3,6 +3,7 @@
 mod area;
 mod canvas;
 mod flash;
+mod hotbar;
 mod icons;
 mod labels;
 mod layout;
@@ -13,9 +14,9 @@ mod wrist;
 pub(crate) use area::Area;
 pub(crate) use canvas::{Canvas, GOLD, MUTED, PAPER, VEIL};
 pub(crate) use icons::Icon;
-pub(crate) use layout::{menu_button, safe_area};
+pub(crate) use layout::{menu_button, safe_area, screen_pockets};
 pub(crate) use printer::Printer;
-pub(crate) use wrist::{WRIST_BUTTON, paint_wrist};
+pub(crate) use wrist::{WRIST_BUTTON, paint_wrist, wrist_pockets};
 
 use crate::connection::{Badge, Trouble};
 use crate::devices::{Device, Devices};
@@ -174,9 +175,7 @@ impl Hud {
             }
         };
         for (canvas, anchor, placement) in held.into_iter().chain([overlay]).chain(menu) {
-            let prints = self.printer.print_in_parts(canvas).into_iter();
-            (scene.sheets)
-                .extend(prints.filter_map(|print| self.printer.sheet(print, anchor, placement)));
+            (self.printer).publish(canvas, anchor, placement, &mut scene.sheets);
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod draft;
 mod keyboard;
+mod kit;
 mod layout;
 mod owner;
 mod page;
@@ -30,7 +31,7 @@ use keyboard::{Key, Subject, Typist};
 use layout::{Frame, Header, Layout, Placed, wrapped};
 use page::{Deed, Knob, Look, Screen};
 use parlor_protocol::{Destination, Enquiry, RoomCode};
-use parlor_scene::Cue;
+use parlor_scene::{Cue, Kit};
 use rooms::{Purpose, Rooms};
 
 /// What the menus show and change.
@@ -65,6 +66,10 @@ pub(crate) struct Menu {
     draft: Draft,
     typist: Typist,
     rooms: Rooms,
+    /// The game's, as of the last frame.
+    pub(crate) kit: Option<Kit>,
+    /// What the picker is narrowed by.
+    search: String,
     /// While frames are for a headset.
     reach: Option<reach::Reach>,
     /// Choices so far, and those that the player has heard and felt.
@@ -89,6 +94,7 @@ impl Menu {
     /// Builds the open page anew, and keeps its focus on something that is shown.
     fn refresh(&mut self, context: &Context<'_>) {
         self.leave_stale_desks(context);
+        self.leave_stale_kit();
         let (depth, wide) = (self.trail.len(), self.frame.is_wide());
         let message = self.message(context);
         let Some(visit) = self.trail.last_mut() else {
@@ -103,6 +109,10 @@ impl Menu {
             Screen::Invite => context.invite(&self.rooms),
             Screen::Players => context.players(wide),
             Screen::Owner(desk) => context.desk(desk, wide).unwrap_or_default(),
+            Screen::Picker => (self.kit.as_ref())
+                .map(|kit| kit::picker(kit, &self.search, &visit.focus, wide))
+                .unwrap_or_default(),
+            Screen::Tools => self.kit.as_ref().map(kit::tools).unwrap_or_default(),
             Screen::Sections => settings::sections(wide),
             Screen::Section(section) => context.section(section),
             Screen::Typing(_) => self.typist.page(),
@@ -158,6 +168,14 @@ impl Menu {
 
     fn hover(&mut self, point: Vec2) {
         self.focus(self.hit(point).map(|(id, _)| id));
+    }
+
+    /// Shows the next leaf or the one before, and takes the focus along.
+    fn turn_leaf(&mut self, way: i8, context: &Context<'_>) {
+        let leaf = (self.trail.last()).and_then(|visit| visit.leaf.checked_add_signed(way.into()));
+        let first = (self.layout.choices()).find(|(_, it)| leaf.is_some() && it.leaf == leaf);
+        self.focus(first.map(|(_, placed)| placed.item.id.clone()));
+        self.refresh(context);
     }
 
     /// A press that slides off its item is taken back.
@@ -230,6 +248,8 @@ impl Menu {
                 }
             }
             Deed::Step(Knob::Setting(index), way) => context.step_setting(index, way),
+            Deed::Step(Knob::Tool(index), way) => self.use_tool(index, way, context),
+            Deed::Wish(wish) => context.connection.seat.wish(wish),
             Deed::Step(knob, way) => self.draft.step(knob, way, &catalogue),
             Deed::Press(Key::Done) => self.finish_typing(context),
             Deed::Press(key) => self.typist.press(key),
@@ -285,6 +305,8 @@ impl Menu {
                 self.rooms.ask(&Enquiry::Listed, Purpose::Browse);
             }
             (Screen::Invite, Some(code)) => self.rooms.ask(&Enquiry::Find(code), Purpose::Invite),
+            (Screen::Picker, _) => self.search.clear(),
+            (Screen::Typing(Subject::Search), _) => self.typist = self.search_typist(),
             (Screen::Typing(Subject::Code), _) => self.typist = Typist::code(),
             (Screen::Typing(Subject::Password), _) => {
                 self.typist = Typist::password("Room password")
@@ -312,6 +334,7 @@ impl Menu {
             Some(Screen::Typing(subject @ (Subject::Password | Subject::NewPassword))) => {
                 return self.finish_password(subject, context);
             }
+            Some(Screen::Typing(Subject::Search)) => self.search_for(text),
             Some(Screen::Typing(Subject::RoomName)) => self.draft.name = text,
             Some(Screen::Typing(Subject::Setting(index))) => context.set_text(index, text),
             _ => {

@@ -20,7 +20,7 @@ use parlor_protocol::{
     Name, Packet, Password, PlayerKey, RoomCode, SeatId, ServerMessage, Token, Up, World, decode,
     encode,
 };
-use parlor_scene::Scene;
+use parlor_scene::{Scene, Wish};
 use parlor_space::Place;
 use serde::Serialize;
 use std::collections::{BTreeMap, VecDeque};
@@ -30,6 +30,8 @@ const PING_SECONDS: f64 = 1.0;
 const PINGS_KEPT: usize = 4;
 /// Refusals and notices that are kept for the player to read. Older ones are dropped.
 const MAX_REFUSALS: usize = 16;
+/// Wishes that wait for a frame that is slow to come. Later ones are dropped.
+const MAX_WISHES: usize = 32;
 
 /// Why a seat can go on no longer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -259,6 +261,15 @@ impl Seat {
     pub fn hold(&mut self, controls: Controls) {
         if let Some(visit) = &mut self.visit {
             visit.steering.hold(controls);
+        }
+    }
+
+    /// Asks something of the game's kit. Its view hears of it in the next frame.
+    pub fn wish(&mut self, wish: Wish) {
+        if let Some(visit) = &mut self.visit
+            && visit.wishes.len() < MAX_WISHES
+        {
+            visit.wishes.push(wish);
         }
     }
 

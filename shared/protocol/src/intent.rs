@@ -17,6 +17,17 @@ impl Buttons {
     /// The game's second action: a grip, the left trigger, the right mouse button.
     pub const SECONDARY: Self = Self(2);
 
+    /// Jump, or rise in water and in flight.
+    pub const JUMP: Self = Self(4);
+    /// Crouch, or sink.
+    pub const SNEAK: Self = Self(8);
+    /// Go faster.
+    pub const SPRINT: Self = Self(16);
+    /// Step up what would take a jump. It is held for those who walk with no thumb to spare.
+    pub const CLIMB: Self = Self(32);
+    /// Nothing but this: the aim is sent, so that others see where the player looks.
+    pub const AIM: Self = Self(64);
+
     /// Whether all of `other` is held.
     pub const fn has(self, other: Self) -> bool {
         self.0 & other.0 == other.0

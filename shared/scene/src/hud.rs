@@ -1,6 +1,6 @@
 //! What a game tells its player besides the picture: the HUD's data.
 
-use crate::{Caption, Colour};
+use crate::{Caption, Chart, Colour, Kit};
 use glam::Quat;
 use parlor_space::Place;
 use serde::Serialize;
@@ -121,6 +121,11 @@ pub struct Hud {
     pub paper: Option<Paper>,
     /// The power of a stroke that is being wound up, from 0 to 1.
     pub gauge: Option<f32>,
+    /// What the player builds with.
+    pub kit: Option<Kit>,
+    /// The ground around them.
+    #[serde(skip)]
+    pub chart: Option<Chart>,
     /// What the primary action does, for the controls hint and a touch button.
     pub primary_action: &'static str,
     /// The same for the secondary action.

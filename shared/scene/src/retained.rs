@@ -15,6 +15,12 @@ impl<T> Handle<T> {
     }
 }
 
+impl<T> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0), PhantomData)

@@ -43,7 +43,7 @@ pub struct Sheet {
     pub anchor: Anchor,
     /// From the print's points to what the anchor measures in.
     pub placement: Affine3A,
-    /// Its alpha is how much of each texel is covered.
+    /// Its colour multiplies the corners', and its alpha is how much of each texel is covered.
     pub texture: Handle<Texture>,
     /// What it shows.
     pub print: Arc<Print>,

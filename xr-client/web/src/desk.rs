@@ -3,7 +3,7 @@
 use crate::browser::{call, disregard, document, element, field, window};
 use crate::shell::{Game, Shell};
 use glam::{DVec2, Vec2};
-use parlor_client::{App, Insets, MouseButton};
+use parlor_client::{App, Devices, Insets, MouseButton};
 use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
 
 pub(crate) fn connect(shell: &Shell) {
@@ -66,6 +66,16 @@ pub(crate) fn connect(shell: &Shell) {
         },
     );
 
+    shell.on(&stage, "wheel", |game, event: MouseEvent| {
+        // Browsers differ in how far a notch scrolls, and none sends two in one event.
+        let [mode, way] = pair(&event, ["deltaMode", "deltaY"]).into();
+        let notch = if mode == 0.0 {
+            Devices::WHEEL_NOTCH
+        } else {
+            1.0
+        };
+        game.app.devices.turn_wheel((way / notch).clamp(-1.0, 1.0));
+    });
     shell.on(&stage, "pointerdown", |game, event: PointerEvent| {
         if event.pointer_type() != "mouse" {
             game.app
@@ -125,17 +135,13 @@ fn is_captured() -> bool {
 }
 
 fn set_button(game: &mut Game, event: &MouseEvent, down: bool) {
-    match event.button() {
-        0 => game
-            .app
-            .devices
-            .set_mouse_button(MouseButton::Primary, down),
-        2 => game
-            .app
-            .devices
-            .set_mouse_button(MouseButton::Secondary, down),
-        _ => {}
-    }
+    let button = match event.button() {
+        0 => MouseButton::Primary,
+        1 => MouseButton::Middle,
+        2 => MouseButton::Secondary,
+        _ => return,
+    };
+    game.app.devices.set_mouse_button(button, down);
 }
 
 fn position(event: &MouseEvent) -> Vec2 {

@@ -25,6 +25,28 @@ pub enum Action {
     Secondary,
     /// Switches between first person and the overview.
     ToggleView,
+    /// Jumps, or rises. Like the next ten, it works only in a game that has a kit.
+    Jump,
+    /// Crouches, or sinks.
+    Sneak,
+    /// Goes faster, until the player stops.
+    Sprint,
+    /// Starts or stops flying.
+    Fly,
+    /// Opens the picker.
+    Picker,
+    /// Takes what is aimed at.
+    Pick,
+    /// Holds the next slot of the hotbar.
+    NextSlot,
+    /// Holds the one before.
+    PreviousSlot,
+    /// Takes back the last change.
+    Undo,
+    /// Switches the light.
+    Light,
+    /// Shows or hides the map.
+    Map,
     /// Opens the menu, and closes it.
     Menu,
     /// Chooses in a menu, or accepts an offer.
@@ -46,7 +68,7 @@ type Entry = (Action, &'static str, &'static str, &'static str);
 
 /// In the order of [`Action`]. Keys go by their place, so that WASD is ZQSD in France.
 #[rustfmt::skip]
-const TABLE: [Entry; 18] = [
+const TABLE: [Entry; 29] = [
     (Action::Forward, "forward", "Move forward", "KeyW,ArrowUp,LeftStickUp,PadUp"),
     (Action::Backward, "backward", "Move back", "KeyS,ArrowDown,LeftStickDown,PadDown"),
     (Action::Left, "left", "Move left", "KeyA,LeftStickLeft,PadLeft"),
@@ -58,6 +80,17 @@ const TABLE: [Entry; 18] = [
     (Action::Primary, "primary", "Act", "MouseLeft,Space,RightTrigger,PadSouth,RightBumper"),
     (Action::Secondary, "secondary", "Second action", "KeyE,MouseRight,LeftTrigger,LeftBumper"),
     (Action::ToggleView, "view", "Change view", "KeyV,PadNorth"),
+    (Action::Jump, "jump", "Building: jump", "Space,PadSouth"),
+    (Action::Sneak, "sneak", "Building: sneak", "ShiftLeft,KeyC,PadEast"),
+    (Action::Sprint, "sprint", "Building: sprint", "KeyR,LeftStickPress"),
+    (Action::Fly, "fly", "Building: fly", "KeyF,PadUp"),
+    (Action::Picker, "picker", "Building: picker", "KeyE,PadWest"),
+    (Action::Pick, "pick", "Building: pick", "KeyQ,MouseMiddle,RightStickPress"),
+    (Action::NextSlot, "next_slot", "Building: next slot", "BracketRight,RightBumper"),
+    (Action::PreviousSlot, "previous_slot", "Building: previous slot", "BracketLeft,LeftBumper"),
+    (Action::Undo, "undo", "Building: undo", "KeyZ,PadLeft"),
+    (Action::Light, "light", "Building: flashlight", "KeyL,PadDown"),
+    (Action::Map, "map", "Building: map", "KeyM,PadRight"),
     (Action::Menu, "menu", "Menu", "Escape,PadStart"),
     (Action::Confirm, "confirm", "Menu: choose", "Enter,NumpadEnter,PadSouth"),
     (Action::Back, "back", "Menu: back", "Escape,PadEast"),
@@ -92,6 +125,10 @@ impl Action {
             true => self as u8 >= Self::Menu as u8,
             false => self as u8 <= Self::Menu as u8,
         }
+    }
+
+    pub(super) const fn needs_kit(self) -> bool {
+        self as u8 >= Self::Jump as u8 && (self as u8) < Self::Menu as u8
     }
 
     pub(super) const fn repeats(self) -> bool {

@@ -32,6 +32,10 @@ impl Bindings {
         (self.of(action).iter()).filter(move |control| control.device() == device)
     }
 
+    pub(super) fn is_usual(&self, action: Action, control: &Control) -> bool {
+        USUAL.of(action).contains(control)
+    }
+
     /// Puts `control` in the place of the action's others of its kind. An action that had it, and
     /// would be left with nothing on that device, gets this one's old controls in exchange.
     pub(super) fn bind(&mut self, action: Action, control: &Control) {
@@ -59,10 +63,12 @@ impl Bindings {
     }
 }
 
-/// Whether two actions work at the same time, so that one control cannot serve both.
+/// Whether two actions work at the same time, so that one control cannot serve both. A kit's may
+/// share one with the other actions of play, which keep it in the games that have no kit.
 fn clash(one: Action, other: Action) -> bool {
     let at_once = |in_menu| one.works(in_menu) && other.works(in_menu);
-    one != other && (at_once(true) || at_once(false))
+    let borrows = one.needs_kit() != other.needs_kit() && ![one, other].contains(&Action::Menu);
+    one != other && !borrows && (at_once(true) || at_once(false))
 }
 
 fn read_controls(names: &str) -> Result<Vec<Control>, String> {
@@ -116,7 +122,7 @@ mod tests {
         controls.retain(|control| !control.is_escape());
         controls.push(Control::Button(20));
         for turn in 0..600 {
-            let action = actions[(turn * 7 + turn / 18) % actions.len()];
+            let action = actions[(turn * 7 + turn / 29) % actions.len()];
             let control = &controls[turn * turn % 97 % controls.len()];
             bindings.bind(action, control);
             assert_eq!(&bindings.of(action)[0], control);
@@ -135,7 +141,7 @@ mod tests {
     #[test]
     fn bad_text_is_refused_by_name() {
         for (text, cause) in [
-            ("jump=Space", "“jump” is no action"),
+            ("dance=Space", "“dance” is no action"),
             ("primary=KeyÄ", "“KeyÄ” is no key"),
             ("primary=Pad32", "“Pad32” is no key"),
             ("primary=", "“” is no key"),

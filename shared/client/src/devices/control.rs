@@ -29,6 +29,8 @@ pub enum MouseButton {
     Primary,
     /// Usually the right.
     Secondary,
+    /// The wheel, pressed.
+    Middle,
 }
 
 /// Something to press.
@@ -70,6 +72,7 @@ impl Control {
         match self {
             Self::Mouse(MouseButton::Primary) => "Click".to_owned(),
             Self::Mouse(MouseButton::Secondary) => "Right click".to_owned(),
+            Self::Mouse(MouseButton::Middle) => "Middle click".to_owned(),
             Self::Button(bit) => match BUTTON_NAMES.get(usize::from(*bit)) {
                 Some((_, names)) => names[family as usize].to_owned(),
                 None => format!("Button {bit}"),
@@ -106,6 +109,7 @@ impl fmt::Display for Control {
             Self::Key(code) => code,
             Self::Mouse(MouseButton::Primary) => "MouseLeft",
             Self::Mouse(MouseButton::Secondary) => "MouseRight",
+            Self::Mouse(MouseButton::Middle) => "MouseMiddle",
             Self::Tilt(way) => TILT_NAMES[usize::from(*way)],
             Self::Button(bit) => match BUTTON_NAMES.get(usize::from(*bit)) {
                 Some((name, _)) => name,
@@ -119,7 +123,12 @@ impl FromStr for Control {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let mouse = [MouseButton::Primary, MouseButton::Secondary].map(Self::Mouse);
+        let mouse = [
+            MouseButton::Primary,
+            MouseButton::Secondary,
+            MouseButton::Middle,
+        ]
+        .map(Self::Mouse);
         let pad = (0..32).map(Self::Button).chain((0..8).map(Self::Tilt));
         Self::key(name)
             .or_else(|| pad.chain(mouse).find(|control| control.to_string() == name))

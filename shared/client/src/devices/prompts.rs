@@ -22,7 +22,10 @@ impl Devices {
         } else {
             Device::Desk
         };
-        (self.bindings.on(action, device)).map(|control| control.prompt(self.pads.family))
+        let controls = self.bindings.on(action, device);
+        // The menu lists every control, and a hint only those that work in this game.
+        let shown = controls.filter(move |control| self.in_menu || self.serves(action, control));
+        shown.map(|control| control.prompt(self.pads.family))
     }
 
     /// One name for the controls of up, left, down and right: "WASD", or "Left stick".

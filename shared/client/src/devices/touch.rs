@@ -7,6 +7,8 @@ use glam::Vec2;
 pub(crate) const STICK_RADIUS: f32 = 52.0;
 /// With no button for it, the aiming stick acts once it is tilted this far.
 const FIRE_TILT: f32 = 0.45;
+/// A thumb that goes on to this many times full tilt sprints.
+const SPRINT_TILT: f32 = 1.7;
 /// Points by which a thumb may miss a button.
 const SLIP: f32 = 10.0;
 
@@ -49,6 +51,8 @@ const LOOK: usize = 1;
 const FIRE: usize = 2;
 const SECOND: usize = 3;
 const POINT: usize = 4;
+const JUMP: usize = 5;
+const SNEAK: usize = 6;
 
 #[derive(Debug, Default)]
 pub(crate) struct Touches {
@@ -57,7 +61,9 @@ pub(crate) struct Touches {
     scheme: Scheme,
     /// Whether the game has a first and a second action.
     actions: [bool; 2],
-    fingers: [Option<Finger>; 5],
+    /// While the game has a kit: whether the player flies.
+    pub(crate) flying: Option<bool>,
+    fingers: [Option<Finger>; 7],
 }
 
 impl Touches {
@@ -88,10 +94,19 @@ impl Touches {
             Scheme::FirstPerson => [Some((64.0, rise, 40.0)), Some((150.0, rise + 16.0, 32.0))],
             Scheme::TwinStick => [None, Some((64.0, rise + 16.0, 32.0))],
         };
-        let all = [Action::Primary, Action::Secondary]
-            .into_iter()
-            .zip(places)
-            .zip(self.actions);
+        let feet = match self.screen.y < 500.0 {
+            true => [(52.0, rise - 86.0, 32.0), (228.0, rise + 10.0, 26.0)],
+            false => [(56.0, rise + 92.0, 32.0), (130.0, rise + 96.0, 26.0)],
+        };
+        let all = [
+            Action::Primary,
+            Action::Secondary,
+            Action::Jump,
+            Action::Sneak,
+        ]
+        .into_iter()
+        .zip(places.into_iter().chain(feet.map(Some)))
+        .zip(self.actions.into_iter().chain([self.flying.is_some(); 2]));
         all.filter_map(|((action, place), offered)| {
             let (x, y, radius) = place.filter(|_| offered)?;
             Some((action, self.corner() - Vec2::new(x, y), radius))
@@ -104,6 +119,8 @@ impl Touches {
         // On a low screen the buttons are beside the right stick, not above it.
         let crowded = self.screen.y < 500.0 && self.buttons().next().is_some();
         let right = self.corner().x - inset - 70.0 * f32::from(crowded);
+        // A hotbar lies along the bottom.
+        let sag = self.flying.map_or(12.0 * f32::from(crowded), |_| -8.0);
         let sticks = [(WALK, self.safe_area.low.x + inset), (LOOK, right)].into_iter();
         let sticks = sticks.filter(|_| self.scheme != Scheme::Pointing);
         sticks.map(move |(role, x)| match self.fingers[role] {
@@ -113,7 +130,7 @@ impl Touches {
                 true,
             ),
             None => {
-                let rest = Vec2::new(x, self.corner().y - inset + 12.0 * f32::from(crowded));
+                let rest = Vec2::new(x, self.corner().y - inset + sag);
                 (rest, rest, false)
             }
         })
@@ -128,6 +145,8 @@ impl Touches {
         let action = button.map(|(action, ..)| action);
         let role = match action {
             Some(Action::Primary) => FIRE,
+            Some(Action::Jump) => JUMP,
+            Some(Action::Sneak) => SNEAK,
             Some(_) => SECOND,
             None if self.scheme == Scheme::Pointing => POINT,
             None if at.x < self.screen.x / 2.0 => WALK,
@@ -155,11 +174,17 @@ impl Touches {
     }
 
     pub(super) fn clear(&mut self) {
-        self.fingers = [None; 5];
+        self.fingers = [None; 7];
     }
 
     pub(super) fn walk_stick(&self) -> Vec2 {
         self.fingers[WALK].map_or(Vec2::ZERO, Finger::tilt)
+    }
+
+    pub(crate) fn sprints(&self) -> bool {
+        let is_far =
+            |finger: Finger| finger.at.distance(finger.landed) > STICK_RADIUS * SPRINT_TILT;
+        self.fingers[WALK].is_some_and(is_far)
     }
 
     /// The thumb on the fire button can look too, so that two thumbs are enough.
@@ -181,6 +206,8 @@ impl Touches {
             }
             Action::Primary => self.fingers[FIRE].is_some(),
             Action::Secondary => self.fingers[SECOND].is_some(),
+            Action::Jump => self.fingers[JUMP].is_some(),
+            Action::Sneak => self.fingers[SNEAK].is_some(),
             _ => false,
         }
     }

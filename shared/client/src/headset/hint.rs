@@ -37,6 +37,9 @@ impl HeadsetPilot {
         if !second.is_empty() && !squeeze.is_empty() {
             parts.push(format!("{lead} {squeeze}: {second}"));
         }
+        if self.feet.flying.is_some() && source == Source::Controller {
+            parts.push(format!("{}: jump, twice to fly", ["X", "A"][self.leading]));
+        }
         parts.join("  ·  ")
     }
 }

@@ -5,7 +5,7 @@ use egui::epaint::{Shadow, StrokeKind};
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Galley, Rect, Shape, Stroke, pos2};
 use glam::Vec2;
-use parlor_scene::{Colour, Lives};
+use parlor_scene::{Colour, Handle, Lives, Picture, Print, SheetVertex, Texture};
 use std::sync::Arc;
 
 pub(crate) const PAPER: Color32 = Color32::from_rgb(0xff, 0xf6, 0xea);
@@ -37,12 +37,21 @@ pub(crate) struct Text {
     pub(crate) size: Vec2,
 }
 
+/// Pictures from one texture, which are drawn together.
+pub(super) struct Batch {
+    /// How many of the shapes are beneath them.
+    pub(super) over: usize,
+    pub(super) texture: Handle<Texture>,
+    pub(super) print: Print,
+}
+
 /// Shapes in points, with y down.
 pub(crate) struct Canvas {
     /// Whether cards are solid black with a rim, and all pale text is white.
     pub(crate) high_contrast: bool,
     pub(super) context: egui::Context,
     pub(super) shapes: Vec<Shape>,
+    pub(super) pictures: Vec<Batch>,
 }
 
 impl Canvas {
@@ -127,6 +136,31 @@ impl Canvas {
         let mut mesh = egui::Mesh::default();
         areas.for_each(|area| mesh.add_colored_rect(rect(area), Color32::BLACK));
         self.shapes.push(Shape::mesh(mesh));
+    }
+
+    /// Pictures of one texture that follow each other cost one draw, and lie over all that came
+    /// before the last of them.
+    pub(crate) fn picture(&mut self, area: Area, picture: &Picture) {
+        let earlier = (self.pictures).pop_if(|batch| batch.texture == picture.texture);
+        let mut print = earlier.map(|batch| batch.print).unwrap_or_default();
+        let (first, [low, high]) = (print.vertices.len() as u32, picture.uv);
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+        print.vertices.extend(corners.map(|share| SheetVertex {
+            position: area.at(share).extend(0.0),
+            uv: low + (high - low) * share,
+            colour: [255; 4],
+        }));
+        (print.indices).extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+        self.pictures.push(Batch {
+            over: self.shapes.len(),
+            texture: picture.texture.clone(),
+            print,
+        });
+    }
+
+    pub(super) fn triangle(&mut self, corners: [Vec2; 3], fill: Color32, rim: Color32) {
+        let (corners, rim) = (corners.map(point).into(), Stroke::new(1.0, rim));
+        self.shapes.push(Shape::convex_polygon(corners, fill, rim));
     }
 
     pub(crate) fn disc(&mut self, centre: Vec2, radius: f32, fill: Color32) {

@@ -4,11 +4,13 @@ mod captions;
 mod controls;
 mod corner;
 mod figures;
+mod kit;
 mod news;
 mod sport;
 
 pub(super) use corner::link_words;
 pub(crate) use corner::{menu_button, safe_area};
+pub(crate) use kit::screen_pockets;
 
 use super::canvas::{CARD, Canvas, MUTED, PAPER, ink};
 use super::{Area, Showing};
@@ -164,6 +166,10 @@ impl<'a> Page<'a> {
         } else if let Some(paper) = loose_paper(hud) {
             self.paper(paper, headline);
         }
+        if !self.in_headset() {
+            hud.chart.iter().for_each(|chart| self.chart(chart));
+            hud.kit.iter().for_each(|kit| self.hotbar(kit));
+        }
         if let Some(share) = hud.gauge {
             self.gauge(share);
         }
@@ -250,9 +256,11 @@ impl<'a> Page<'a> {
         };
         let above_sticks = self.showing.device() == Some(Device::Touch) && self.is_narrow();
         let rise = if above_sticks {
-            STICK_RADIUS * 3.0
+            STICK_RADIUS * if hud.kit.is_some() { 6.8 } else { 3.0 }
         } else if self.showing.pointing {
             self.margin()
+        } else if hud.kit.is_some() {
+            self.margin() + self.unit * 5.4
         } else {
             self.margin() + self.unit * 3.4
         };

@@ -19,6 +19,8 @@ pub(crate) struct Printer {
     scale: f32,
     /// What the last frame printed, and what this one has.
     printed: [Vec<(Vec<Shape>, Arc<Print>)>; 2],
+    /// The same for pictures.
+    framed: [Vec<Arc<Print>>; 2],
 }
 
 impl Printer {
@@ -41,6 +43,7 @@ impl Printer {
             atlas: None,
             scale: 1.0,
             printed: Default::default(),
+            framed: Default::default(),
         }
     }
 
@@ -64,6 +67,7 @@ impl Printer {
             high_contrast: self.high_contrast,
             context: self.context.clone(),
             shapes: Vec::new(),
+            pictures: Vec::new(),
         }
     }
 
@@ -85,7 +89,9 @@ impl Printer {
             let [left, top] = change.pos.unwrap_or_else(|| {
                 moved = true;
                 texture.width = image.width();
-                texture.texels.resize(image.pixels().len(), [0; 4]);
+                texture
+                    .texels
+                    .resize(image.pixels().len(), [255, 255, 255, 0]);
                 [0, 0]
             });
             for (row, pixels) in image.pixels().chunks(image.width().max(1)).enumerate() {
@@ -93,12 +99,13 @@ impl Printer {
                 texels
                     .iter_mut()
                     .zip(pixels)
-                    .for_each(|(texel, pixel)| *texel = pixel.to_array());
+                    .for_each(|(texel, pixel)| *texel = [255, 255, 255, pixel.a()]);
             }
         }
         changes.clear();
         let latest = std::mem::take(&mut self.printed[1]);
         self.printed[0] = if moved { Vec::new() } else { latest };
+        self.framed[0] = std::mem::take(&mut self.framed[1]);
         moved
     }
 
@@ -122,7 +129,39 @@ impl Printer {
         })
     }
 
-    pub(super) fn print_in_parts(&mut self, canvas: Canvas) -> Vec<Arc<Print>> {
+    /// Adds the sheets of a drawing.
+    pub(super) fn publish(
+        &mut self,
+        canvas: Canvas,
+        anchor: Anchor,
+        placement: Affine3A,
+        sheets: &mut Vec<Sheet>,
+    ) {
+        let mut done = 0;
+        let batches = canvas.pictures.into_iter().map(Some).chain([None]);
+        for batch in batches {
+            let end = batch.as_ref().map_or(canvas.shapes.len(), |it| it.over);
+            for print in self.print_in_parts(&canvas.shapes[done..end]) {
+                sheets.extend(self.sheet(print, anchor, placement));
+            }
+            done = end;
+            sheets.extend(batch.map(|batch| Sheet {
+                anchor,
+                placement,
+                texture: batch.texture,
+                print: self.frame(batch.print),
+            }));
+        }
+    }
+
+    fn frame(&mut self, print: Print) -> Arc<Print> {
+        let kept = (self.framed[0].iter()).find(|old| old.vertices == print.vertices);
+        let print = kept.cloned().unwrap_or_else(|| Arc::new(print));
+        self.framed[1].push(Arc::clone(&print));
+        print
+    }
+
+    fn print_in_parts(&mut self, shapes: &[Shape]) -> Vec<Arc<Print>> {
         let print = |shapes: &[Shape]| {
             let is_same = |(old, _): &(Vec<Shape>, _)| {
                 old.len() == shapes.len() && old.iter().zip(shapes).all(is_alike)
@@ -135,7 +174,7 @@ impl Printer {
             self.printed[1].push(printed);
             print
         };
-        canvas.shapes.chunks(SHAPES_A_PART).map(print).collect()
+        shapes.chunks(SHAPES_A_PART).map(print).collect()
     }
 
     pub(super) fn sheet(

@@ -49,7 +49,7 @@ impl Draft {
                 };
                 self.changed.insert((self.game, option.key), stepped);
             }
-            Knob::Setting(_) => {}
+            Knob::Setting(_) | Knob::Tool(_) => {}
         }
     }
 

@@ -19,6 +19,8 @@ pub(super) const PASSWORD_PAGE: &str = "password";
 pub(super) enum Subject {
     Code,
     RoomName,
+    /// What the picker should show.
+    Search,
     /// The one that a room asks for.
     Password,
     NewPassword,

@@ -6,6 +6,7 @@ use super::settings::Section;
 use crate::devices::Action;
 use crate::hud::Icon;
 use parlor_protocol::RoomCode;
+use parlor_scene::{Picture, Wish};
 
 /// Which page it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +19,8 @@ pub(super) enum Screen {
     Invite,
     Players,
     Owner(Desk),
+    Picker,
+    Tools,
     Sections,
     Section(Section),
     Typing(Subject),
@@ -33,6 +36,8 @@ pub(super) enum Knob {
     Option(usize),
     /// By its index among the settings' fields.
     Setting(usize),
+    /// By its index among the kit's tools.
+    Tool(usize),
 }
 
 /// What choosing an item does.
@@ -51,6 +56,7 @@ pub(super) enum Deed {
     Travel(&'static str),
     Call(&'static str),
     Use(Power),
+    Wish(Wish),
     Refresh,
     Join(RoomCode),
     Create,
@@ -89,6 +95,10 @@ pub(super) struct Item {
     pub(super) label: String,
     pub(super) detail: String,
     pub(super) icon: Option<Icon>,
+    /// It fills a key, and stands at the left of a button.
+    pub(super) picture: Option<Picture>,
+    /// Whether it is the one of its row that is in use.
+    pub(super) marked: bool,
     /// With none, it never has the focus.
     pub(super) deed: Option<Deed>,
     /// Its share of the row's width, against the others'.
@@ -103,6 +113,8 @@ impl Item {
             label: label.into(),
             detail: String::new(),
             icon: None,
+            picture: None,
+            marked: false,
             deed: None,
             span: 1.0,
         }
@@ -128,6 +140,11 @@ impl Item {
     pub(super) fn icon(self, icon: Icon) -> Self {
         let icon = Some(icon);
         Self { icon, ..self }
+    }
+
+    pub(super) fn picture(self, picture: Picture) -> Self {
+        let picture = Some(picture);
+        Self { picture, ..self }
     }
 
     pub(super) fn span(self, span: f32) -> Self {

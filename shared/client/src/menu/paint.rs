@@ -129,7 +129,22 @@ impl Painter<'_> {
                 };
             self.canvas.outline(ring, radius * 1.15, width, PAPER);
         }
-        let inner = area.narrowed(unit * 0.8);
+        if item.marked {
+            let (ring, width) = (area.grown(-unit * 0.05), unit * 0.2);
+            self.canvas.outline(ring, radius, width, GOLD);
+        }
+        let mut inner = area.narrowed(unit * 0.8);
+        if let Some(picture) = &item.picture {
+            let side = area.size.min_element() - unit * 0.5;
+            if item.look == Look::Key {
+                let square = Area::new(area.middle() - side / 2.0, [side; 2]);
+                return self.canvas.picture(square, picture);
+            }
+            let size = Vec2::new(side * 16.0 / 9.0, side);
+            let frame = Area::new(inner.at(LEFT) - size * LEFT, size);
+            self.canvas.picture(frame, picture);
+            inner = inner.split(size.x + unit * 0.6).1;
+        }
         match item.look {
             Look::Button => {
                 let indent = item.icon.map_or(0.0, |icon| {

@@ -6,6 +6,7 @@ use super::stick::Stick;
 use crate::devices::Action;
 use crate::headset::{Controller, Headset, Source, facing};
 use crate::hud::{Area, Canvas, GOLD, PAPER, Printer, WRIST_BUTTON};
+use crate::kit::Pocket;
 use glam::{Affine3A, EulerRot, Mat3, Quat, Vec2, Vec3};
 use parlor_space::{Hand, Pose, wrap_angle, yaw_of};
 use std::borrow::Cow;
@@ -75,6 +76,7 @@ impl Plane {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Gesture {
     Toggle,
+    Pocket(Pocket),
     Hover(Vec2),
     Click(Vec2),
     Navigate(Action),
@@ -105,6 +107,8 @@ pub(super) struct Reach {
     /// While it is open: the menu, and where the head stood and faced when it was put there.
     menu: Option<(Plane, Vec3, f32)>,
     pub(super) wrist: Plane,
+    /// The boxes of a hotbar on the wrist panel, the highest first.
+    pub(super) pockets: Vec<(Pocket, Area)>,
     belt_yaw: Option<f32>,
     pointers: [Pointer; 2],
     /// Whether it was a stick that last moved the focus.
@@ -173,7 +177,8 @@ impl Reach {
 
     /// Whether something points at the wrist panel's button.
     pub(super) fn is_pointing(&self) -> bool {
-        self.pointers.iter().any(|pointer| pointer.cursor.is_some())
+        let mut cursors = self.pointers.iter().filter_map(|pointer| pointer.cursor);
+        cursors.any(|cursor| WRIST_BUTTON.holds(cursor))
     }
 
     /// `panel` is what the open menu covers of its plane.
@@ -183,7 +188,11 @@ impl Reach {
         let heeded = open || self.head.forward().angle_between(towards_wrist) < HEEDED;
         let (plane, area) = match self.menu() {
             Some(plane) => (plane, panel),
-            None => (self.wrist, WRIST_BUTTON),
+            None => {
+                let highest = self.pockets.first().map_or(WRIST_BUTTON, |(_, area)| *area);
+                let corner = highest.corner;
+                (self.wrist, Area::new(corner, WRIST_BUTTON.end() - corner))
+            }
         };
         let mut gestures = Vec::new();
         // The hand that clicked last has the last word on the focus.
@@ -207,7 +216,10 @@ impl Reach {
             let gesture = match (clicked, open) {
                 _ if toggled => Some(Gesture::Toggle),
                 (Some(point), true) => Some(Gesture::Click(point)),
-                (Some(_), false) => Some(Gesture::Toggle),
+                (Some(point), false) => {
+                    let pocket = self.pockets.iter().find(|(_, area)| area.holds(point));
+                    Some(pocket.map_or(Gesture::Toggle, |(pocket, _)| Gesture::Pocket(*pocket)))
+                }
                 (None, true) if confirmed => Some(Gesture::Navigate(Action::Confirm)),
                 (None, true) => way.map(Gesture::Navigate).or(hovered.map(Gesture::Hover)),
                 (None, false) => None,

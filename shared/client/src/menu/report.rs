@@ -1,15 +1,14 @@
 //! The menus' part of the diagnostics, by which a test drives them as a player does.
 
-use super::Menu;
 use super::keyboard::PASSWORD_PAGE;
 use super::layout::Placed;
 use super::page::Look;
+use super::{Menu, Taps};
 use crate::hud::{Area, WRIST_BUTTON};
 use serde_json::{Value, json};
 
 impl Menu {
-    /// `button` is the one on a flat screen.
-    pub(super) fn report(&self, button: Area) -> Value {
+    pub(super) fn report(&self, taps: &Taps) -> Value {
         let visit = self.trail.last();
         let place = |area: Area| match &self.reach {
             Some(reach) => json!(reach.menu().map(|plane| plane.locate(area.middle()))),
@@ -47,7 +46,11 @@ impl Menu {
             "clicks": self.clicks[0],
             "button": match &self.reach {
                 Some(reach) => json!(reach.wrist.locate(WRIST_BUTTON.middle())),
-                None => json!(button.middle()),
+                None => json!(taps.button.middle()),
+            },
+            "pockets": match &self.reach {
+                Some(reach) => json!(Vec::from_iter(reach.pockets.iter().map(|(_, area)| reach.wrist.locate(area.middle())))),
+                None => json!(Vec::from_iter(taps.pockets.iter().map(|(_, area)| area.middle()))),
             },
         })
     }

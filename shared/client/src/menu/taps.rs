@@ -1,6 +1,7 @@
 //! The mouse's clicks and the fingers' taps that belong to the menus, and so not to the game.
 
 use crate::hud::Area;
+use crate::kit::Pocket;
 use glam::Vec2;
 
 /// Stands for the mouse among the fingers.
@@ -10,6 +11,9 @@ const MOUSE: i64 = i64::MIN;
 pub(super) enum Tap {
     /// The menu's button was pressed.
     Button,
+    Pocket(Pocket),
+    /// The wheel was turned down, or with -1 up.
+    Wheel(i8),
     Hover(Vec2),
     /// A press began at the first point, and ended at the second.
     Click([Vec2; 2]),
@@ -23,6 +27,8 @@ pub(crate) struct Taps {
     pub(crate) resumed: bool,
     /// Where a press opens the menu.
     pub(super) button: Area,
+    /// A hotbar's boxes.
+    pub(super) pockets: Vec<(Pocket, Area)>,
     pub(super) queue: Vec<Tap>,
     /// Unless it is captured.
     mouse: Option<Vec2>,
@@ -39,8 +45,15 @@ impl Taps {
         } else if self.button.holds(at) {
             self.queue.push(Tap::Button);
             return true;
+        } else if let Some((pocket, _)) = self.pockets.iter().find(|(_, area)| area.holds(at)) {
+            self.queue.push(Tap::Pocket(*pocket));
+            return true;
         }
         self.open
+    }
+
+    pub(crate) fn turn_wheel(&mut self, way: i8) {
+        self.queue.push(Tap::Wheel(way));
     }
 
     pub(crate) fn drag(&mut self, finger: i64, at: Vec2) {
@@ -73,6 +86,7 @@ impl Taps {
 
     /// Whether a menu is open, or is about to be.
     pub(crate) fn want_mouse(&self) -> bool {
-        self.open || self.queue.contains(&Tap::Button)
+        let opens = |tap: &Tap| matches!(tap, Tap::Button | Tap::Pocket(Pocket::Picker));
+        self.open || self.queue.iter().any(opens)
     }
 }

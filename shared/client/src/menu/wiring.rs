@@ -10,6 +10,7 @@ use crate::App;
 use crate::devices::Action;
 use crate::headset::Headset;
 use crate::hud::{self, Area, Canvas, Printer, Showing};
+use crate::kit::Pocket;
 use crate::settings::{Settings, Side};
 use glam::{Affine3A, Vec2};
 use parlor_protocol::{Destination, Packet};
@@ -68,11 +69,18 @@ impl App {
     pub fn type_key(&mut self, value: &str) -> bool {
         let mut letters = value.chars();
         let key = match (letters.next(), letters.next()) {
-            _ if !matches!(self.menu.screen(), Some(Screen::Typing(_))) => return false,
+            _ if !matches!(self.menu.screen(), Some(Screen::Typing(_) | Screen::Picker)) => {
+                return false;
+            }
             _ if value == "Backspace" => Key::Erase,
             (Some(letter), None) if !letter.is_control() => Key::Letter(letter),
             _ => return false,
         };
+        if self.menu.screen() == Some(Screen::Picker) {
+            self.menu.type_search(key);
+            self.with_menu(|menu, context| menu.refresh(context));
+            return true;
+        }
         // So that Enter ends the text.
         self.menu.focus(Some("done".to_owned()));
         self.with_menu(|menu, context| menu.choose(Deed::Press(key), context));
@@ -128,11 +136,16 @@ impl App {
             if context.devices.take_press(Action::Menu) {
                 menu.toggle(context);
             }
+            if context.devices.take_press(Action::Picker) {
+                menu.use_pocket(Pocket::Picker, context);
+            }
             for tap in taps {
                 match tap {
                     Tap::Button => menu.toggle(context),
                     // A headset's mirror shows no menu to aim at.
                     _ if menu.reach.is_some() => {}
+                    Tap::Pocket(pocket) => menu.use_pocket(pocket, context),
+                    Tap::Wheel(way) => menu.turn_leaf(way, context),
                     Tap::Hover(point) => menu.hover(point),
                     Tap::Click(ends) => menu.click(ends, context),
                 }
@@ -173,6 +186,9 @@ impl App {
         // It reaches into the corner, where a thumb finds it without looking.
         let button = hud::menu_button(size, &self.devices, &self.settings);
         self.devices.taps.button = Area::new(Vec2::ZERO, button.end() + MARGIN);
+        let pockets = |kit| hud::screen_pockets(size, &self.devices, &self.settings, kit);
+        let pockets = self.menu.kit.as_ref().map(pockets).unwrap_or_default();
+        self.devices.taps.pockets = pockets;
         self.with_menu(|menu, context| menu.refresh(context));
     }
 
@@ -184,6 +200,7 @@ impl App {
             return Cow::Borrowed(headset);
         }
         self.devices.taps.button = Area::default();
+        self.devices.taps.pockets.clear();
         self.menu.frame = Frame {
             area: MENU_AREA,
             unit: (HEADSET_UNIT * text_size).round(),
@@ -193,9 +210,15 @@ impl App {
             menu.refresh(context);
             let mut reach = menu.reach.take().unwrap_or_default();
             reach.place(headset, menu.is_open(), leading, text_size);
+            reach.pockets = menu
+                .kit
+                .as_ref()
+                .map(hud::wrist_pockets)
+                .unwrap_or_default();
             for gesture in reach.read(headset, menu.layout.panel, now) {
                 match gesture {
                     Gesture::Toggle => menu.toggle(context),
+                    Gesture::Pocket(pocket) => menu.use_pocket(pocket, context),
                     Gesture::Hover(point) => menu.hover(point),
                     Gesture::Click(point) => menu.click([point; 2], context),
                     Gesture::Navigate(action) => menu.navigate(action, context),
@@ -207,7 +230,7 @@ impl App {
     }
 
     pub(crate) fn report_menu(&self) -> serde_json::Value {
-        self.menu.report(self.devices.taps.button)
+        self.menu.report(&self.devices.taps)
     }
 }
 

@@ -8,7 +8,7 @@ use parlor_protocol::snapshot::{Progress, Replica};
 use parlor_protocol::{
     Buttons, Fault, Intent, Member, SeatId, TICK_RATE, TICK_SECONDS, Tick, World, decode, encode,
 };
-use parlor_scene::Scene;
+use parlor_scene::{Scene, Wish};
 use parlor_space::Place;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -33,6 +33,7 @@ pub(crate) struct Frame<'a> {
     pub(super) rig: Option<Rig>,
     pub(super) controls: &'a Controls,
     pub(super) buttons: Buttons,
+    pub(super) wishes: &'a [Wish],
     pub(super) members: &'a BTreeMap<SeatId, Member>,
     pub(super) regions: &'a Subscriptions,
     pub(super) replica: &'a Replica,
@@ -157,6 +158,7 @@ impl<G: Game> Local for Predicted<G> {
         let command = decode(bytes)?;
         if let Some(body) = &mut self.body {
             G::foresee(&self.level, body, &command);
+            G::anticipate(&mut self.level, body, &command);
         }
         self.commands.push((before, command));
         Ok(())
@@ -249,6 +251,7 @@ impl<G: Game> Local for Predicted<G> {
             rig: frame.rig,
             controls: frame.controls,
             buttons: frame.buttons,
+            wishes: frame.wishes,
             deeds: &deeds,
             events: &events,
             members: frame.members,

@@ -3,6 +3,7 @@
 use crate::{Game, Rig, Subscriptions};
 use parlor_protocol::snapshot::{Between, Replica};
 use parlor_protocol::{Buttons, Member, Record, SeatId, Tracking, World};
+use parlor_scene::Wish;
 use std::collections::BTreeMap;
 
 /// How the player looks at the game.
@@ -55,6 +56,8 @@ pub struct Sight<'a, G: Game> {
     pub controls: &'a crate::Controls,
     /// What they have held at any time since the last frame, however briefly.
     pub buttons: Buttons,
+    /// What they have asked of their [kit](parlor_scene::Kit) since the last frame, in order.
+    pub wishes: &'a [Wish],
     /// What they have done since the last frame, before the room has confirmed it.
     pub deeds: &'a [Aged<G::Deed>],
     /// What the rules have announced, up to `moment`, since the last frame.

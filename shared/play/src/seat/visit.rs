@@ -13,7 +13,7 @@ use parlor_protocol::{
     ClientMessage, Epoch, Fault, Gaze, Inputs, Intent, Lane, Member, Packet, Record, SeatId, Setup,
     TICK_RATE, TICK_SECONDS, Tick, encode,
 };
-use parlor_scene::Scene;
+use parlor_scene::{Scene, Wish};
 use parlor_space::wrap_angle;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -32,6 +32,8 @@ pub(super) struct Visit {
     pub(super) local: Box<dyn Local>,
     pub(super) steering: Steering,
     pub(super) counter: Counter,
+    /// Since the last frame.
+    pub(super) wishes: Vec<Wish>,
     seat: SeatId,
     epoch: Epoch,
     clock: Clock,
@@ -63,6 +65,7 @@ impl Visit {
             local: (entry.local)(setup)?,
             steering: Steering::default(),
             counter: Counter::new(seat, entry.body_kind),
+            wishes: Vec::new(),
             seat,
             epoch,
             clock: Clock::new(tick, now),
@@ -265,6 +268,7 @@ impl Visit {
             return false;
         }
         let unseen = std::mem::take(&mut self.steering.unseen);
+        let wishes = std::mem::take(&mut self.wishes);
         let frame = Frame {
             now: self.now,
             moment: self.clock.moment(),
@@ -274,6 +278,7 @@ impl Visit {
             rig: self.shown_rig(),
             controls: &self.steering.controls,
             buttons: (self.steering.controls.buttons).with(unseen),
+            wishes: &wishes,
             members,
             regions,
             replica: &self.replica,

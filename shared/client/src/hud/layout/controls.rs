@@ -49,9 +49,24 @@ pub(super) fn hint(showing: &Showing<'_>, hud: &Hud) -> String {
     };
     let view = if showing.pointing { "" } else { "view" };
     let hold = if showing.chasing { "Hold " } else { "" };
+    let kit = [
+        (Action::Jump, "jump"),
+        (Action::Fly, "fly"),
+        (Action::Picker, "picker"),
+    ];
+    let (kit, view) = match hud.kit {
+        Some(_) => (&kit[..], ""),
+        None => (&[][..], view),
+    };
     parts.extend([
         (format!("{hold}{}", either(Action::Primary)), primary),
         (devices.prompt(Action::Secondary), secondary),
+    ]);
+    parts.extend(
+        kit.iter()
+            .map(|(action, what)| (devices.prompt(*action), *what)),
+    );
+    parts.extend([
         (devices.prompt(Action::ToggleView), view),
         (devices.prompt(Action::Menu), "menu"),
     ]);
@@ -78,9 +93,15 @@ impl Page<'_> {
                 .ring(point, FINGER_RING, 2.0, PAPER.gamma_multiply(0.6));
         }
         let [primary, secondary] = crate::flat::action_names(hud, self.showing.watching);
+        let [jump, sneak] = match touches.flying {
+            Some(true) => ["up", "down"],
+            _ => ["jump", "sneak"],
+        };
         for (action, middle, radius) in touches.buttons() {
             let (label, fill) = match action {
                 Action::Primary => (primary, Color32::from_rgb(0xd9, 0x2b, 0x55)),
+                Action::Jump => (jump, CARD),
+                Action::Sneak => (sneak, CARD),
                 _ => (secondary, Color32::from_rgb(0x2b, 0x6c, 0xd9)),
             };
             let strength = if touches.holds(action) { 1.0 } else { 0.7 };
