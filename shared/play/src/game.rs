@@ -78,6 +78,10 @@ pub trait Game: Sized + Send + 'static {
     /// What a command is expected to do to the body, shown until the room accepts or refuses it.
     fn foresee(_level: &Self::Level, _body: &mut Self::Body, _command: &Self::Command) {}
 
+    /// What a command is expected to do to a client's level. It is called once, after the first
+    /// [`Game::foresee`], and it is for [`Game::follow`] to put right what turns out otherwise.
+    fn anticipate(_level: &mut Self::Level, _body: &Self::Body, _command: &Self::Command) {}
+
     /// Metres from a player's rig beyond which they are sent no bodies, and no entities that were
     /// put at a place.
     fn horizon(_level: &Self::Level, _body: &Self::Body) -> f32 {

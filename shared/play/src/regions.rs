@@ -76,6 +76,13 @@ impl Regions {
         }
     }
 
+    /// Ends every subscription to a region, and frees its bytes.
+    pub fn remove(&mut self, key: RegionKey) {
+        let subscribers = self.regions.remove(&key).unwrap_or_default().subscribers;
+        let closed = |seat| (seat, key, Bulletin::Closed);
+        self.bulletins.extend(subscribers.into_iter().map(closed));
+    }
+
     pub(crate) fn forget(&mut self, seat: SeatId) {
         self.bulletins.retain(|(to, ..)| *to != seat);
         for region in self.regions.values_mut() {
@@ -124,6 +131,11 @@ impl Subscriptions {
     pub fn get(&self, key: RegionKey) -> Option<(u32, &[u8])> {
         let (version, bytes) = self.held.get(&key)?;
         Some((*version, bytes))
+    }
+
+    /// Every region that has arrived.
+    pub fn all(&self) -> impl Iterator<Item = (RegionKey, &[u8])> {
+        (self.held.iter()).map(|(key, (_, bytes))| (*key, bytes.as_slice()))
     }
 
     /// Forgets a stage's regions. An early state may belong to the next stage, and stays.

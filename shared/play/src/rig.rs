@@ -103,21 +103,13 @@ impl Rig {
         self.yaw = intent.yaw;
         *velocity = velocity.move_towards(intent.walk * gait.speed, gait.acceleration * seconds);
 
-        // The head always moves as it really did. The stick gets what is left of the top speed.
-        let shift = intent.head_shift;
-        let longest = (gait.speed * seconds).max(shift.length());
-        let repaid = self.owed.min(longest - shift.length());
-        self.owed -= repaid;
-        let longest = longest - repaid;
-        let stride = (*velocity * seconds + shift).clamp_length_max(longest) - shift;
-        self.overreach += shift;
+        let stride = self.stride(gait.speed, *velocity, intent, seconds);
 
         // A teleport is swept like a step, so it passes portals and no walls. It is paid for after.
         let mut stride = level(stride);
         if intent.leap != Vec2::ZERO && self.can_leap() {
             let moved = self.slide(ground, gait, velocity, &mut level(intent.leap));
-            self.owed = moved.length();
-            self.jumps = self.jumps.wrapping_add(1);
+            self.owe(moved.length());
             stride = Vec3::ZERO;
         }
         let moved = self.slide(ground, gait, velocity, &mut stride);
@@ -128,6 +120,31 @@ impl Rig {
             let moved = self.slide(ground, gait, velocity, &mut level(self.overreach));
             self.overreach = (self.overreach - moved.xz()).clamp_length_max(Self::MAX_OVERREACH);
         }
+    }
+
+    /// For rules that sweep a body by themselves: adds the head's movement to the overreach, and
+    /// returns how far `velocity` may take the body besides.
+    pub fn stride(&mut self, speed: f32, velocity: Vec2, intent: &Intent, seconds: f32) -> Vec2 {
+        // The head always moves as it really did. The stick gets what is left of the top speed.
+        let shift = intent.head_shift;
+        let longest = (speed * seconds).max(shift.length());
+        let repaid = self.owed.min(longest - shift.length());
+        self.owed -= repaid;
+        self.overreach += shift;
+        (velocity * seconds + shift).clamp_length_max(longest - repaid) - shift
+    }
+
+    /// For the same: notes a teleport of this length.
+    pub fn owe(&mut self, metres: f32) {
+        self.owed = metres;
+        self.jumps = self.jumps.wrapping_add(1);
+    }
+
+    /// For the same: comes out of a portal here, facing `yaw`.
+    pub fn cross(&mut self, origin: Place, yaw: f32) {
+        self.overreach = Vec2::from_angle(self.yaw - yaw).rotate(self.overreach);
+        (self.origin, self.yaw) = (origin, yaw);
+        self.jumps = self.jumps.wrapping_add(1);
     }
 
     /// Moves the origin, and turns everything that has a direction if that crosses a portal.

@@ -1,6 +1,7 @@
 //! The app, driven as a shell drives it, against a room in memory under a fake clock.
 
 mod access;
+mod building;
 mod comfort;
 mod connection;
 mod controls;

@@ -1,0 +1,207 @@
+//! The world as a scene.
+
+mod chart;
+mod chips;
+mod figures;
+mod gates;
+mod hands;
+mod icons;
+mod kit;
+mod marks;
+mod models;
+mod music;
+mod sounds;
+mod terrain;
+
+use crate::builder::EYES;
+use crate::command::Command;
+use crate::grid::block_at;
+use crate::level::{Almanac, Cause, Change, Level};
+use crate::{Event, Voxel};
+use glam::Vec3;
+use parlor_play::{Sight, View};
+use parlor_scene::{CameraWish, Colour, FeedLine, Scene};
+use parlor_space::Place;
+use parlor_voxels::chunk_of;
+use std::collections::{BTreeSet, VecDeque};
+use terrain::Landscape;
+
+/// Seconds for which news of saving is shown, and how many lines of it.
+const NEWS_SECONDS: f64 = 15.0;
+const MOST_NEWS: usize = 3;
+/// Players' edits that are seen and heard in one frame. More are a catching up, and not an event.
+const MOST_EFFECTS: usize = 12;
+
+type Seen<'a> = Sight<'a, Voxel>;
+
+/// Draws the voxel world, and turns what its player does into commands.
+pub struct VoxelView {
+    landscape: Landscape,
+    /// The level's revision that is shown.
+    revision: u64,
+    /// The range that the room has been told.
+    range: u8,
+    commands: VecDeque<Command>,
+    hands: hands::Hands,
+    belt: kit::Belt,
+    chart: chart::Chart,
+    marks: marks::Marks,
+    models: models::Models,
+    figures: figures::Figures,
+    gates: gates::Frames,
+    chips: chips::Chips,
+    sounds: sounds::Sounds,
+    /// Each line with its time.
+    news: VecDeque<(f64, String)>,
+}
+
+/// The level's terrain, with all its edits.
+fn landscape(level: &Level, scene: &mut Scene) -> Landscape {
+    let mut landscape = Landscape::new(level.plan.seed, level.plan.kind, scene);
+    for chunk in level.edited_chunks() {
+        landscape.set_edits(chunk, &level.edits_of(chunk));
+    }
+    landscape
+}
+
+impl VoxelView {
+    fn catch_up(&mut self, sight: &Seen<'_>, eye: Place, scene: &mut Scene) {
+        let level = sight.level;
+        let seen = std::mem::replace(&mut self.revision, level.revision());
+        let Some(changes) = level.changes_since(seen) else {
+            self.chart.forget_all();
+            return self.landscape = landscape(level, scene);
+        };
+        let (mut chunks, mut effects) = (BTreeSet::new(), 0);
+        for change in changes {
+            let chunk = match *change {
+                Change::Chunk(chunk) => chunk,
+                Change::Block { at, was, now, by } => {
+                    if by != Cause::World && effects < MOST_EFFECTS {
+                        effects += 1;
+                        self.chips.scatter(at, [was, now], eye, sight.now);
+                        sounds::edit(at, [was, now], by, eye, scene);
+                    }
+                    chunk_of(at)
+                }
+            };
+            chunks.insert(chunk.to_array());
+        }
+        for chunk in chunks.into_iter().map(Into::into) {
+            self.landscape.set_edits(chunk, &level.edits_of(chunk));
+            self.chart.forget(chunk);
+        }
+    }
+
+    fn tell(&mut self, sight: &Seen<'_>, eye: Place, scene: &mut Scene) {
+        self.news.extend(sight.events.iter().map(|event| {
+            let text = match &event.what {
+                Event::Trouble(text) => text.clone(),
+                Event::Saved => "The world is saved again.".to_owned(),
+            };
+            (sight.now, text)
+        }));
+        self.news.drain(..self.news.len().saturating_sub(MOST_NEWS));
+        (self.news).retain(|(since, _)| sight.now - since < NEWS_SECONDS);
+        scene
+            .hud
+            .feed
+            .extend(self.news.iter().map(|(_, text)| FeedLine {
+                text: text.clone(),
+                colour: Colour::hex(0xff_c873),
+                own: true,
+            }));
+
+        let clock = sight.level.clock;
+        let (day, time) = (
+            clock.days(sight.moment) as u32 + 1,
+            clock.reading(sight.moment),
+        );
+        let [x, y, z] = block_at(sight.rig.map_or(eye, |rig| rig.origin)).to_array();
+        let almanac = sight.newest().get::<Almanac>(0);
+        let notes = [
+            (almanac.is_some_and(|it| it.unsaved), "Not saved · "),
+            (
+                sight.own.is_some_and(|own| own.anchor.is_some()),
+                "Free camera · ",
+            ),
+        ];
+        let notes = String::from_iter(notes.iter().filter(|note| note.0).map(|note| note.1));
+        scene.hud.status = format!("{notes}Day {day}, {time} · {x}, {y}, {z}");
+    }
+}
+
+impl View<Voxel> for VoxelView {
+    fn new(level: &Level, scene: &mut Scene) -> Self {
+        let models = models::Models::new();
+        Self {
+            landscape: landscape(level, scene),
+            revision: level.revision(),
+            range: 0,
+            commands: VecDeque::new(),
+            hands: hands::Hands::default(),
+            belt: kit::Belt::new(scene),
+            chart: chart::Chart::new(scene),
+            marks: marks::Marks::new(scene),
+            models,
+            figures: figures::Figures::new(scene),
+            gates: gates::Frames::new(scene),
+            chips: chips::Chips::new(scene),
+            sounds: sounds::Sounds::default(),
+            news: VecDeque::new(),
+        }
+    }
+
+    fn draw(&mut self, sight: &Seen<'_>, scene: &mut Scene) {
+        let eye_height = EYES - sight.own.map_or(0.0, |own| own.dip);
+        scene.camera = CameraWish::FirstPerson { eye_height };
+        let head = sight.controls.tracking.head.map(|head| head.position);
+        let head = head.unwrap_or(Vec3::Y * eye_height);
+        let eye = sight.rig.unwrap_or_default().locate(head);
+        self.catch_up(sight, eye, scene);
+        self.gates.draw(sight, eye, scene);
+        (self.landscape).draw(eye, sight.level.clock.days(sight.moment), scene);
+
+        let (others, first_lit) = (sight.others(), scene.instances.len());
+        let mut aim = None;
+        if let Some(own) = sight.own {
+            aim = hands::Aim::of(sight, own, eye);
+            let orders = &mut self.commands;
+            (self.hands).work(sight, own, (aim, &others), orders, scene);
+            self.belt.heed(sight, own, aim, orders, scene);
+            self.belt.show(sight, own, aim, &self.models, scene);
+            let swing = self.hands.swing(sight.now);
+            (self.figures).draw_own(sight, (own, eye, swing), &mut self.models, scene);
+        }
+        (self.figures).draw_others(sight, &others, eye, &mut self.models, scene);
+        self.chips.draw(sight.level, sight.now, scene);
+        self.landscape.light(&mut scene.instances[first_lit..]);
+
+        if let Some((aim, own)) = aim.zip(sight.own) {
+            self.marks.draw(sight, own, aim, scene);
+        }
+        if let Some((at, block, share)) = self.hands.digging(sight.now) {
+            self.marks.crack(at, block, share, scene);
+        }
+        if self.belt.shows_map {
+            self.chart.draw(sight, &others, eye, scene);
+        }
+        self.sounds.play(sight, &others, eye, scene);
+        self.tell(sight, eye, scene);
+        let range = self.landscape.range();
+        if sight.own.is_some() && std::mem::replace(&mut self.range, range) != range {
+            self.commands.push_back(Command::Range(range));
+        }
+    }
+
+    fn poll_command(&mut self) -> Option<Command> {
+        self.commands.pop_front()
+    }
+}
+
+/// The other players, with their heads and hands.
+type Others = [(
+    parlor_protocol::SeatId,
+    crate::Builder,
+    parlor_protocol::Tracking,
+)];
