@@ -76,12 +76,11 @@ impl Hearing {
             scene.sounds.clear();
         }
         let from_within = cameras.iter().any(|camera| !camera.is_orthographic());
-        let places = scene
-            .sounds
-            .iter_mut()
-            .filter_map(|sound| sound.place.as_mut());
-        for place in places.filter(|_| from_within) {
-            *place = nearest_way(self.listener.place, *place, &scene.windows);
+        for index in (0..scene.sounds.len()).filter(|_| from_within) {
+            let sound = scene.sounds[index];
+            let through = |place| shortcut(self.listener.place, place, &scene.windows);
+            let place = sound.place.and_then(through);
+            (scene.sounds).extend(place.map(|_| Sound { place, ..sound }));
         }
         self.captions
             .retain(|(since, _)| settings.captions && now - since < CAPTION_SECONDS);
@@ -178,8 +177,8 @@ impl Hearing {
     }
 }
 
-/// Where a sound seems to come from: where it is, or from a window if that way is shorter.
-fn nearest_way(ears: Place, source: Place, windows: &[Window]) -> Place {
+/// Where a sound also seems to come from, if a window makes a shorter way than the straight one.
+fn shortcut(ears: Place, source: Place, windows: &[Window]) -> Option<Place> {
     let through = |window: &Window| {
         let (passage, normal) = (window.passage, window.rotation * Vec3::Z);
         let to_window = passage
@@ -202,7 +201,7 @@ fn nearest_way(ears: Place, source: Place, windows: &[Window]) -> Place {
         .filter_map(through)
         .filter(|way| way.length() < direct);
     let shortest = ways.min_by(|a, b| a.length().total_cmp(&b.length()));
-    shortest.map_or(source, |way| ears + way)
+    shortest.map(|way| ears + way)
 }
 
 /// Between the eyes. A camera with no perspective is nowhere in particular, so then it is a little
@@ -276,16 +275,17 @@ mod tests {
         }];
         let at = |x, z| Vec3::new(x, 0.0, z);
         let round_the_rim = at(1.0, -2.0).normalize() * (5f32.sqrt() + 5.0);
-        for (ears, source, heard) in [
-            (at(0.0, 0.0), at(97.0, 0.0), at(0.0, -5.0)),
-            (at(0.0, 0.0), at(97.0, -5.0), round_the_rim),
-            // Behind the exit, behind the window, and nearer without it.
-            (at(0.0, 0.0), at(103.0, 0.0), at(103.0, 0.0)),
-            (at(0.0, -3.0), at(97.0, 0.0), at(97.0, 0.0)),
-            (at(0.0, 0.0), at(4.0, 0.0), at(4.0, 0.0)),
+        let heard = |ears, source| shortcut(Place::at(ears), Place::at(source), &windows);
+        for (source, seeming) in [
+            (at(97.0, 0.0), at(0.0, -5.0)),
+            (at(97.0, -5.0), round_the_rim),
         ] {
-            let place = nearest_way(Place::at(ears), Place::at(source), &windows);
-            assert!(place.minus(Place::at(heard)).length() < 1e-3, "{source}");
+            let way = heard(Vec3::ZERO, source).unwrap().minus(Place::ORIGIN);
+            assert!(way.distance(seeming) < 1e-3, "{source} is heard at {way}");
         }
+        // Behind the exit, behind the window, and nearer without it.
+        assert_eq!(heard(Vec3::ZERO, at(103.0, 0.0)), None);
+        assert_eq!(heard(at(0.0, -3.0), at(97.0, 0.0)), None);
+        assert_eq!(heard(Vec3::ZERO, at(4.0, 0.0)), None);
     }
 }

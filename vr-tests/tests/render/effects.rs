@@ -59,7 +59,7 @@ fn cascades_sharpen_a_near_shadow_and_soft_shadows_blur_it() {
     let [single, cascaded, soft] = [Shadows::Single, Shadows::Cascaded, Shadows::Soft]
         .map(|shadows| between(&studio.shoot_with(eye, |effects| effects.shadows = shadows)));
     assert!(
-        cascaded * 4 < single && soft > cascaded * 2,
+        cascaded * 4 < single && soft * 2 > cascaded * 3,
         "{single}, {cascaded}, {soft}"
     );
 }

@@ -256,7 +256,11 @@ fn captions_say_what_was_heard_and_where_for_those_who_ask_even_with_the_sound_o
         evening.run(0.7);
         let mut shots = captions(evening.me());
         shots.retain(|(text, _)| *text == "A shot");
-        assert_eq!(shots, [("A shot", Some(bearing))]);
+        // The other one is through the portal that stands between the two.
+        assert!(
+            shots.len() == 2 && shots.contains(&("A shot", Some(bearing))),
+            "{shots:?}"
+        );
     }
 }
 
