@@ -13,6 +13,7 @@ const GRAPHICS = {
   webgpu: ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"],
   none: ["--disable-3d-apis", "--disable-gpu"],
 };
+const USUAL = process.env.PARLOR_PICTURES ? "webgl" : "checked";
 // Software drivers say that they are slow, which is no fault of the page's.
 const HARMLESS = /GPU stall|software WebGL|No available adapters|powerPreference/;
 
@@ -26,7 +27,7 @@ function program() {
 }
 
 const commands = {
-  async launch({ graphics = "webgl", width = 320, height = 180, scale = 1, phone = false, headset = false, script, installable }) {
+  async launch({ graphics = USUAL, width = 320, height = 180, scale = 1, phone = false, headset = false, script, installable }) {
     browser = await chromium.launch({ executablePath: program(), args: [...QUIET, ...GRAPHICS[graphics]] });
     const context = await browser.newContext({
       viewport: { width, height },

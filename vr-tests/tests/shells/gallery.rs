@@ -17,7 +17,7 @@ fn the_released_programs_show_the_games_on_every_kind_of_display() {
         let server = Server::start_program(&programs.join("parlor-server"));
         let link = server.arena(3, 9);
 
-        let page = Page::open(
+        let page = Page::watch(
             Server::ADDRESS,
             json!({"width": 390, "height": 760, "phone": true, "scale": 2}),
         );
@@ -28,7 +28,7 @@ fn the_released_programs_show_the_games_on_every_kind_of_display() {
         page.screenshot().keep("phone").assert_shows_a_scene();
         drop(page);
 
-        let page = Page::open(
+        let page = Page::watch(
             &format!("{link}?name=Laptop"),
             json!({"graphics": "webgpu", "width": 1280, "height": 720}),
         );
@@ -38,7 +38,7 @@ fn the_released_programs_show_the_games_on_every_kind_of_display() {
         page.screenshot().keep("overview").assert_shows_a_scene();
         drop(page);
 
-        let page = Page::open(
+        let page = Page::watch(
             &format!("{link}?name=Headset"),
             json!({"headset": true, "width": 1440, "height": 720}),
         );
@@ -51,7 +51,7 @@ fn the_released_programs_show_the_games_on_every_kind_of_display() {
         drop(page);
 
         let lobby = server.room(&json!({"game": "lobby"}));
-        let page = Page::open(&lobby, json!({"width": 1280, "height": 720}));
+        let page = Page::watch(&lobby, json!({"width": 1280, "height": 720}));
         page.until_playing();
         let crowd = Process::start(Command::new(programs.join("parlor-server")).args([
             "bots",
@@ -71,7 +71,7 @@ fn the_released_programs_show_the_games_on_every_kind_of_display() {
         drop((page, crowd));
 
         let blobs = server.room(&json!({"game": "blobs", "seed": 3, "options": {"mass": 300}}));
-        let page = Page::open(
+        let page = Page::watch(
             &format!("{blobs}?name=Headset"),
             json!({"headset": true, "width": 1280, "height": 720}),
         );

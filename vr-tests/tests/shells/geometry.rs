@@ -152,7 +152,7 @@ fn assert_both_eyes_see_the_card(headset: Headset, picture: &Picture) {
 fn every_headset_sees_the_card_through_webxr_on_either_kind_of_framebuffer() {
     isolated(|| {
         let server = Server::start();
-        let page = Page::open(
+        let page = Page::watch(
             &format!("{}?test-card", server.arena(1, 0)),
             json!({"headset": true, "width": 720, "height": 360}),
         );
@@ -204,7 +204,7 @@ fn a_flat_page_sees_the_card_on_webgl2_and_on_webgpu() {
         let server = Server::start();
         for (graphics, backend) in [("webgl", "webgl2"), ("webgpu", "webgpu")] {
             let link = format!("{}?test-card", server.arena(1, 0));
-            let page = Page::open(
+            let page = Page::watch(
                 &link,
                 json!({"graphics": graphics, "width": 640, "height": 360}),
             );

@@ -57,7 +57,7 @@ fn in_the_page_a_freed_mouse_opens_the_menu_whose_link_scans_and_copies_and_resu
     isolated(|| {
         let server = Server::start();
         let link = server.arena(1, 0);
-        let page = Page::open(&link, json!({"width": 400, "height": 360}));
+        let page = Page::watch(&link, json!({"width": 400, "height": 360}));
         page.pass_frames(1);
         let until_captured = || {
             let captured = || page.evaluate("!!document.pointerLockElement");

@@ -169,7 +169,7 @@ fn an_unknown_room_a_full_one_a_wrong_link_and_no_gpu_are_each_named() {
 fn a_lost_context_is_rebuilt_and_play_goes_on() {
     isolated(|| {
         let server = Server::start();
-        let page = Page::open(&server.arena(1, 0), json!({}));
+        let page = Page::watch(&server.arena(1, 0), json!({}));
         page.until_playing();
         page.evaluate("window.old = document.querySelector('canvas'); old.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()");
         until(

@@ -161,7 +161,7 @@ fn a_bar_fills_as_the_game_loads_and_keys_show_the_graph_the_profile_and_fewer_p
             "window.shares = []; new MutationObserver(([{target}]) => shares.push(target.position))
             .observe(document, {subtree: true, attributeFilter: ['value']})";
         let options = json!({"width": 640, "height": 360, "script": watch});
-        let page = Page::open(&format!("{}?showroom", server.arena(1, 0)), options);
+        let page = Page::watch(&format!("{}?showroom", server.arena(1, 0)), options);
         assert_eq!(page.until_playing()["drawn"]["passes"], json!([]));
         let shares = || page.evaluate("shares.map((share) => Math.ceil(share * 1000))");
         let shares = until("the bar is full", shares, |shares| {

@@ -22,6 +22,19 @@ fn is_hurt(state: &Value) -> bool {
         .is_some_and(|hearts| hearts < 3)
 }
 
+/// Fires a short burst at a time, since a knock-out would move the victim out of sight.
+#[track_caller]
+fn take_a_heart(shooter: &impl Client, victim: &impl Client, mut shoot: impl FnMut(bool)) {
+    let burst = || {
+        for pulled in [true, false] {
+            shoot(pulled);
+            shooter.pass_frames(1);
+        }
+        victim.pass_snapshots(45)
+    };
+    until("a heart is taken", burst, is_hurt);
+}
+
 /// Walks a step, and waits until both others have seen it.
 #[track_caller]
 fn assert_seen_to_move(name: &str, watchers: [&dyn Fn() -> Value; 2], mut walk: impl FnMut(bool)) {
@@ -80,31 +93,19 @@ fn three_shells_on_three_transports_see_and_shoot_each_other() {
             });
         }
 
-        web.pull_trigger(true);
-        let shoot = || {
+        let shoot = |pulled| {
             web.place_hand("right", HAND, aim(&web.state(), "Native"));
-            native.state()
+            web.pull_trigger(pulled);
         };
-        until(
-            "the browser's headset takes the native one's heart",
-            shoot,
-            is_hurt,
-        );
-        web.pull_trigger(false);
+        take_a_heart(&web, &native, shoot);
         assert!(web.evaluate("headset.lastPulse('right')")["value"].as_f64() > Some(0.0));
         native.process.until_printed("xrApplyHapticFeedback");
 
-        monado.pull_trigger(true);
-        let shoot = || {
+        let shoot = |pulled| {
             monado.place_right_hand(HAND, aim(&native.state(), "Web"));
-            web.state()
+            monado.pull_trigger(pulled);
         };
-        until(
-            "the native headset takes the browser's heart",
-            shoot,
-            is_hurt,
-        );
-        monado.pull_trigger(false);
+        take_a_heart(&native, &web, shoot);
         until(
             "the hit is felt in the other hand",
             || web.evaluate("headset.lastPulse('left')"),

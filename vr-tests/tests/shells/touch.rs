@@ -90,7 +90,7 @@ fn a_dense_screen_with_a_notch_is_drawn_at_two_pixels_a_point_in_every_game() {
     }
     isolated(|| {
         let server = Server::start();
-        let page = Page::open(
+        let page = Page::watch(
             "about:blank",
             json!({"phone": true, "scale": 3, "width": 390, "height": 844}),
         );

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 fn join(server: &Server) -> (String, Page) {
     let link = server.arena(1, 0);
-    let page = Page::open(&format!("{link}?name=Headset"), json!({"headset": true}));
+    let page = Page::watch(&format!("{link}?name=Headset"), json!({"headset": true}));
     page.enter_vr();
     page.until_playing();
     (link, page)
@@ -169,7 +169,7 @@ fn in_ar_the_table_is_opaque_and_the_room_shows_all_around_it() {
             XRSession.prototype.requestReferenceSpace = function (kind) {
                 return kind == 'local' ? request.call(this, kind) : Promise.reject(new Error('no floor'));
             }";
-        let page = Page::open(
+        let page = Page::watch(
             &link,
             pictured(json!({"headset": true, "script": no_floor})),
         );

@@ -13,7 +13,16 @@ pub(crate) struct Page {
 }
 
 impl Page {
-    /// The options are those of the script's `launch`.
+    /// The same as [`Page::open`], for a test that looks at the picture.
+    pub(crate) fn watch(url: &str, mut options: Value) -> Self {
+        if options["graphics"].is_null() {
+            options["graphics"] = "webgl".into();
+        }
+        Self::open(url, options)
+    }
+
+    /// The options are those of the script's `launch`. Unless pictures are kept, the browser checks
+    /// every WebGL call and draws nothing, which leaves the cores to the game.
     pub(crate) fn open(url: &str, options: Value) -> Self {
         let mut node = Command::new("node");
         node.arg(script("browser.js"))
