@@ -31,8 +31,8 @@ fn liquid(face: Face, block: Block, depth: f32) -> vec4f {
     let slope = ripples(at) / (1.0 + length(way_to_eye) / 45.0);
     let normal = normalize(face.normal + select(face.right * slope.x * 2.0 + vec3f(0.0, slope.y, 0.0), vec3f(slope.x, 0.0, slope.y), is_level));
     let sky = sky_share(1.0 - block.sky);
-    let sun = frame.sun * sun_share(1.0 - block.sky) * sunlit(face.position, vec3f(0.0, 1.0, 0.0));
-    let ambient = sky_irradiance(vec3f(0.0, 1.0, 0.0)) * sky + CAVE_LIGHT + block.lamplight;
+    let sun = sunlight_among_blocks(face.position, vec3f(0.0, 1.0, 0.0), 1.0 - block.sky);
+    let ambient = sky_irradiance(vec3f(0.0, 1.0, 0.0)) * sky * AMONG_BLOCKS + least_light(1.0 - block.sky) + block.lamplight;
     let light = ambient + sun * saturate(frame.sun_direction.y);
 
     let body = select(1.0 - 0.72 * exp(-depth / CLARITY), 0.35, face.numbers.w == 1u);

@@ -2,6 +2,10 @@
 
 // What is left of the light where no sky and no lamp reaches, so that a cave can still be made out.
 const CAVE_LIGHT = vec3f(0.016, 0.017, 0.022);
+// What the stars add in the open.
+const STARLIGHT = vec3f(0.022, 0.03, 0.052);
+// The share of the sky's light that is left among blocks, which hide much of it from one another.
+const AMONG_BLOCKS = 0.6;
 // The moon's radius, as a tangent.
 const MOON_SIZE = 0.055;
 
@@ -14,6 +18,18 @@ fn sky_share(shelter: f32) -> f32 {
 // The same for the sun. The shadow maps do the rest, as far as they reach.
 fn sun_share(shelter: f32) -> f32 {
     return 1.0 - smoothstep(0.1, 0.8, shelter);
+}
+
+// The light that is there even by night.
+fn least_light(shelter: f32) -> vec3f {
+    return CAVE_LIGHT + STARLIGHT * frame.air.stars * sky_share(shelter);
+}
+
+// The sun's light on a surface. Shadows thin out towards the rim of the widest map, since the land goes on.
+fn sunlight_among_blocks(position: vec3f, normal: vec3f, shelter: f32) -> vec3f {
+    let outwards = abs((frame.sun_from_world * vec4f(position, 1.0)).xyz * vec3f(1.0, 1.0, 2.0) - vec3f(0.0, 0.0, 1.0));
+    let rim = smoothstep(0.75, 0.98, max(outwards.x, max(outwards.y, outwards.z)));
+    return frame.sun * sun_share(shelter) * mix(sunlit(position, normal), 1.0, rim);
 }
 
 fn through_murk(light: vec3f, metres: f32) -> vec3f {

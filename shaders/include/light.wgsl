@@ -122,12 +122,14 @@ fn shade(surface: Surface, position: vec3f, lens: u32, openness: f32) -> vec3f {
     let way_to_eye = towards_eye(view.lenses[lens].eye, position);
     let to_eye = normalize(way_to_eye);
     let head_on = mix(vec3f(0.04), surface.colour, surface.metal);
-    let outdoors = select(1.0, sky_share(surface.shelter), BLOCKS);
+    let outdoors = select(1.0, sky_share(surface.shelter) * AMONG_BLOCKS, BLOCKS);
     let matt_sky = sky_irradiance(surface.normal) * outdoors;
     let facing_sun = saturate(dot(surface.normal, frame.sun_direction));
     var sun = vec3f(0.0);
-    if facing_sun > 0.0 {
-        sun = frame.sun * sunlit(position, surface.normal) * select(1.0, sun_share(surface.shelter), BLOCKS);
+    if BLOCKS && facing_sun > 0.0 {
+        sun = sunlight_among_blocks(position, surface.normal, surface.shelter);
+    } else if !BLOCKS && facing_sun > 0.0 {
+        sun = frame.sun * sunlit(position, surface.normal);
     }
 
     var light: vec3f;
@@ -150,7 +152,7 @@ fn shade(surface: Surface, position: vec3f, lens: u32, openness: f32) -> vec3f {
     }
     light = light * saturate(1.0 - surface.glow) + surface.colour * surface.glow;
     if BLOCKS {
-        light += surface.colour * (surface.lamplight + CAVE_LIGHT * surface.shelter);
+        light += surface.colour * (surface.lamplight + least_light(surface.shelter) * (0.8 + 0.2 * surface.normal.y + 0.1 * surface.normal.x));
         return through_air(light, way_to_eye, surface.shelter);
     }
 

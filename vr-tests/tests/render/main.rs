@@ -3,6 +3,7 @@
 mod blocks;
 mod counts;
 mod effects;
+mod landscape;
 mod shaders;
 mod stereo;
 mod studio;

@@ -208,7 +208,7 @@ fn facing_windows_repeat_as_deep_as_the_tier_allows_and_then_show_their_colour()
         studio.add_ball(ball, 0.13, Material::glowing(RED, 1.0));
         let eye = camera(EYE, 0.0);
         let pixels = studio.shoot(&[eye]).pixels;
-        assert_eq!(studio.drawn.windows, levels.into());
+        assert_eq!(studio.drawn.windows, u32::from(levels));
         for level in 0..=levels + 1 {
             let copy = pixel_at(&pixels, eye, ball - Vec3::Z * 1.2 * f32::from(level));
             assert_eq!(

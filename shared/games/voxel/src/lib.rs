@@ -24,6 +24,7 @@ mod works;
 pub use builder::{Builder, Item};
 pub use command::Command;
 pub use plan::Plan;
+pub use view::Landscape;
 
 use gates::Pair;
 use keeper::Keeper;
@@ -90,6 +91,10 @@ impl Game for Voxel {
 
     fn openings(level: &Level) -> &[Opening] {
         level.openings()
+    }
+
+    fn work(job: &[u8]) -> Vec<u8> {
+        view::work(job)
     }
 
     fn open(table: &mut Table<Self>) -> Self {

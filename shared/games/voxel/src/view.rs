@@ -24,7 +24,8 @@ use parlor_scene::{CameraWish, Colour, FeedLine, Scene};
 use parlor_space::Place;
 use parlor_voxels::chunk_of;
 use std::collections::{BTreeSet, VecDeque};
-use terrain::Landscape;
+pub use terrain::Landscape;
+pub(crate) use terrain::work;
 
 /// Seconds for which news of saving is shown, and how many lines of it.
 const NEWS_SECONDS: f64 = 15.0;

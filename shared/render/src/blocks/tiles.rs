@@ -1,7 +1,6 @@
 //! The tiles as two arrays, with smaller copies: their colours, and their normals and finishes.
 
 use crate::Gpu;
-use crate::pipeline::write_rows;
 use crate::store::UPLOADED;
 use parlor_scene::{TILE_SIDE, Texture, Tile, TileTexel};
 use wgpu::TextureFormat;
@@ -18,17 +17,30 @@ pub(super) fn upload(gpu: &Gpu, tiles: &[Tile]) -> [wgpu::Texture; 2] {
         descriptor.size.depth_or_array_layers = layers as u32;
         descriptor.mip_level_count = TILE_SIDE.ilog2() + 1;
         let texture = gpu.device.create_texture(&descriptor);
-        for (layer, tile) in (0..).zip(tiles).take(layers) {
-            let whole = Texture {
-                width: TILE_SIDE,
-                texels: paint(tile),
-                mipmapped: true,
+        // One above another, they halve as one picture, and each level is one write.
+        let column = Texture {
+            width: TILE_SIDE,
+            texels: tiles.iter().take(layers).flat_map(paint).collect(),
+            mipmapped: true,
+        };
+        let levels = std::iter::successors(Some(column), Texture::halved);
+        for (mip_level, picture) in (0..).zip(levels) {
+            let side = picture.width as u32;
+            let target = wgpu::TexelCopyTextureInfo {
+                mip_level,
+                ..texture.as_image_copy()
             };
-            let levels = std::iter::successors(Some(whole), Texture::halved);
-            for (level, picture) in (0..).zip(levels) {
-                let (width, bytes) = (picture.width as u32, picture.texels.as_flattened());
-                write_rows(gpu, &texture, [0, layer, level], width, bytes);
-            }
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(side * 4),
+                rows_per_image: Some(side),
+            };
+            let size = wgpu::Extent3d {
+                width: side,
+                height: side,
+                depth_or_array_layers: picture.height() as u32 / side,
+            };
+            (gpu.queue).write_texture(target, picture.texels.as_flattened(), layout, size);
         }
         texture
     };
@@ -38,7 +50,7 @@ pub(super) fn upload(gpu: &Gpu, tiles: &[Tile]) -> [wgpu::Texture; 2] {
     ]
 }
 
-/// Holes get the mean colour of the rest, so that smaller copies have no dark fringe.
+/// A hole gets the colour beside it, or else the mean, so that filtering gives no dark fringe.
 fn colours(tile: &Tile) -> Vec<[u8; 4]> {
     let solid = tile.iter().filter(|texel| texel.colour[3] > 0);
     let count = solid.clone().count().max(1);
@@ -48,15 +60,19 @@ fn colours(tile: &Tile) -> Vec<[u8; 4]> {
             .map(|texel| usize::from(texel.colour[channel]));
         (parts.sum::<usize>() / count) as u8
     });
-    let filled = |texel: &TileTexel| match texel.colour[3] {
-        0 => [mean[0], mean[1], mean[2], 0],
-        _ => texel.colour,
+    let filled = |index: usize| {
+        let steps = [0, 1, -1, TILE_SIDE as isize, -(TILE_SIDE as isize)];
+        let near = steps
+            .iter()
+            .filter_map(|step| tile.get(index.checked_add_signed(*step)?));
+        let solid = near.map(|texel| texel.colour).find(|colour| colour[3] > 0);
+        let [red, green, blue] = solid.map_or(mean, |[colour @ .., _]| colour);
+        [red, green, blue, tile[index].colour[3]]
     };
-    tile.iter().map(filled).collect()
+    (0..tile.len()).map(filled).collect()
 }
 
-/// The normal, emission, and `finish` of `pack_block` in `shaders/include/surface.wgsl`. The normal's
-/// squares are what smaller copies average, which bends it by less than the G-buffer can tell.
+/// The normal, emission, and the `finish` of a `Block` in `shaders/include/surface.wgsl`.
 fn finishes(tile: &Tile) -> Vec<[u8; 4]> {
     let packed = |texel: &TileTexel| {
         let roughness = f32::from(texel.roughness) / 255.0;

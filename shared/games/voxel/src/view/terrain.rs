@@ -1,31 +1,216 @@
-//! The terrain and the sky.
+//! The terrain and the sky: what is kept around the eye, what of it is shown, and how it is lit.
 
-use glam::IVec3;
-use parlor_scene::{Colour, Instance, Scene};
+mod caves;
+mod estate;
+mod lamplight;
+mod order;
+mod plot;
+mod sky;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use order::work;
+
+use crate::grid::block_at;
+use estate::Estate;
+use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
+use lamplight::Lamplight;
+use order::Order;
+use parlor_scene::{Air, Blocks, Instance, Listed, Scene, Tile};
 use parlor_space::Place;
-use parlor_voxels::{Block, WorldType};
+use parlor_voxels::{Block, Land, SIDE, Terrain, WorldType, chunk_of, position_of};
+use plot::Focus;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-pub(super) struct Landscape {
-    range: u8,
+/// Chunks from the eye within which the frame itself meshes an edit, and finds the light on things.
+/// Further edits are left to the workers.
+const NEARBY: u32 = 4;
+/// The most chunks that a frame meshes. One edit can touch eight.
+const MOST_MENDED: usize = 12;
+/// Blocks that the eye may stray from the middle of the detail before that follows it.
+const SLACK: u32 = 10;
+/// Blocks of one frame's move from which it is a leap, after which the ground cannot wait.
+const LEAP: u32 = 48;
+/// Metres within which a portal's far end is kept ready, and how many are.
+const PORTAL_REACH: f32 = 48.0;
+const MOST_PORTALS: usize = 4;
+/// Metres that can be seen, however little has arrived.
+const LEAST_REACH: f32 = 48.0;
+/// Quads for which room is made: for each column in full detail, and for all the rings.
+const COLUMN_ROOM: usize = 3000;
+const RING_ROOM: usize = 600_000;
+
+/// Draws a world's terrain and sky. It asks for [`Scene::chores`], which the game's `work` does.
+pub struct Landscape {
+    /// With every known edit. Only the nearby columns are ever generated here.
+    land: Land,
+    order: Order,
+    estate: Estate,
+    lamplight: Lamplight,
+    tiles: Arc<[Tile]>,
+    /// The player's first, and then the far ends of portals.
+    foci: Vec<Focus>,
+    /// The chunks that `patches` was culled from.
+    eyes: Vec<IVec3>,
+    patches: Arc<[Listed]>,
+    /// Chunks whose blocks have changed since the last frame.
+    touched: BTreeSet<[i32; 3]>,
+    /// The last frame's, with its time.
+    air: (Air, f64),
 }
 
 impl Landscape {
-    pub(super) fn new(_seed: u64, _kind: WorldType, _scene: &mut Scene) -> Self {
-        Self { range: 8 }
+    /// A world without edits.
+    pub fn new(seed: u64, kind: WorldType, scene: &mut Scene) -> Self {
+        let quality = scene.quality;
+        Self {
+            land: Land::new(Terrain::new(seed, kind)),
+            order: Order::new(seed, kind),
+            estate: Estate::default(),
+            lamplight: Lamplight::default(),
+            tiles: parlor_voxels::tiles().into(),
+            foci: vec![Focus::player(
+                IVec2::MAX / 2,
+                quality.tier.detail(quality.distance),
+            )],
+            eyes: Vec::new(),
+            patches: Arc::new([]),
+            touched: BTreeSet::new(),
+            air: (Air::default(), scene.now),
+        }
     }
 
-    pub(super) fn set_edits(&mut self, _chunk: IVec3, _edits: &[(u16, Block)]) {}
-
-    pub(super) fn draw(&mut self, _eye: Place, _days: f64, scene: &mut Scene) {
-        scene.environment.sun = Colour::WHITE;
-        scene.environment.zenith = Colour::hex(0x4a_8fe0);
-        scene.environment.horizon = Colour::hex(0xc4_def5);
+    /// Replaces all of a chunk's edits, which are in the order of their indices.
+    pub fn set_edits(&mut self, chunk: IVec3, edits: &[(u16, Block)]) {
+        let known = self
+            .land
+            .edits_within(chunk.xz(), 1)
+            .find(|(at, _)| *at == chunk);
+        let known = known.map_or(&[][..], |(_, edits)| edits);
+        let lacks = |list: &[(u16, Block)], edit: &(u16, Block)| {
+            let place = list.binary_search_by_key(&edit.0, |held| held.0);
+            place.map(|place| list[place]) != Ok(*edit)
+        };
+        let added = edits.iter().filter(|edit| lacks(known, edit));
+        let changed = added.chain(known.iter().filter(|edit| lacks(edits, edit)));
+        let boxes = changed.map(|(index, _)| [position_of(chunk, *index); 2]);
+        let Some([low, high]) = boxes.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])])
+        else {
+            return;
+        };
+        self.land.set_edits(chunk, edits);
+        self.estate.outdate(low.xz(), high.xz());
+        self.lamplight.outdate(chunk);
+        let (first, last) = (chunk_of(low - 1), chunk_of(high + 1));
+        for (x, z) in (first.x..=last.x).flat_map(|x| (first.z..=last.z).map(move |z| (x, z))) {
+            self.touched.extend((first.y..=last.y).map(|y| [x, y, z]));
+        }
     }
 
-    pub(super) fn light(&mut self, _instances: &mut [Instance]) {}
+    /// Fills in the blocks and the environment. The scene's windows are there already.
+    pub fn draw(&mut self, eye: Place, days: f64, scene: &mut Scene) {
+        let eyes = viewpoints(eye, scene);
+        self.follow(&eyes, scene.quality.tier.detail(scene.quality.distance));
+        self.estate.receive();
+        self.mend(chunk_of(eyes[0]));
+        self.estate.ask(&self.order, &self.land, &mut scene.chores);
+
+        let eyes: Vec<_> = eyes.into_iter().map(chunk_of).collect();
+        if self.estate.take_change() || eyes != self.eyes {
+            let foci = self.foci.iter().map(|focus| focus.detail());
+            self.patches = self.estate.list(eyes.iter().copied().zip(foci));
+            self.eyes = eyes;
+        }
+        self.lamplight.begin_frame(self.eyes[0]);
+        let air;
+        (scene.environment, air) = sky::at(days, eye, scene.quality.effects.shadows);
+        let columns = (2 * usize::from(self.range()) + 2).pow(2) * 4 / 5;
+        scene.blocks = Some(Blocks {
+            air: self.breathe(air, eye, scene),
+            tiles: Arc::clone(&self.tiles),
+            patches: Arc::clone(&self.patches),
+            room: columns * COLUMN_ROOM + RING_ROOM,
+        });
+    }
+
+    /// Dims and tints things by the light that reaches them through the blocks.
+    pub(super) fn light(&mut self, instances: &mut [Instance]) {
+        for instance in instances {
+            if let Some(light) = self.lamplight.at(&mut self.land, block_at(instance.place)) {
+                lamplight::bathe(&mut instance.material, light);
+            }
+        }
+    }
 
     /// Chunks that are drawn in full detail, and so whose edits are needed.
     pub(super) fn range(&self) -> u8 {
-        self.range
+        self.foci[0].detail()
     }
+
+    fn follow(&mut self, eyes: &[IVec3], detail: u8) {
+        let (eye, centre) = (eyes[0].xz(), self.foci[0].centre);
+        let strayed = eye.chebyshev_distance(centre);
+        let centre = if strayed > SLACK { eye } else { centre };
+        let mut foci = vec![Focus::player(centre, detail)];
+        foci.extend(eyes[1..].iter().map(|end| Focus::portal(end.xz(), detail)));
+        if foci != self.foci {
+            self.estate.want(&foci);
+            self.foci = foci;
+            let column = eye >> 4;
+            (self.land).retain(|held| held.chebyshev_distance(column) <= NEARBY + 2);
+        }
+        if strayed > LEAP {
+            self.estate.lay_ground(eye, &self.order, &self.land);
+        }
+    }
+
+    fn mend(&mut self, eye: IVec3) {
+        let gap = |chunk: &IVec3| chunk.chebyshev_distance(eye);
+        let touched = std::mem::take(&mut self.touched)
+            .into_iter()
+            .map(IVec3::from);
+        let mut near: Vec<_> = touched.filter(|chunk| gap(chunk) <= NEARBY).collect();
+        near.sort_by_key(|chunk| chunk.distance_squared(eye));
+        for chunk in near.into_iter().take(MOST_MENDED) {
+            self.estate.mend(chunk, &mut self.land);
+        }
+    }
+
+    /// Adds what depends on the eye's surroundings. The haze draws back as the terrain arrives.
+    fn breathe(&mut self, mut air: Air, eye: Place, scene: &Scene) -> Air {
+        let (last, then) = self.air;
+        let eased = 1.0 - libm::expf((then - scene.now).min(0.0) as f32 * 3.0);
+        let (block, focus) = (block_at(eye), self.foci[0]);
+        let whole = (self.estate.whole_to().min(focus.reach()) - SIDE) as f32;
+        air.reach = (last.reach + (whole - last.reach) * eased).max(LEAST_REACH);
+        let light = self.lamplight.at(&mut self.land, block);
+        let shelter = light.map_or(last.shelter, |light| 1.0 - f32::from(light.sky) / 15.0);
+        air.shelter = last.shelter + (shelter - last.shelter) * eased;
+        let (here, above) = (self.land.block(block), self.land.block(block + IVec3::Y));
+        // A fluid's surface lies an eighth below the top of its block, or lower as it runs out.
+        let depth = 0.875 - f32::from(here.flow() % Block::FALLING) / 8.0;
+        let is_under = above.fluid().is_some() || eye.offset.y.rem_euclid(1.0) < depth;
+        if let Some(fluid) = here.fluid().filter(|_| is_under) {
+            sky::submerge(&mut air, fluid, &scene.environment);
+        }
+        self.air = (air, scene.now);
+        air
+    }
+}
+
+/// The blocks that the world is seen from: the eye's, and those before the far ends of near portals.
+fn viewpoints(eye: Place, scene: &Scene) -> Vec<IVec3> {
+    let gap = |from: Place| from.seen_from(eye).map_or(f32::MAX, Vec3::length);
+    let windows = scene.windows.iter();
+    let mut near: Vec<_> = windows
+        .filter(|window| gap(window.passage.from) < PORTAL_REACH)
+        .collect();
+    if near.len() > MOST_PORTALS {
+        near.sort_by_key(|window| gap(window.passage.from).to_bits());
+    }
+    let ends = near.into_iter().take(MOST_PORTALS).map(|window| {
+        window.passage.to + window.passage.turn * (window.rotation * Vec3::NEG_Z) * 0.5
+    });
+    [eye].into_iter().chain(ends).map(block_at).collect()
 }

@@ -1,0 +1,275 @@
+//! The voxel world's real terrain: its budgets, its seams, and how each country looks.
+
+use crate::studio::{Studio, difference};
+use glam::{IVec2, IVec3, Quat, Vec2, Vec3};
+use parlor_play::Game;
+use parlor_render::{Picture, Viewport};
+use parlor_scene::{Buffer, Camera, Colour, Distance, Frustum, Quality, Tier, Window};
+use parlor_space::{Passage, Place};
+use parlor_voxel::{Landscape, Voxel};
+use parlor_voxels::{Biome, Block, SEA, Terrain, WorldType};
+use std::f32::consts::{FRAC_PI_2, PI};
+use std::sync::Arc;
+
+const SEED: u64 = 7;
+const MORNING: f64 = 0.22;
+const MIDNIGHT: f64 = 0.86;
+const BIOMES: [Biome; 8] = [
+    Biome::Ocean,
+    Biome::River,
+    Biome::Beach,
+    Biome::Plains,
+    Biome::Forest,
+    Biome::Desert,
+    Biome::Snow,
+    Biome::Mountains,
+];
+
+struct Tour {
+    studio: Studio,
+    landscape: Landscape,
+    eye: Place,
+}
+
+/// A place that is well within a country, at the height of an eye on its ground or water.
+fn find(biome: Biome) -> Vec3 {
+    let terrain = Terrain::new(SEED, WorldType::Generated);
+    let margin = if matches!(biome, Biome::River | Biome::Beach) {
+        2
+    } else {
+        50
+    };
+    let ways = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+    let spiral =
+        (0..40_000).map(|step| Vec2::from_angle(step as f32 * 2.4) * (step as f32).sqrt() * 30.0);
+    let is_within = |at: &IVec2| {
+        ways.iter()
+            .all(|way| terrain.survey(at + way * margin).biome == biome)
+    };
+    let at = spiral
+        .map(|at| at.as_ivec2())
+        .find(is_within)
+        .expect("every country is somewhere");
+    IVec3::new(at.x, terrain.survey(at).height.max(SEA), at.y).as_vec3() + Vec3::new(0.5, 1.62, 0.5)
+}
+
+impl Tour {
+    fn new(tier: Tier, kind: WorldType) -> Self {
+        let mut studio = Studio::new();
+        studio.scene.quality = Quality::of(tier);
+        Self {
+            landscape: Landscape::new(SEED, kind, &mut studio.scene),
+            studio,
+            eye: Place::ORIGIN,
+        }
+    }
+
+    /// Goes there, and waits for all of the terrain.
+    fn visit(&mut self, eye: Place, days: f64) {
+        let scene = &mut self.studio.scene;
+        (self.eye, scene.origin) = (eye, eye.cell_centre());
+        loop {
+            let before = scene.blocks.take().map(|blocks| blocks.patches);
+            scene.now += 64.0;
+            self.landscape.draw(eye, days, scene);
+            let after = &scene.blocks.as_ref().unwrap().patches;
+            if scene.chores.is_empty() && before.is_some_and(|before| Arc::ptr_eq(&before, after)) {
+                return;
+            }
+            for chore in scene.chores.drain(..) {
+                let output = Voxel::work(&chore.input);
+                chore.finish(output);
+            }
+        }
+    }
+
+    fn camera(&self, [yaw, pitch]: [f32; 2], half: Vec2) -> Camera {
+        let frustum = Frustum {
+            left: -half.x,
+            right: half.x,
+            down: -half.y,
+            up: half.y,
+        };
+        Camera {
+            place: self.eye,
+            rotation: Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch),
+            projection: frustum.projection(),
+        }
+    }
+
+    fn shoot(&mut self, heading: [f32; 2], width: u32) -> Picture {
+        let (camera, size) = (
+            self.camera(heading, Vec2::new(1.12, 0.63)),
+            [width, width * 9 / 16],
+        );
+        self.studio.shoot_into(size, &[(camera, whole(size))])
+    }
+
+    /// Two eyes that each see 100° across.
+    fn shoot_in_stereo(&mut self, yaw: f32) {
+        let head = self.camera([yaw, -0.1], Vec2::splat(1.19));
+        let eye = |side: f32| Camera {
+            place: head.place + head.rotation * Vec3::X * side,
+            ..head
+        };
+        self.studio.shoot(&[eye(-0.032), eye(0.032)]);
+    }
+}
+
+fn is_full() -> bool {
+    std::env::var_os("PARLOR_FULL").is_some()
+}
+
+#[test]
+fn a_headset_keeps_its_budgets_in_each_country_and_with_portals_in_view() {
+    let mut tour = Tour::new(Tier::Headset, WorldType::Generated);
+    let empty = {
+        tour.studio.shoot(&[tour.camera([0.0; 2], Vec2::ONE); 2]);
+        tour.studio.drawn.memory
+    };
+    let mut memory = None;
+    for biome in BIOMES
+        .into_iter()
+        .filter(|biome| is_full() || *biome == Biome::Forest)
+    {
+        for lift in [0.0, 25.0] {
+            tour.visit(Place::at(find(biome) + Vec3::Y * lift), MORNING);
+            for yaw in [0.8, 0.8 + PI] {
+                tour.shoot_in_stereo(yaw);
+                let drawn = &tour.studio.drawn;
+                println!("{biome:?}, {lift} m up: {drawn:?}");
+                assert!(
+                    drawn.draws <= 60 && drawn.triangles / 2 <= 300_000 && drawn.traffic <= 48.0
+                );
+                assert_eq!(
+                    *memory.get_or_insert(drawn.memory),
+                    drawn.memory,
+                    "nothing is made in play"
+                );
+            }
+        }
+    }
+    // The rest of a frame at a headset's size is held to 160 MB.
+    assert!(memory.unwrap() - empty < 48_000_000);
+
+    let ends = [-3.0, 3.0].map(|z| tour.eye + Vec3::Z * z);
+    for (index, yaw) in [0.0, PI].into_iter().enumerate() {
+        tour.studio.scene.windows.push(Window {
+            passage: Passage {
+                from: ends[index],
+                to: ends[1 - index],
+                turn: Quat::IDENTITY,
+            },
+            rotation: Quat::from_rotation_y(yaw),
+            half_size: Vec2::new(0.5, 1.0),
+            colour: Colour::WHITE,
+        });
+    }
+    tour.visit(tour.eye, MORNING);
+    tour.shoot_in_stereo(0.0);
+    let drawn = &tour.studio.drawn;
+    println!("With portals: {drawn:?}");
+    assert!(drawn.windows == 4 && drawn.draws <= 100 && drawn.triangles / 2 <= 300_000);
+}
+
+#[test]
+fn no_sky_shows_through_the_ground_between_rings_and_culling_changes_no_pixel() {
+    let mut tour = Tour::new(Tier::Headset, WorldType::Generated);
+    tour.studio.scene.quality.distance = Distance::Near;
+    let peak = find(Biome::Mountains);
+    tour.visit(Place::at(peak.with_y(250.0)), MORNING);
+    // From up here, everything more than 40° below the level is ground.
+    for yaw in [0.3, 0.3 + FRAC_PI_2, 0.3 + PI, 0.3 - FRAC_PI_2] {
+        let camera = tour.camera([yaw, -1.05], Vec2::new(0.4, 0.3));
+        let mut shoot = |buffer, culling| {
+            let quality = &mut tour.studio.scene.quality;
+            (quality.buffer, quality.effects.culling) = (buffer, culling);
+            let size = [320, 240];
+            tour.studio
+                .shoot_into(size, &[(camera, whole(size))])
+                .pixels
+        };
+        let colours = shoot(Some(Buffer::Colour), true);
+        assert_eq!(colours.iter().filter(|pixel| **pixel == [0; 3]).count(), 0);
+        assert!(yaw != 0.3 || shoot(Some(Buffer::Colour), false) == colours);
+    }
+}
+
+#[test]
+fn a_million_blocks_out_looks_as_the_origin_does() {
+    let pictures = [0, 1_000_000 / 128 * 128].map(|far: i32| {
+        let mut tour = Tour::new(Tier::Headset, WorldType::Flat);
+        tour.studio.scene.quality.distance = Distance::Near;
+        let names = ["glass", "water", "torch", "oak_leaves", "stone"];
+        let edits = (0..)
+            .zip(names)
+            .map(|(x, name)| (x * 32 + 512, Block::named(name).unwrap()));
+        (tour.landscape).set_edits(IVec3::new(far, 0, -far) / 16, &Vec::from_iter(edits));
+        tour.visit(
+            Place::at(IVec3::new(far, 0, -far).as_vec3()) + Vec3::new(4.3, 1.62, 7.1),
+            MORNING,
+        );
+        tour.shoot([0.1, -0.2], 320).pixels
+    });
+    assert!(pictures[0] == pictures[1]);
+}
+
+/// With `PARLOR_PICTURES`, it leaves them to be looked at.
+#[test]
+fn each_country_is_bright_by_day_and_dim_but_not_black_by_night() {
+    let folder = std::env::var_os("PARLOR_PICTURES").map(std::path::PathBuf::from);
+    let tier = if is_full() {
+        Tier::Desktop
+    } else {
+        Tier::Headset
+    };
+    let mut tour = Tour::new(tier, WorldType::Generated);
+    tour.studio.scene.quality.distance = Distance::Near;
+    for biome in BIOMES
+        .into_iter()
+        .filter(|biome| is_full() || *biome == Biome::River)
+    {
+        let pictures = [("day", MORNING), ("night", MIDNIGHT)].map(|(hour, days)| {
+            tour.visit(Place::at(find(biome) + Vec3::Y * 12.0), days);
+            let picture = tour.shoot([-1.9, -0.15], if is_full() { 800 } else { 240 });
+            if let Some(folder) = &folder {
+                keep(
+                    &folder.join(format!("{biome:?}-{hour}.png").to_lowercase()),
+                    &picture,
+                );
+            }
+            picture.pixels
+        });
+        let [day, night] = pictures.each_ref().map(|pixels| {
+            let ground = pixels[pixels.len() / 2..].as_flattened();
+            ground.iter().map(|part| usize::from(*part)).sum::<usize>() / ground.len()
+        });
+        assert!(
+            day > 60 && night > 10 && night < day * 2 / 3,
+            "{biome:?}: {day}, {night}"
+        );
+        assert!(difference(&pictures[0], &pictures[1]) > 0.9);
+    }
+}
+
+fn keep(file: &std::path::Path, picture: &Picture) {
+    let mut encoder = png::Encoder::new(
+        std::fs::File::create(file).unwrap(),
+        picture.width,
+        picture.height,
+    );
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header().unwrap();
+    writer
+        .write_image_data(picture.pixels.as_flattened())
+        .unwrap();
+}
+
+const fn whole([width, height]: [u32; 2]) -> Viewport {
+    Viewport {
+        x: 0,
+        y: 0,
+        width,
+        height,
+    }
+}
