@@ -16,6 +16,7 @@ mod shell;
 mod solo;
 mod speakers;
 mod window;
+mod worlds;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Parser;
@@ -55,6 +56,9 @@ struct Flags {
     /// Watch a recording with a free camera, and check that it plays to the same state hash
     #[arg(long, value_name = "FILE", conflicts_with_all = ["link", "offline", "game", "seed", "test_card"])]
     replay: Option<PathBuf>,
+    /// Add the world in this file to your own, and play it: an exported one, or a build
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["replay", "game", "seed", "spectate"])]
+    import: Option<PathBuf>,
     /// The settings' file [default: settings.toml in the user's folder for settings]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
@@ -158,7 +162,13 @@ fn run(flags: Flags) -> Result<()> {
     catalogue
         .find(game.as_deref())
         .map_err(|reason| anyhow!(reason))?;
-    let mode = match (flags.test_card, flags.offline || flags.replay.is_some()) {
+    let imported = flags
+        .import
+        .as_ref()
+        .map(|file| worlds::import(file, &catalogue));
+    let destination = imported.transpose()?.unwrap_or(destination);
+    let is_local = flags.offline || flags.replay.is_some() || flags.import.is_some();
+    let mode = match (flags.test_card, is_local) {
         (true, _) => Mode::TestCard,
         _ if flags.showroom => Mode::Showroom,
         (_, true) => Mode::Offline,
@@ -190,7 +200,9 @@ fn run(flags: Flags) -> Result<()> {
         only: flags.transport,
         known,
     };
-    let mut rooms = solo::Rooms::new(catalogue.clone(), flags.seed);
+    // A script gets the same room each time, and takes no world from a player.
+    let keeps_worlds = flags.frames.is_none() || flags.import.is_some();
+    let mut rooms = solo::Rooms::new(catalogue.clone(), flags.seed, keeps_worlds);
     flags
         .replay
         .iter()

@@ -5,10 +5,11 @@ use crate::clipboard::Clipboard;
 use crate::hosting::Hosting;
 use crate::settings::SettingsFile;
 use crate::solo::{Rooms, Verdict};
+use crate::worlds;
 use parlor_client::{App, Errand, LinkEvent, Request, Start, Venue};
 use parlor_link::{Address, DialError, KnownServers, Link, dial};
 use parlor_play::Catalogue;
-use parlor_protocol::{Packet, Transport};
+use parlor_protocol::{Exchange, Packet, Transport, Turn};
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -21,8 +22,6 @@ use tokio::task::JoinSet;
 const PUMP: Duration = Duration::from_millis(8);
 /// How long quitting waits for the server to hear that the seat is free.
 const GOODBYE: Duration = Duration::from_secs(1);
-/// How long the menus wait for a server that has been reached.
-const ANSWER: Duration = Duration::from_secs(8);
 
 /// How to reach a room.
 pub(crate) struct Route {
@@ -58,7 +57,7 @@ impl Player {
         catalogue: Catalogue,
         start: Start,
         route: Route,
-        rooms: Rooms,
+        mut rooms: Rooms,
         mut settings: Option<SettingsFile>,
     ) -> std::io::Result<Self> {
         let mut app = App::new(catalogue, start, 0.0);
@@ -67,6 +66,7 @@ impl Player {
             hosts: crate::key::load().ok().map(|key| key.for_host("localhost")),
             exit: Some("Quit"),
             clipboard: true,
+            keeps_worlds: rooms.scribes.is_some(),
         };
         settings
             .iter_mut()
@@ -84,9 +84,11 @@ impl Player {
         let thread = std::thread::Builder::new()
             .name("link".to_owned())
             .spawn(move || {
-                runtime.block_on(keep_link(&linked, rooms, &route, settings));
+                runtime.block_on(keep_link(&linked, &mut rooms, &route, settings));
                 // A name that is still being looked up is not worth waiting for.
                 runtime.shutdown_background();
+                // Only now has every local room gone, whose last saves this waits for.
+                drop(rooms);
             })?;
         Ok(Self {
             shared,
@@ -121,17 +123,25 @@ fn open<'a>(route: &'a Route, account: &Account) -> Opening<'a> {
     Box::pin(async move { dial(&address, route.only, &route.known).await })
 }
 
-async fn enquire(opening: Opening<'_>, question: Packet) -> Result<Packet, String> {
+async fn enquire(opening: Opening<'_>, mut exchange: Exchange) -> Result<Packet, String> {
     let mut link = opening.await.map_err(|error| error.to_string())?;
-    link.outbox.send(question);
-    let answer = tokio::time::timeout(ANSWER, link.inbox.next()).await;
-    let answer = answer.map_err(|_| "the server did not answer")?;
-    answer.map_err(|closed| closed.to_string())
+    let mut turn = Turn::Send(exchange.question.clone());
+    loop {
+        match turn {
+            Turn::Send(packet) => link.outbox.send(packet),
+            Turn::Answer(answer) => return Ok(answer),
+        }
+        let patience = Duration::from_secs(exchange.patience_seconds());
+        let heard = tokio::time::timeout(patience, link.inbox.next()).await;
+        let heard = heard.map_err(|_| "the server did not answer")?;
+        let heard = exchange.hear(heard.map_err(|closed| closed.to_string())?);
+        turn = heard.map_err(|fault| format!("the server sent a {fault}"))?;
+    }
 }
 
 async fn keep_link(
     shared: &Shared,
-    mut rooms: Rooms,
+    rooms: &mut Rooms,
     route: &Route,
     mut settings: Option<SettingsFile>,
 ) {
@@ -141,6 +151,7 @@ async fn keep_link(
     let mut enquiring: Option<Enquiring<'_>> = None;
     let mut account = Account::default();
     let mut closing = JoinSet::new();
+    let mut chores = JoinSet::<worlds::Sequel>::new();
     let mut clipboard = Clipboard::default();
     let mut timer = tokio::time::interval(PUMP);
     timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
@@ -149,6 +160,10 @@ async fn keep_link(
         let event = tokio::select! {
             _ = timer.tick() => None,
             Some(_) = closing.join_next() => None,
+            Some(Ok(sequel)) = chores.join_next() => {
+                shared.with(|app, _| sequel(app));
+                None
+            }
             () = shared.quit.notified() => {
                 quitting = true;
                 None
@@ -190,7 +205,18 @@ async fn keep_link(
             }
             std::iter::from_fn(|| app.poll_request()).collect()
         });
+        let catalogue = rooms.catalogue.clone();
         match shared.with(|app, _| app.poll_errand()) {
+            Some(Errand::Chore(chore)) => {
+                drop(chores.spawn_blocking(move || worlds::run(chore, &catalogue)))
+            }
+            Some(Errand::PickFile) => {
+                drop(chores.spawn_blocking(move || worlds::offer_files(&catalogue)))
+            }
+            Some(Errand::ReadFile(name)) => drop(chores.spawn_blocking(|| worlds::read_file(name))),
+            Some(Errand::SaveFile(stem, file)) => {
+                drop(chores.spawn_blocking(move || worlds::save_file(&stem, &file)))
+            }
             Some(Errand::Enquire(question)) => {
                 enquiring = Some(Box::pin(enquire(open(route, &account), question)))
             }
@@ -228,4 +254,6 @@ async fn keep_link(
         }
     }
     let _ = tokio::time::timeout(GOODBYE, closing.join_all()).await;
+    // An export that is being written is finished.
+    while chores.join_next().await.is_some() {}
 }

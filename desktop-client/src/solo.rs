@@ -1,5 +1,6 @@
 //! What a local room does: it plays, perhaps into a recording, or it shows one.
 
+use crate::worlds::Scribes;
 use anyhow::{Context, Result, anyhow, ensure};
 use parlor_link::{Link, Reel, local};
 use parlor_play::{Catalogue, Playback, Solo};
@@ -13,7 +14,9 @@ pub(crate) type Verdict = Arc<OnceLock<Result<String, String>>>;
 
 /// Opens local rooms. Only the first is recorded, or is a replay.
 pub(crate) struct Rooms {
-    catalogue: Catalogue,
+    pub(crate) catalogue: Catalogue,
+    /// Unless worlds are kept only in memory.
+    pub(crate) scribes: Option<Scribes>,
     seed: Option<u64>,
     replay: Option<Solo>,
     reel: Option<(PathBuf, Reel)>,
@@ -21,9 +24,10 @@ pub(crate) struct Rooms {
 }
 
 impl Rooms {
-    pub(crate) fn new(catalogue: Catalogue, seed: Option<u64>) -> Self {
+    pub(crate) fn new(catalogue: Catalogue, seed: Option<u64>, keeps_worlds: bool) -> Self {
         Self {
             catalogue,
+            scribes: keeps_worlds.then(Scribes::default),
             seed,
             replay: None,
             reel: None,
@@ -61,7 +65,11 @@ impl Rooms {
                 .map_or(0, |since| since.as_nanos() as u64)
         };
         let fresh = || Solo::new(self.catalogue.clone(), self.seed.unwrap_or_else(any_seed));
-        let solo = self.replay.take().unwrap_or_else(fresh);
+        let mut solo = self.replay.take().unwrap_or_else(fresh);
+        let scribe = self.scribes.as_mut().map(|it| it.start(self.seed));
+        if scribe.is_some() {
+            solo = solo.keeping_worlds(None);
+        }
         let (mut reel, verdict) = (self.reel.take(), Arc::clone(&self.verdict));
         local(
             if reel.is_some() {
@@ -70,6 +78,7 @@ impl Rooms {
                 solo
             },
             move |solo| {
+                scribe.iter().for_each(|scribe| scribe.attend(solo));
                 if let Some(outcome) = solo.outcome() {
                     verdict.get_or_init(|| outcome.clone());
                 }

@@ -226,6 +226,7 @@ impl NewRoom {
             seed: field(self.seed, "seed must be a whole number from 0 to 2^64 - 1")?,
             capacity: field(self.capacity, &seats)?,
             options: options.unwrap_or_default().into(),
+            ..Wish::default()
         })
     }
 }

@@ -21,6 +21,17 @@ struct Kind {
 /// The first to claim a file has it.
 const KINDS: &[Kind] = &[
     Kind {
+        claims: |file, bytes| parlor_worlds::World::claims(&file.to_string_lossy(), bytes),
+        describe: |_, bytes| {
+            let read = parlor_worlds::World::import(&parlor_catalogue::catalogue(), "", bytes);
+            let (world, survey) = read.map_err(anyhow::Error::msg)?;
+            Ok(format!(
+                "It is the {} world “{}”: {}.",
+                world.game, world.name, survey.about
+            ))
+        },
+    },
+    Kind {
         claims: |file, bytes| {
             bytes.starts_with(b"SQLite format 3")
                 || file.extension().is_some_and(|ending| ending == "db")

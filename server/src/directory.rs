@@ -36,6 +36,8 @@ pub(crate) struct Wish {
     pub(crate) seed: Option<u64>,
     pub(crate) capacity: Option<u16>,
     pub(crate) options: Vec<u8>,
+    /// What its game finds saved.
+    pub(crate) saves: parlor_play::Parts,
 }
 
 /// A room's name as it is kept. A blank one is none.
@@ -224,7 +226,7 @@ impl Directory {
         if !storage.make_room(MAX_ROOMS).await? {
             return Err(CreateError::Full);
         }
-        while !storage.add_rooms(std::slice::from_ref(&stored)).await? {
+        while !storage.add_room(&stored, &wish.saves).await? {
             stored.code = RoomCode::from_random(random_number());
         }
         self.asleep(&stored)

@@ -3,14 +3,20 @@
 use crate::Host;
 use crate::access;
 use crate::directory::{CreateError, Listing, Wish, room_name};
+use crate::worlds::{self, Line};
 use parlor_protocol::{
     Cause, Destination, Enquiry, Farewell, Lane, Packet, RoomCard, ServerMessage, encode,
 };
 use std::cmp::Reverse;
 use std::net::IpAddr;
 
-pub(crate) async fn answer(host: &Host, enquiry: Enquiry, client: IpAddr) -> Packet {
-    let listings = match look_up(host, client, enquiry).await {
+pub(crate) async fn answer(
+    host: &Host,
+    enquiry: Enquiry,
+    client: IpAddr,
+    line: Line<'_>,
+) -> Packet {
+    let listings = match look_up(host, client, enquiry, line).await {
         Ok(listings) => listings,
         Err(farewell) => return farewell.into(),
     };
@@ -26,7 +32,12 @@ pub(crate) async fn answer(host: &Host, enquiry: Enquiry, client: IpAddr) -> Pac
     Packet::new(Lane::Ordered, encode(&answer))
 }
 
-async fn look_up(host: &Host, client: IpAddr, enquiry: Enquiry) -> Result<Vec<Listing>, Farewell> {
+async fn look_up(
+    host: &Host,
+    client: IpAddr,
+    enquiry: Enquiry,
+    line: Line<'_>,
+) -> Result<Vec<Listing>, Farewell> {
     Ok(match enquiry {
         Enquiry::Listed => host.rooms.listed().await,
         Enquiry::Find(code) => {
@@ -37,26 +48,41 @@ async fn look_up(host: &Host, client: IpAddr, enquiry: Enquiry) -> Result<Vec<Li
             name,
             listed,
             options,
+            seed,
         } => {
             let wish = Wish {
                 game: Some(game),
                 name: room_name(&name).map_err(|reason| Farewell::new(Cause::Unknown, reason))?,
                 listed,
                 options,
+                seed,
                 ..Wish::default()
             };
             access::allow_room(host, client).await?;
-            vec![host.rooms.create(wish).await.map_err(|error| {
-                let cause = match error {
-                    CreateError::Invalid(_) => Cause::Unknown,
-                    CreateError::Crashed(_) => Cause::Crashed,
-                    CreateError::Full => Cause::Full,
-                    CreateError::Storage(_) => Cause::Storage,
-                };
-                Farewell::new(cause, error.to_string())
-            })?]
+            vec![host.rooms.create(wish).await?]
+        }
+        Enquiry::Upload { size, listed } => {
+            access::allow_room(host, client).await?;
+            vec![worlds::upload(host, line, size, listed).await?]
+        }
+        Enquiry::Download { code, game, key } => {
+            let room = access::find_room(host, client, &Destination::Room(code)).await?;
+            worlds::download(host, line, &room, game, key).await?;
+            vec![room]
         }
     })
+}
+
+impl From<CreateError> for Farewell {
+    fn from(error: CreateError) -> Self {
+        let cause = match error {
+            CreateError::Invalid(_) => Cause::Unknown,
+            CreateError::Crashed(_) => Cause::Crashed,
+            CreateError::Full => Cause::Full,
+            CreateError::Storage(_) => Cause::Storage,
+        };
+        Self::new(cause, error.to_string())
+    }
 }
 
 fn card(listing: Listing) -> RoomCard {

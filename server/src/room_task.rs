@@ -44,7 +44,7 @@ const FORMER_CODES: usize = 4;
 
 pub(crate) enum Mail {
     /// With the stored password that the greeting's has been found to be.
-    Hello(Caller, Hello, Option<String>, Outbox),
+    Hello(Caller, Box<Hello>, Option<String>, Outbox),
     Packet(ConnectionId, Packet),
     /// No more will come from this connection, perhaps because it broke the rules.
     Ended(ConnectionId, Option<Fault>),

@@ -3,6 +3,7 @@
 use crate::access::{self, Deed, Hold};
 use crate::directory::Awake;
 use crate::room_task::Mail;
+use crate::worlds::Line;
 use crate::{Host, PATIENCE, enquiries, passwords};
 use parlor_link::{Allowance, Closed, Inbox, Link, Mover, Outbox};
 use parlor_play::ConnectionId;
@@ -79,14 +80,18 @@ async fn serve(host: &Host, mut caller: Caller, link: Link) {
         .await;
     match greeted.unwrap_or_else(|| Err(Some(shutdown()))) {
         Ok(Opening::Enquiry(enquiry)) => {
-            outbox.send(enquiries::answer(host, enquiry, caller.client).await);
+            let line = Line {
+                outbox: &outbox,
+                inbox: &mut inbox,
+            };
+            outbox.send(enquiries::answer(host, enquiry, caller.client, line).await);
             drop(outbox);
         }
         Ok(Opening::Greeting(hello, proof, room)) => {
             let connection = caller.connection;
             match room.reserve().await {
                 Ok(permit) => {
-                    permit.send(Mail::Hello(caller, hello, proof, outbox));
+                    permit.send(Mail::Hello(caller, Box::new(hello), proof, outbox));
                     relay(host, connection, &mut inbox, &room).await;
                 }
                 Err(_) => dismiss(

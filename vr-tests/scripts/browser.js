@@ -63,6 +63,11 @@ const commands = {
   mouse: ({ action, x, y }) => page.mouse[action](x, y),
   touch: ({ type, points }) => devtools.send("Input.dispatchTouchEvent", { type, touchPoints: points }),
   devtools: ([method, parameters]) => devtools.send(method, parameters),
+  // From now on, a download is saved as this file, and a file chooser is given it.
+  exchange(path) {
+    page.on("download", (download) => download.saveAs(path));
+    page.on("filechooser", (chooser) => chooser.setFiles(path));
+  },
   resize: (size) => page.setViewportSize(size),
   screenshot: async (path) => void (await page.screenshot({ path })),
   complaints: () => complaints,

@@ -81,6 +81,7 @@ fn rules_and_scenes_know_no_socket_no_gpu_and_no_shell() {
         "parlor-scene",
         "parlor-sound",
         "parlor-voxels",
+        "parlor-worlds",
     ];
     for name in workspace.games.iter().map(String::as_str).chain(pure) {
         workspace.assert_never_reaches(

@@ -2,7 +2,7 @@
 
 use super::sqlite::{Query, Row};
 use super::{DAY, Result, Storage, now, unreadable};
-use parlor_play::Charter;
+use parlor_play::{Charter, Parts};
 use parlor_protocol::{RoomCode, Setup};
 use sqlx::{Row as _, query};
 
@@ -98,6 +98,18 @@ impl Storage {
     pub(crate) async fn add_rooms(&self, rooms: &[StoredRoom]) -> Result<bool> {
         let insertions = rooms.iter().map(StoredRoom::insertion).collect();
         Ok(self.write(insertions).await? > 0)
+    }
+
+    /// Adds a room together with its game's saves, and says whether its code was free.
+    pub(crate) async fn add_room(&self, room: &StoredRoom, saves: &Parts) -> Result<bool> {
+        let save = |(key, bytes): (&String, &Vec<u8>)| {
+            query("INSERT INTO saves (room, game, key, bytes) SELECT id, game, $2, $3 FROM rooms WHERE id = $1")
+                .bind(room.id.0)
+                .bind(key.clone())
+                .bind(bytes.clone())
+        };
+        let insertions = [room.insertion()].into_iter().chain(saves.iter().map(save));
+        Ok(self.write(insertions.collect()).await? > 0)
     }
 
     pub(crate) async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>> {

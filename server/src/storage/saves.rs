@@ -1,7 +1,7 @@
 //! Games' saves: bytes by room, game and key.
 
 use super::{Result, RoomId, Storage};
-use parlor_play::Batch;
+use parlor_play::{Batch, Parts};
 use sqlx::{Row, query};
 
 impl Storage {
@@ -14,6 +14,25 @@ impl Storage {
         let select = query("SELECT bytes FROM saves WHERE room = $1 AND game = $2 AND key = $3");
         let rows = self.read(select.bind(room.0).bind(game).bind(key)).await?;
         Ok(rows.first().map(|row| row.try_get(0)).transpose()?)
+    }
+
+    /// All that a game has saved in a room, unless that is over `most` bytes.
+    pub(crate) async fn saves(
+        &self,
+        room: RoomId,
+        game: &str,
+        most: usize,
+    ) -> Result<Option<Parts>> {
+        let of_game = |sql: &'static str| query(sql).bind(room.0).bind(game);
+        let size =
+            "SELECT COALESCE(SUM(LENGTH(bytes)), 0) FROM saves WHERE room = $1 AND game = $2";
+        if self.read(of_game(size)).await?[0].try_get::<i64, _>(0)? > most as i64 {
+            return Ok(None);
+        }
+        let select = of_game("SELECT key, bytes FROM saves WHERE room = $1 AND game = $2");
+        let rows = self.read(select).await?.into_iter();
+        let parts = rows.map(|row| Ok((row.try_get(0)?, row.try_get(1)?)));
+        parts.collect::<Result<_>>().map(Some)
     }
 
     pub(crate) async fn save(&self, room: RoomId, game: &str, batch: Batch) -> Result<()> {

@@ -20,6 +20,7 @@ fn bytes(enquiry: &Enquiry) -> Vec<u8> {
 
 fn create(game: &str, name: &str, listed: bool, options: &str) -> Vec<u8> {
     bytes(&Enquiry::Create {
+        seed: None,
         game: game.to_owned(),
         name: name.to_owned(),
         listed,

@@ -20,3 +20,4 @@ mod sign_in;
 mod stand;
 mod storage;
 mod trust;
+mod worlds;

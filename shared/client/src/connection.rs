@@ -146,6 +146,9 @@ impl Connection {
         };
         match connection.start.mode {
             Mode::Online => connection.enter(State::Dialling, Request::Dial),
+            Mode::Offline if matches!(connection.start.destination, Destination::Local { .. }) => {
+                connection.enter(State::Dialling, Request::OpenLocal);
+            }
             Mode::Offline => connection.go_local(),
             Mode::TestCard | Mode::Showroom => {}
         }
@@ -225,6 +228,10 @@ impl Connection {
         self.last_seated = self.now;
         self.cause.clear();
         self.enter(State::Dialling, Request::Dial);
+    }
+
+    pub(crate) fn key(&self) -> PlayerKey {
+        self.start.key
     }
 
     /// For the seats that are taken from now on, since each server knows the player by another.

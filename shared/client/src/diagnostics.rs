@@ -59,6 +59,7 @@ impl Record {
             "version": env!("CARGO_PKG_VERSION"),
             "game": seat.game().map(|game| game.name),
             "room": seat.held().map(|(code, _)| code.to_string()),
+            "world": seat.kept_in,
             "link": badge.transport.map_or(unseated, |transport| transport.name()),
             "ping_ms": badge.round_trip.map(|seconds| (seconds * 1000.0).round()),
             "trouble": trouble.as_ref().map(|trouble| &trouble.detail),

@@ -17,6 +17,7 @@ mod settings;
 mod stick;
 mod taps;
 mod wiring;
+mod worlds;
 
 pub use rooms::{Errand, Venue};
 pub(crate) use taps::Taps;
@@ -32,6 +33,7 @@ use layout::{Frame, Header, Layout, Placed, wrapped};
 use page::{Deed, Knob, Look, Screen};
 use parlor_protocol::{Destination, Enquiry, RoomCode};
 use parlor_scene::{Cue, Kit};
+use parlor_worlds::Chore;
 use rooms::{Purpose, Rooms};
 
 /// What the menus show and change.
@@ -70,6 +72,7 @@ pub(crate) struct Menu {
     pub(crate) kit: Option<Kit>,
     /// What the picker is narrowed by.
     search: String,
+    worlds: worlds::Worlds,
     /// While frames are for a headset.
     reach: Option<reach::Reach>,
     /// Choices so far, and those that the player has heard and felt.
@@ -113,6 +116,7 @@ impl Menu {
                 .map(|kit| kit::picker(kit, &self.search, &visit.focus, wide))
                 .unwrap_or_default(),
             Screen::Tools => self.kit.as_ref().map(kit::tools).unwrap_or_default(),
+            Screen::Worlds(drawer) => context.drawer(drawer, &self.worlds, &self.draft, wide),
             Screen::Sections => settings::sections(wide),
             Screen::Section(section) => context.section(section),
             Screen::Typing(_) => self.typist.page(),
@@ -269,6 +273,7 @@ impl Menu {
                 self.go_back_to(0);
             }
             Deed::Use(power) => self.use_power(power, context),
+            Deed::World(task) => self.do_task(task, context),
             Deed::Refresh => self.rooms.ask(&Enquiry::Listed, Purpose::Browse),
             Deed::Join(code) => self.join(code, context),
             // A second press while the server is being asked must not make a second room.
@@ -307,6 +312,12 @@ impl Menu {
             (Screen::Invite, Some(code)) => self.rooms.ask(&Enquiry::Find(code), Purpose::Invite),
             (Screen::Picker, _) => self.search.clear(),
             (Screen::Typing(Subject::Search), _) => self.typist = self.search_typist(),
+            (Screen::Worlds(worlds::Drawer::All), _) => self.order(Chore::List),
+            (Screen::Typing(Subject::Seed), _) => self.typist = self.draft.seed_typist(),
+            (Screen::Typing(Subject::WorldName(world)), _) => {
+                let most = Enquiry::MAX_NAME_CHARACTERS;
+                self.typist = Typist::words("The world's name", self.worlds.name(world), most);
+            }
             (Screen::Typing(Subject::Code), _) => self.typist = Typist::code(),
             (Screen::Typing(Subject::Password), _) => {
                 self.typist = Typist::password("Room password")
@@ -335,6 +346,10 @@ impl Menu {
                 return self.finish_password(subject, context);
             }
             Some(Screen::Typing(Subject::Search)) => self.search_for(text),
+            Some(Screen::Typing(Subject::Seed)) => self.draft.seed = text,
+            Some(Screen::Typing(Subject::WorldName(world))) => {
+                self.order(Chore::Rename(world, text))
+            }
             Some(Screen::Typing(Subject::RoomName)) => self.draft.name = text,
             Some(Screen::Typing(Subject::Setting(index))) => context.set_text(index, text),
             _ => {

@@ -30,15 +30,18 @@ pub fn local(mut solo: Solo, mut attend: impl FnMut(&mut Solo) + Send + 'static)
                 let _ = sender.send(Ok(packet)).await;
             }
             tokio::select! {
-                packet = backlog.next(&[Lane::Ordered, Lane::Latest]) => solo.handle_packet(&packet?.into()),
+                packet = backlog.next(&[Lane::Ordered, Lane::Latest]) => match packet {
+                    Some(packet) => solo.handle_packet(&packet.into()),
+                    None => break,
+                },
                 Some(Ok(reply)) = jobs.join_next() => solo.handle_reply(reply),
                 () = tokio::time::sleep(wait) => {}
             }
         }
+        solo.close();
+        attend(&mut solo);
     };
-    let writer = tokio::spawn(async {
-        let _: Option<()> = room.await;
-    });
+    let writer = tokio::spawn(room);
     Link {
         transport: Transport::Local,
         outbox,

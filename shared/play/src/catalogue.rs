@@ -18,6 +18,8 @@ pub struct Entry {
     pub options: &'static [GameOption],
     /// What a host can add to it.
     pub content: Option<ContentKind>,
+    /// How to read its saves, if they are a world.
+    pub world: Option<crate::WorldKind>,
     pub(crate) body_kind: u8,
     pub(crate) schemas: fn() -> Vec<Schema>,
     pub(crate) rules: fn(&Setup, Tick) -> Opened<dyn Rules>,
@@ -32,6 +34,7 @@ impl Entry {
             info: G::INFO,
             options: G::OPTIONS,
             content: G::CONTENT,
+            world: G::WORLD,
             body_kind: G::Body::SCHEMA.kind(),
             schemas: || [&[Tracking::SCHEMA, G::Body::SCHEMA], G::RECORDS].concat(),
             rules: |setup, tick| Ok(Box::new(Refereed::<G>::open(setup, tick)?)),

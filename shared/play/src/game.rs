@@ -43,6 +43,8 @@ pub trait Game: Sized + Send + 'static {
     const OPTIONS: &'static [GameOption] = &[];
     /// What a host can add to it from files.
     const CONTENT: Option<ContentKind> = None;
+    /// How to read its saves, if they are a world. A local room then keeps them on the device.
+    const WORLD: Option<crate::WorldKind> = None;
 
     /// What [`Game::step`] reads besides the body. Room and client each hold one.
     type Level: Send;
@@ -128,6 +130,9 @@ pub trait Game: Sized + Send + 'static {
 
     /// Takes the answer to a request, at the start of a tick.
     fn answer(&mut self, _table: &mut Table<Self>, _ticket: Ticket, _answer: Answer) {}
+
+    /// Asks now for what has changed to be saved, because the room may end without warning.
+    fn flush(&mut self, _table: &mut Table<Self>) {}
 
     /// Advances everything that is not a player's own step.
     fn tick(&mut self, table: &mut Table<Self>);

@@ -16,6 +16,8 @@ pub struct GameOption {
 pub enum OptionKind {
     /// True or false, with its default.
     Switch(bool),
+    /// One of these words, which are in lower case. The first is its default.
+    Choice(&'static [&'static str]),
     /// A whole number.
     Number {
         /// What it is unless it is set.

@@ -228,6 +228,13 @@ impl Room {
         }
     }
 
+    /// Has the games save what has changed. A recording does not hold this.
+    pub(crate) fn flush(&mut self) {
+        for stage in self.stages.values_mut() {
+            stage.flush(&mut self.roster);
+        }
+    }
+
     /// Notes that a connection is gone. Its seat is kept for a while.
     pub fn handle_disconnect(&mut self, connection: ConnectionId) {
         if let Some(seat) = self.roster.seat_of(connection) {

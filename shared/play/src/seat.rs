@@ -58,6 +58,8 @@ pub struct Seat {
     seated: bool,
     members: BTreeMap<SeatId, Member>,
     door: Option<Door>,
+    /// The number of the world that a local room keeps its saves in.
+    pub kept_in: Option<u64>,
     regions: Subscriptions,
     visit: Option<Visit>,
     autopilot: Option<u64>,
@@ -77,6 +79,7 @@ impl Seat {
             known_as: name.clone(),
             hello: Hello::new(destination, name),
             door: None,
+            kept_in: None,
             held: None,
             seated: false,
             members: BTreeMap::new(),
@@ -211,7 +214,8 @@ impl Seat {
                 }
             }
             ServerMessage::Region(key, news) => self.regions.handle_news(key, news)?,
-            ServerMessage::Rooms { .. } => {
+            ServerMessage::World(world) => self.kept_in = Some(world),
+            ServerMessage::Rooms { .. } | ServerMessage::More | ServerMessage::Piece(_) => {
                 return Err(Fault::OutOfOrder("an answer to no enquiry").into());
             }
             ServerMessage::Refused(reason) => {

@@ -1,14 +1,18 @@
 //! A room for one player on their own device. A thread or a worker gives it time and packets.
 
+mod keeping;
+
 use crate::{
     Catalogue, ConnectionId, Errand, Footage, Job, Output, Playback, Reply, Room, RoomSetup, Saves,
 };
 use parlor_protocol::{
-    Cause, Destination, Farewell, Hello, Lane, Packet, RoomCode, Setup, TICK_RATE, Token,
+    Cause, Destination, Farewell, Hello, Lane, Packet, PlayerKey, RoomCode, Setup, TICK_RATE, Token,
 };
 use std::collections::VecDeque;
 
 const CONNECTION: ConnectionId = ConnectionId(0);
+/// A local room has one player, who is the same on whichever device its world is opened.
+const KEY: PlayerKey = PlayerKey([0; 16]);
 const TICK: f64 = 1.0 / TICK_RATE as f64;
 /// The most ticks that are made up for after a pause, such as the device's sleep.
 const MAX_CATCH_UP: f64 = 4.0;
@@ -23,6 +27,7 @@ pub struct Solo {
     records: bool,
     playback: Option<Playback>,
     saves: Saves,
+    keeping: Option<keeping::Keeping>,
     next_tick: f64,
     packets: VecDeque<Packet>,
     jobs: VecDeque<Job>,
@@ -39,6 +44,7 @@ impl Solo {
             records: false,
             playback: None,
             saves: Saves::default(),
+            keeping: None,
             next_tick: f64::NEG_INFINITY,
             packets: VecDeque::new(),
             jobs: VecDeque::new(),
@@ -75,6 +81,7 @@ impl Solo {
 
     /// Takes a packet from the client.
     pub fn handle_packet(&mut self, packet: &Packet) {
+        self.keeping.iter_mut().for_each(|it| it.note(packet));
         match &mut self.room {
             Some(room) if self.greeted => room.handle_packet(CONNECTION, packet),
             _ => {
@@ -89,6 +96,10 @@ impl Solo {
     fn open(&mut self, greeting: &Packet) -> Result<(), Farewell> {
         let mut hello = Hello::decode(&greeting.bytes)?;
         hello.spectate |= self.playback.is_some();
+        hello.key = Some(KEY);
+        if let Some(keeping) = &mut self.keeping {
+            keeping.choose(&hello.destination);
+        }
         let room = self.room.take().map_or_else(|| self.new_room(&hello), Ok)?;
         self.room
             .insert(room)
@@ -98,16 +109,21 @@ impl Solo {
     }
 
     fn new_room(&self, hello: &Hello) -> Result<Room, Farewell> {
-        let (game, options) = match hello.destination.clone() {
-            Destination::Public(game) => (game, Vec::new()),
-            Destination::Room(_) => (None, Vec::new()),
-            Destination::Local { game, options } => (Some(game), options),
+        let (game, options, seed) = match hello.destination.clone() {
+            Destination::Public(game) => (game, Vec::new(), None),
+            Destination::Room(_) => (None, Vec::new(), None),
+            Destination::Local {
+                game,
+                options,
+                seed,
+                ..
+            } => (Some(game), options, seed),
         };
         let setup = RoomSetup {
             code: RoomCode::LOCAL,
             game,
             setup: Setup {
-                seed: self.seed,
+                seed: seed.unwrap_or(self.seed),
                 options,
             },
             capacity: None,
@@ -144,6 +160,7 @@ impl Solo {
                 });
             }
         }
+        self.hurry(now);
         self.next_tick - now
     }
 
@@ -179,7 +196,13 @@ impl Solo {
                 Output::Close(_, farewell) => self.packets.extend(farewell.map(Packet::from)),
                 Output::Errand(Errand::Job(job)) => self.jobs.push_back(job),
                 Output::Errand(Errand::Storage(errand)) => {
-                    room.handle_reply(self.saves.serve(errand));
+                    let entry = self.catalogue.find(Some(errand.game));
+                    match &mut self.keeping {
+                        Some(keeping) if entry.is_ok_and(|it| it.world.is_some()) => {
+                            keeping.take(errand)
+                        }
+                        _ => room.handle_reply(self.saves.serve(errand)),
+                    }
                 }
             }
         }

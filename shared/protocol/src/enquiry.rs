@@ -1,6 +1,6 @@
 //! Questions about a server's rooms. Each has a connection to itself, in place of a greeting.
 
-use crate::{Fault, Lane, Packet, RoomCode, VERSION, decode, encode};
+use crate::{Fault, Lane, Packet, PlayerKey, RoomCode, VERSION, decode, encode};
 use serde::{Deserialize, Serialize};
 
 /// What a client may ask without a seat. The answer is `ServerMessage::Rooms`, or a farewell.
@@ -20,6 +20,24 @@ pub enum Enquiry {
         listed: bool,
         /// The game's options as JSON, or nothing for its defaults.
         options: Vec<u8>,
+        /// With none, the server chooses one.
+        seed: Option<u64>,
+    },
+    /// Opens a room with the world in a file, which the server then asks for piece by piece.
+    Upload {
+        /// The file's bytes.
+        size: u64,
+        /// Whether anyone may see the room's code.
+        listed: bool,
+    },
+    /// Asks for the file of a room's world, which comes before the answer.
+    Download {
+        /// The room.
+        code: RoomCode,
+        /// The game whose world it is.
+        game: String,
+        /// That of the room's owner.
+        key: PlayerKey,
     },
 }
 

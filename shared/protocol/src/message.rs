@@ -36,7 +36,23 @@ pub enum Destination {
         game: String,
         /// The game's options as JSON, or nothing for its defaults.
         options: Vec<u8>,
+        /// With none, the device chooses one.
+        seed: Option<u64>,
+        /// The world to play in, if that game has worlds.
+        world: WorldChoice,
     },
+}
+
+/// One of the worlds on a player's own device.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WorldChoice {
+    /// The one that was played last, or a new one if there is none.
+    #[default]
+    Last,
+    /// The one with this number.
+    Kept(u64),
+    /// A new one with this name.
+    New(String),
 }
 
 /// A client's first message.
@@ -340,4 +356,10 @@ pub enum ServerMessage {
     Door(Door),
     /// A line of text for the player to read.
     Notice(String),
+    /// Asks for the next piece of the file that an enquiry has offered.
+    More,
+    /// The next piece of the file that an enquiry has asked for. Any message acknowledges it.
+    Piece(Vec<u8>),
+    /// A local room keeps its saves in the world with this number.
+    World(u64),
 }

@@ -29,3 +29,4 @@ mod watching;
 mod web_app;
 mod webxr;
 mod window;
+mod worlds;

@@ -2,7 +2,7 @@
 
 use crate::browser::{Error, call, element, field, window};
 use crate::shell::{Game, Shell};
-use crate::{link, xr};
+use crate::{link, worlds, xr};
 use js_sys::Promise;
 use parlor_client::{Errand, Venue};
 use wasm_bindgen::prelude::*;
@@ -18,6 +18,7 @@ pub(crate) fn venue() -> Venue {
         hosts: None,
         exit: None,
         clipboard: clipboard().is_object(),
+        keeps_worlds: true,
     }
 }
 
@@ -32,32 +33,58 @@ pub(crate) fn run(game: &mut Game, shell: &Shell) {
         match errand {
             Errand::Enquire(question) => game.links.enquire(question, shell),
             Errand::Copy(text) => copy(&text, shell.clone()),
-            Errand::Host(_) | Errand::MoveToHosted => {}
+            Errand::Host(_) | Errand::MoveToHosted | Errand::ReadFile(_) => {}
+            Errand::Chore(chore) => worlds::run(chore, shell.clone()),
+            Errand::PickFile => {
+                if let Err(Error(cause)) = worlds::pick_file(shell.clone()) {
+                    game.app
+                        .tell_menu(format!("The browser did not ask for a file: {cause}."));
+                }
+            }
+            Errand::SaveFile(stem, file) => {
+                game.app.tell_menu(match worlds::save_file(&stem, &file) {
+                    Ok(name) => format!("The world is among your downloads, as {name}."),
+                    Err(Error(cause)) => format!("The browser did not save the file: {cause}."),
+                })
+            }
             Errand::Exit => xr::end(game),
         }
     }
     let room = game.app.held_seat().map(|(code, _)| code);
-    if let Some(code) = room.filter(|_| room != game.addressed_room) {
-        game.addressed_room = room;
-        show_address(&code.to_string());
+    let place = (room, game.app.local_world());
+    if place != (None, None) && place != std::mem::replace(&mut game.addressed, place) {
+        let path = window().location().pathname().unwrap_or_default();
+        match place {
+            (Some(code), _) => show_address(&code.to_string(), None),
+            (_, world) => {
+                worlds::ask_to_keep();
+                show_address(path.rsplit('/').next().unwrap_or_default(), world);
+            }
+        }
     }
 }
 
-/// So that a reload, or sharing the page, leads to the room that the player is in now.
-fn show_address(code: &str) {
+/// So that a reload, or sharing the page, leads to the room or the local world that the player is
+/// in now.
+fn show_address(code: &str, world: Option<(&str, u64)>) {
     let location = window().location();
-    if location.pathname().is_ok_and(|path| path.ends_with(code)) {
-        return;
-    }
     let search = location.search().unwrap_or_default();
     let words = search.trim_start_matches('?').split('&');
+    let is_local = world.is_some() || words.clone().any(|word| word.starts_with("offline"));
+    if !is_local && location.pathname().is_ok_and(|path| path.ends_with(code)) {
+        return;
+    }
     let of_this_room = |word: &&str| {
-        ["offline", "spectate", "game="]
+        ["offline", "spectate", "game=", "world="]
             .iter()
             .any(|key| word.starts_with(key))
     };
-    let kept = Vec::from_iter(words.filter(|word| !of_this_room(word))).join("&");
-    let address = format!("{code}?{kept}");
+    let world = world.map(|(game, world)| format!("offline&game={game}&world={world}"));
+    let kept = words.filter(|word| !word.is_empty() && !of_this_room(word));
+    let address = format!(
+        "{code}?{}",
+        Vec::from_iter(kept.chain(world.as_deref())).join("&")
+    );
     let arguments = [
         JsValue::NULL,
         "".into(),

@@ -12,7 +12,7 @@ use futures_util::future::{AbortHandle, Either, FutureExt, LocalBoxFuture, abort
 use js_sys::Uint8Array;
 use parlor_client::{LinkEvent, Request};
 use parlor_protocol::framing::{HEAD_START_MILLISECONDS, SocketReader};
-use parlor_protocol::{Lane, Packet, Transport};
+use parlor_protocol::{Exchange, Lane, Packet, Transport, Turn};
 use std::pin::pin;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Event, EventTarget, MessageEvent, Url};
@@ -23,6 +23,9 @@ const PATIENCE_SECONDS: f64 = 8.0;
 /// The sending end of a link. Dropping it closes the link, once what was sent has gone.
 trait Outlet {
     fn send(&self, packet: &Packet);
+
+    /// Has a local room save what has changed.
+    fn save_now(&self) {}
 }
 
 /// Where a link puts what comes. Its first error is its end.
@@ -54,19 +57,27 @@ impl Links {
         }
     }
 
+    pub(crate) fn save_now(&self) {
+        self.outlet.iter().for_each(|outlet| outlet.save_now());
+    }
+
     /// Asks the server something for the menus, on a link of its own.
-    pub(crate) fn enquire(&mut self, question: Packet, shell: &Shell) {
+    pub(crate) fn enquire(&mut self, mut exchange: Exchange, shell: &Shell) {
         let (only, shell) = (self.only, shell.clone());
         let ask = async move {
             let mut link = dial(only).await?;
-            link.outlet.send(&question);
-            let answer = within(PATIENCE_SECONDS, async {
-                let closed = Err("the server closed the connection".into());
-                link.inbox.next().await.unwrap_or(closed)
-            });
-            let answer = answer.await;
-            drop(link);
-            answer
+            let mut turn = Turn::Send(exchange.question.clone());
+            loop {
+                match turn {
+                    Turn::Send(packet) => link.outlet.send(&packet),
+                    Turn::Answer(answer) => return Result::Ok(answer),
+                }
+                let heard = within(exchange.patience_seconds() as f64, async {
+                    let closed = Err("the server closed the connection".into());
+                    link.inbox.next().await.unwrap_or(closed)
+                });
+                turn = exchange.hear(heard.await?)?;
+            }
         };
         let (task, handle) = abortable(ask.map(move |answer| {
             shell.with(|game, _| game.app.handle_answer(answer.map_err(|Error(cause)| cause)));
@@ -169,9 +180,10 @@ pub(crate) fn route(path: &str) -> Result<Url> {
 fn receive_frames(source: &EventTarget, arrivals: Arrivals) {
     let mut reader = SocketReader::new(Lane::Bulk.limit());
     crate::browser::listen(source, "message", move |event: MessageEvent| {
-        if let Some(arrival) = reader
-            .read(&Uint8Array::new(&event.data()).to_vec())
-            .transpose()
+        if !event.data().is_string()
+            && let Some(arrival) = reader
+                .read(&Uint8Array::new(&event.data()).to_vec())
+                .transpose()
         {
             let _ = arrivals.unbounded_send(arrival.map_err(Error::from));
         }

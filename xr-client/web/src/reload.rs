@@ -3,7 +3,7 @@
 use crate::browser::{Result, window};
 use crate::shell::{Game, Shell};
 use parlor_protocol::Token;
-use web_sys::{PageTransitionEvent, Storage};
+use web_sys::{Event, PageTransitionEvent, Storage};
 
 const KEY: &str = "parlor.seat";
 
@@ -47,5 +47,9 @@ pub(crate) fn connect(shell: &Shell, secret: Token) {
             }
         }
     };
+    // Each may be the last that a page hears. A worker is given no time after the last of them.
+    for name in ["visibilitychange", "beforeunload", "pagehide"] {
+        shell.on(&window(), name, |game, _: Event| game.links.save_now());
+    }
     shell.on(&window(), "pagehide", unload);
 }

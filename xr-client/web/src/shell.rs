@@ -32,8 +32,11 @@ pub(crate) struct Game {
     pub(crate) session: Option<XrSession>,
     pub(crate) offer: xr::Offer,
     pub(crate) links: Links,
-    /// The room that the address bar was last made to show.
-    pub(crate) addressed_room: Option<parlor_protocol::RoomCode>,
+    /// The room or the local world that the address bar was last made to show.
+    pub(crate) addressed: (
+        Option<parlor_protocol::RoomCode>,
+        Option<(&'static str, u64)>,
+    ),
     pub(crate) speakers: Option<Speakers>,
     crew: Crew,
     overlay: Overlay,
@@ -68,7 +71,7 @@ impl Shell {
             offer,
             crew: Crew::new(worker.clone()),
             links: Links::new(wishes.transport, worker),
-            addressed_room: None,
+            addressed: (None, None),
             speakers: None,
             overlay: Overlay::default(),
             pads: pads::Pads::default(),

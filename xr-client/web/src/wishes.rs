@@ -2,7 +2,7 @@
 
 use crate::browser::{Error, Result, field, window};
 use parlor_client::{Mode, Start};
-use parlor_protocol::{Destination, Name, Transport};
+use parlor_protocol::{Destination, Name, Transport, WorldChoice};
 use parlor_render::Machine;
 use parlor_scene::Tier;
 use std::str::FromStr;
@@ -28,6 +28,20 @@ impl Wishes {
         let last_part = path.rsplit('/').next().unwrap_or_default();
         let code = String::from(js_sys::decode_uri_component(last_part)?).parse()?;
 
+        let destination = match query.get("game").zip(query.get("world")) {
+            Some((game, world)) if query.has("offline") => Destination::Local {
+                game,
+                options: Vec::new(),
+                seed: None,
+                world: WorldChoice::Kept(
+                    world
+                        .parse()
+                        .map_err(|_| "the link's “world” is not a number")?,
+                ),
+            },
+            _ => Destination::Room(code),
+        };
+
         let agent = window().navigator().user_agent()?;
         let standalone = HEADSET_BROWSERS.iter().any(|word| agent.contains(word));
         let coarse = window()
@@ -36,7 +50,7 @@ impl Wishes {
         let memory = field(&window().navigator(), "deviceMemory").as_f64();
         Ok(Self {
             start: Start {
-                destination: Destination::Room(code),
+                destination,
                 game: query.get("game"),
                 name: Name::new(&query.get("name").unwrap_or_default()),
                 mode: match (query.has("test-card"), query.has("offline")) {

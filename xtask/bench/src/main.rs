@@ -6,6 +6,7 @@ mod process;
 mod render;
 mod report;
 mod server;
+mod worlds;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
@@ -29,6 +30,8 @@ enum Benchmark {
     Net(net::Flags),
     /// How soon the server answers, and its memory and CPU while idle
     Host(host::Flags),
+    /// Joining a hosted world with a thousand edits, and with a million
+    Worlds,
     /// Draws, memory and main-thread time of a headset's frame, beside three.js
     Render(render::Flags),
 }
@@ -51,6 +54,7 @@ fn run(arguments: Arguments) -> Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     let mut report = Report::default();
     match arguments.benchmark {
+        Benchmark::Worlds => worlds::run(&mut report)?,
         Benchmark::Host(flags) => host::run(&flags, &mut report)?,
         Benchmark::Render(flags) => render::run(&flags, &mut report)?,
         Benchmark::Net(flags) => net::run(flags, &mut report)?,

@@ -24,6 +24,8 @@ pub(super) enum Subject {
     /// The one that a room asks for.
     Password,
     NewPassword,
+    Seed,
+    WorldName(u64),
     /// By its index among the settings' fields.
     Setting(usize),
 }

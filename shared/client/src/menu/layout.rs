@@ -76,6 +76,7 @@ pub(super) struct Header {
 fn height(row: &[Item], wide: bool) -> f32 {
     let of = |item: &Item| match item.look {
         Look::Stepper(_) if !wide => ROW + 1.6,
+        Look::Button if item.picture.is_some() => ROW + 1.6,
         Look::Button if item.detail.len() > 40 => ROW + 1.1,
         Look::Note if !wide && row.len() == 1 => ROW * 2.0,
         Look::Invitation => 13.0,

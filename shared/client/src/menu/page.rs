@@ -3,6 +3,7 @@
 use super::keyboard::{Key, Subject};
 use super::owner::{Desk, Power};
 use super::settings::Section;
+use super::worlds::{Drawer, Task};
 use crate::devices::Action;
 use crate::hud::Icon;
 use parlor_protocol::RoomCode;
@@ -21,6 +22,7 @@ pub(super) enum Screen {
     Owner(Desk),
     Picker,
     Tools,
+    Worlds(Drawer),
     Sections,
     Section(Section),
     Typing(Subject),
@@ -32,6 +34,8 @@ pub(super) enum Screen {
 pub(super) enum Knob {
     Game,
     Listed,
+    /// The same for a game that has worlds.
+    WorldListed,
     /// By its index among the game's options.
     Option(usize),
     /// By its index among the settings' fields.
@@ -59,6 +63,7 @@ pub(super) enum Deed {
     Wish(Wish),
     Refresh,
     Join(RoomCode),
+    World(Task),
     Create,
     CreateLocal,
     Host,

@@ -57,6 +57,7 @@ impl Context<'_> {
                 tile("players", "Players", Icon::Person, Screen::Players),
             ]);
         }
+        tiles.extend(self.worlds_tile());
         let joining = Screen::Typing(Subject::Code);
         let host = tile("host", "Host a room", Icon::House, Screen::Host);
         tiles.extend(self.venue.hosts.map(|_| host));

@@ -1,6 +1,7 @@
 //! What the menus ask of the server and of their shell, and what they have been told.
 
-use parlor_protocol::{Enquiry, Packet, PlayerKey, RoomCard, RoomCode, ServerMessage, decode};
+use parlor_protocol::{Exchange, Packet, PlayerKey, RoomCard, RoomCode, ServerMessage, decode};
+use parlor_worlds::Chore;
 use std::collections::VecDeque;
 
 /// What a shell tells the menus of itself.
@@ -14,22 +15,33 @@ pub struct Venue {
     pub exit: Option<&'static str>,
     /// Whether it can copy text.
     pub clipboard: bool,
+    /// Whether it has a store for worlds.
+    pub keeps_worlds: bool,
 }
 
 /// Something that the menus want their shell to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Errand {
-    /// Send this on a new link to the server, and give the first packet that comes back to
+    /// Hold this on a new link to the server, and give its answer to
     /// [`App::handle_answer`](crate::App::handle_answer). An earlier enquiry is given up.
-    Enquire(Packet),
+    Enquire(Exchange),
     /// The same, to a server of the shell's own, which it starts if need be.
-    Host(Packet),
+    Host(Exchange),
     /// From now on, dial that server and ask it, in place of the one before.
     MoveToHosted,
     /// Put this on the clipboard.
     Copy(String),
     /// Take the way out that the [`Venue`] names.
     Exit,
+    /// Do this with the store of worlds, for [`App::handle_chore`](crate::App::handle_chore).
+    Chore(Chore),
+    /// Give the player a world's file, with this name before its ending.
+    SaveFile(String, Vec<u8>),
+    /// Let the player choose a file for [`App::import_world`](crate::App::import_world), or call
+    /// [`App::offer_files`](crate::App::offer_files).
+    PickFile,
+    /// Import the file that was offered under this name.
+    ReadFile(String),
 }
 
 /// Why the server was asked.
@@ -38,6 +50,8 @@ pub(super) enum Purpose {
     Browse,
     Enter,
     Invite,
+    /// For the file of its world.
+    Copy,
 }
 
 #[derive(Debug, Default)]
@@ -52,14 +66,14 @@ pub(super) struct Rooms {
 }
 
 impl Rooms {
-    pub(super) fn ask(&mut self, enquiry: &Enquiry, purpose: Purpose) {
+    pub(super) fn ask(&mut self, enquiry: impl Into<Exchange>, purpose: Purpose) {
         self.awaited = Some(purpose);
         self.hosted = false;
         self.errands.push_back(Errand::Enquire(enquiry.into()));
     }
 
     /// The player stays where they are until the new room is there.
-    pub(super) fn host(&mut self, enquiry: &Enquiry) {
+    pub(super) fn host(&mut self, enquiry: impl Into<Exchange>) {
         (self.awaited, self.hosted) = (Some(Purpose::Enter), true);
         self.errands.push_back(Errand::Host(enquiry.into()));
     }
@@ -102,7 +116,7 @@ impl Rooms {
             }
             (Purpose::Enter, Some(room)) => return Ok(Some(room.code)),
             (Purpose::Browse, _) => self.listed = rooms,
-            (Purpose::Invite, _) => {}
+            (Purpose::Invite | Purpose::Copy, _) => {}
         }
         Ok(None)
     }

@@ -32,7 +32,7 @@ fn leading_hand(settings: &Settings) -> Hand {
 }
 
 impl App {
-    fn with_menu<T>(&mut self, act: impl FnOnce(&mut Menu, &mut Context<'_>) -> T) -> T {
+    pub(super) fn with_menu<T>(&mut self, act: impl FnOnce(&mut Menu, &mut Context<'_>) -> T) -> T {
         let mut context = Context {
             connection: &mut self.connection,
             settings: &mut self.settings,
@@ -110,6 +110,9 @@ impl App {
 
     /// Takes the answer to the last [`Errand::Enquire`], or the reason that there is none.
     pub fn handle_answer(&mut self, answer: Result<Packet, String>) {
+        let Some(answer) = self.menu.take_download(answer) else {
+            return;
+        };
         self.with_menu(|menu, context| {
             match menu.rooms.hear(answer) {
                 Ok(Some(code)) => menu.enter(Some(Destination::Room(code)), context),
@@ -247,6 +250,7 @@ impl Menu {
 
     /// Lets the player hear and feel what they have chosen since the last frame.
     pub(crate) fn click_back(&mut self, settings: &Settings, scene: &mut Scene) {
+        self.worlds.hang_pictures(scene);
         scene.sounds.extend(self.cue.take().map(Cue::here));
         let [made, felt] = &mut self.clicks;
         if std::mem::replace(felt, *made) == *made {

@@ -3,6 +3,7 @@
 mod chooser;
 mod handling;
 mod owner;
+mod worlds;
 
 use crate::shell::{Evening, LEFT, RIGHT};
 use chooser::{By, Chooser};
@@ -22,7 +23,7 @@ impl Chooser {
     #[track_caller]
     fn enquiry(&mut self) -> Enquiry {
         match self.evening.me().app.poll_errand() {
-            Some(Errand::Enquire(packet)) => Enquiry::decode(&packet.bytes).unwrap().unwrap(),
+            Some(Errand::Enquire(it)) => Enquiry::decode(&it.question.bytes).unwrap().unwrap(),
             other => panic!("the errand is {other:?}"),
         }
     }
@@ -184,6 +185,7 @@ fn a_room_is_created_with_its_name_and_options_once_and_another_is_found_on_a_la
         game: "blobs".to_owned(),
         name: "F 1".to_owned(),
         listed: true,
+        seed: None,
         options: json!({"bots": 30, "burrs": false, "mass": 16, "seconds": 180})
             .to_string()
             .into(),
@@ -213,6 +215,7 @@ fn every_game_takes_the_options_that_it_declares_at_both_ends() {
         for (option, end) in entry.options.iter().flat_map(|it| [(it, 0), (it, 1)]) {
             let value = match option.kind {
                 OptionKind::Switch(_) => json!(end == 1),
+                OptionKind::Choice(words) => json!(words[end * (words.len() - 1)]),
                 OptionKind::Number { range, .. } => json!(range[end]),
             };
             let setup = RoomSetup {

@@ -30,7 +30,9 @@ use gates::Pair;
 use keeper::Keeper;
 use level::{Almanac, Level};
 use motion::Deed;
-use parlor_play::{Answer, Game, Info, Opening, Subscriptions, Table, Ticket};
+use parlor_play::{
+    Answer, Game, GameOption, Info, Opening, Subscriptions, Table, Ticket, WorldKind,
+};
 use parlor_protocol::{Intent, Record, Schema, SeatId, Setup, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -59,6 +61,8 @@ impl Game for Voxel {
         capacity: 33,
     };
     const RECORDS: &'static [Schema] = &[Almanac::SCHEMA, Pair::SCHEMA];
+    const OPTIONS: &'static [GameOption] = plan::OPTIONS;
+    const WORLD: Option<WorldKind> = Some(saves::KIND);
     const RADIUS: f32 = builder::HALF_WIDTH;
 
     type Level = Level;
@@ -124,6 +128,10 @@ impl Game for Voxel {
 
     fn answer(&mut self, table: &mut Table<Self>, ticket: Ticket, answer: Answer) {
         self.keeper.answer(table, ticket, answer);
+    }
+
+    fn flush(&mut self, table: &mut Table<Self>) {
+        self.keeper.flush(table);
     }
 
     fn tick(&mut self, table: &mut Table<Self>) {

@@ -1,5 +1,6 @@
 //! What a world is made from, and the options that choose it.
 
+use parlor_play::{GameOption, OptionKind};
 use parlor_protocol::Setup;
 use parlor_voxels::{GENERATOR, Terrain, WorldType};
 use serde::Deserialize;
@@ -10,6 +11,20 @@ const KINDS: [(&str, WorldType); 4] = [
     ("flat", WorldType::Flat),
     ("castle", WorldType::Castle),
     ("imported", WorldType::Imported),
+];
+
+/// An imported world comes from a file, so the menus do not offer that type.
+pub(crate) const OPTIONS: &[GameOption] = &[
+    GameOption {
+        key: "mode",
+        label: "Mode",
+        kind: OptionKind::Choice(&["creative"]),
+    },
+    GameOption {
+        key: "type",
+        label: "Type",
+        kind: OptionKind::Choice(&[KINDS[0].0, KINDS[1].0, KINDS[2].0]),
+    },
 ];
 
 /// Everything about a world that never changes.
@@ -56,6 +71,15 @@ impl Plan {
             format!("a voxel world's type is one of: {names}")
         })?;
         Ok(Self::new(setup.seed, *kind))
+    }
+
+    /// Undoes [`Plan::of_setup`].
+    pub(crate) fn setup(&self) -> Setup {
+        let options = format!(r#"{{"type":"{}"}}"#, self.kind_name());
+        Setup {
+            seed: self.seed,
+            options: options.into(),
+        }
     }
 
     /// The plan that was stored as these numbers, unless a later version made it.

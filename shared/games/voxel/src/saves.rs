@@ -2,6 +2,11 @@
 //!
 //! Every value is a byte for the format's version, and then the fields.
 
+mod kind;
+mod portrait;
+
+pub(crate) use kind::KIND;
+
 use crate::builder::Hotbar;
 use crate::clock::Clock;
 use crate::edits::{Edits, Packed};

@@ -27,6 +27,7 @@ pub(crate) trait Rules: Send {
     /// Lets the bots act on `world`, which is the last tick's, and advances the game.
     fn end_tick(&mut self, world: &World);
     fn publish(&self, world: &mut World);
+    fn flush(&mut self);
     fn effects(&mut self) -> &mut Effects;
     fn regions(&mut self) -> &mut Regions;
 }
@@ -186,6 +187,10 @@ impl<G: Game> Rules for Refereed<G> {
             );
         }
         self.game.publish(&self.table, world);
+    }
+
+    fn flush(&mut self) {
+        self.game.flush(&mut self.table);
     }
 
     fn effects(&mut self) -> &mut Effects {

@@ -111,6 +111,11 @@ impl Stage {
         self.send_errands(roster);
     }
 
+    pub(super) fn flush(&mut self, roster: &mut Roster) {
+        self.rules.flush();
+        self.send_errands(roster);
+    }
+
     pub(super) fn rename(&mut self, seat: SeatId, roster: &Roster) {
         self.rules.rename(seat, roster.guest(seat));
     }

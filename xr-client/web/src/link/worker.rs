@@ -2,15 +2,26 @@
 
 use super::{Link, Outlet, receive_frames};
 use crate::browser::{Error, Result, listen, now, sleep};
+use crate::worlds::Database;
 use futures_channel::mpsc;
 use futures_util::future::{Either, select};
-use futures_util::{FutureExt, StreamExt};
+use futures_util::{FutureExt, StreamExt, stream};
 use js_sys::{Math, Uint8Array};
-use parlor_play::Solo;
+use parlor_play::{Served, Solo};
 use parlor_protocol::framing::socket_frames;
 use parlor_protocol::{Packet, Transport};
+use parlor_worlds::Session;
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, Worker, WorkerOptions, WorkerType};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent, Worker, WorkerOptions, WorkerType};
+
+/// The most seconds that a change to a world waits to be saved, since a page can be closed at any time.
+const SAVE_SECONDS: f64 = 0.25;
+/// Seconds that a worker has for its last saves.
+const CLOSING_SECONDS: f64 = 30.0;
+/// What the page says to the worker besides packets.
+const SAVE: &str = "save";
+const CLOSE: &str = "close";
 
 struct Room(Worker);
 
@@ -18,11 +29,20 @@ impl Outlet for Room {
     fn send(&self, packet: &Packet) {
         messages(packet).for_each(|message| drop(self.0.post_message(&message)));
     }
+
+    fn save_now(&self) {
+        let _ = self.0.post_message(&SAVE.into());
+    }
 }
 
 impl Drop for Room {
     fn drop(&mut self) {
-        self.0.terminate();
+        let worker = self.0.clone();
+        let _ = worker.post_message(&CLOSE.into());
+        spawn_local(async move {
+            sleep(CLOSING_SECONDS).await;
+            worker.terminate();
+        });
     }
 }
 
@@ -48,19 +68,50 @@ pub(super) fn open(script: &str) -> Result<Link> {
     })
 }
 
-/// Runs in the worker, until the page ends it.
+enum Input {
+    Packet(Result<Packet>),
+    Order(String),
+    Served(Served),
+}
+
+/// Runs in the worker, until the page closes the room and its saves are written.
 pub(crate) async fn serve() {
     let page: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let (arrivals, mut inbox) = mpsc::unbounded();
+    let ((arrivals, packets), (inputs, others)) = (mpsc::unbounded(), mpsc::unbounded());
+    let (errands, mut queue) = mpsc::unbounded();
     receive_frames(&page, arrivals);
+    let orders = inputs.clone();
+    listen(&page, "message", move |event: MessageEvent| {
+        if let Some(order) = event.data().as_string() {
+            let _ = orders.unbounded_send(Input::Order(order));
+        }
+    });
+    let worker = page.clone();
+    spawn_local(async move {
+        let mut session = Session::new(Database::default(), None);
+        while let Some(errand) = queue.next().await {
+            let _ = inputs.unbounded_send(Input::Served(session.serve(errand).await));
+        }
+        worker.close();
+    });
+    let mut inbox = stream::select(packets.map(Input::Packet), others);
     let seed = (Math::random() * f64::from(u32::MAX)) as u64;
-    let mut solo = Solo::new(parlor_catalogue::catalogue(), seed);
-    let mut tick = sleep(0.0).boxed_local();
-    loop {
+    let mut solo =
+        Solo::new(parlor_catalogue::catalogue(), seed).keeping_worlds(Some(SAVE_SECONDS));
+    let (mut tick, mut open) = (sleep(0.0).boxed_local(), true);
+    while open {
         match select(inbox.next(), &mut tick).await {
-            Either::Left((Some(Ok(packet)), _)) => solo.handle_packet(&packet),
-            Either::Left(_) => return,
+            Either::Left((Some(Input::Packet(Ok(packet))), _)) => solo.handle_packet(&packet),
+            Either::Left((Some(Input::Served(served)), _)) => solo.handle_served(served),
+            Either::Left((Some(Input::Order(order)), _)) if order == SAVE => solo.save_now(),
+            Either::Left(_) => {
+                open = false;
+                solo.close();
+            }
             Either::Right(_) => tick = sleep(solo.advance(now())).boxed_local(),
+        }
+        while let Some(errand) = solo.poll_world_errand() {
+            let _ = errands.unbounded_send(errand);
         }
         while let Some(packet) = solo.poll_packet() {
             messages(&packet).for_each(|message| drop(page.post_message(&message)));

@@ -1,0 +1,14 @@
+//! Worlds outside their rooms: as a [file](World), and in the [`Store`] of a player's own device.
+//!
+//! A shell brings the store. A [`Session`] serves one local room from it, and [`Chore`]s are what
+//! the world picker asks of it. Nothing here knows a game.
+
+mod chores;
+mod file;
+mod session;
+mod store;
+
+pub use chores::{Card, Chore, Outcome};
+pub use file::{World, endings};
+pub use session::Session;
+pub use store::{Expected, NOTE, REVISION, Store};

@@ -1,0 +1,5 @@
+//! Worlds as files and in a store, with the real rules in a real local room.
+
+mod device;
+mod files;
+mod keeping;
