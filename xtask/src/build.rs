@@ -59,14 +59,16 @@ pub(crate) fn web(toolchain: &Toolchain, profile: Profile) -> Result<PathBuf> {
     Ok(bundle)
 }
 
-fn release(toolchain: &Toolchain, package: &str, web: &Path) -> Result<PathBuf> {
-    let mut cargo = toolchain.cargo();
-    cargo.env("PARLOR_WEB", web);
-    announce(&format!("Building {package}"));
-    cargo
-        .args(["build", "--locked", "--release", "--package", package])
+/// Builds them together, so that what they share is built once, and returns their folder.
+fn release(toolchain: &Toolchain, packages: &[&str], web: &Path) -> Result<PathBuf> {
+    announce(&format!("Building {}", packages.join(" and ")));
+    toolchain
+        .cargo()
+        .env("PARLOR_WEB", web)
+        .args(["build", "--locked", "--release"])
+        .args(packages.iter().flat_map(|package| ["--package", package]))
         .run()?;
-    Ok(target().join("release").join(executable(package)))
+    Ok(target().join("release"))
 }
 
 pub(crate) fn host(toolchain: &Toolchain, flags: &[&str]) -> Result<()> {
@@ -79,7 +81,8 @@ pub(crate) fn host(toolchain: &Toolchain, flags: &[&str]) -> Result<()> {
         announce("This is the first build, which takes some minutes. Later starts take a moment");
     }
     let web = web(toolchain, Profile::Release)?;
-    let mut server = Command::new(release(toolchain, "parlor-server", &web)?);
+    let built = release(toolchain, &["parlor-server"], &web)?;
+    let mut server = Command::new(built.join(executable("parlor-server")));
     become_program(server.args(flags))
 }
 
@@ -95,14 +98,14 @@ fn become_program(command: &mut Command) -> Result<()> {
 }
 
 /// With the whole workspace's features, as the tests build it, so that nothing is built twice.
-fn debug(toolchain: &Toolchain, package: &str, web: &Path) -> Result<PathBuf> {
+fn debug(toolchain: &Toolchain, web: &Path) -> Result<PathBuf> {
     let arguments = ["build", "--locked", "--workspace", "--bins"];
     toolchain
         .cargo()
         .env("PARLOR_WEB", web)
         .args(arguments)
         .run()?;
-    Ok(target().join("debug").join(executable(package)))
+    Ok(target().join("debug"))
 }
 
 pub(crate) fn dist(toolchain: &Toolchain, profile: Profile) -> Result<()> {
@@ -110,15 +113,13 @@ pub(crate) fn dist(toolchain: &Toolchain, profile: Profile) -> Result<()> {
     let folder = root().join("target/dist");
     fs::create_dir_all(&folder)?;
     let web = web(toolchain, profile)?;
-    let build = match profile {
-        Profile::Dev => debug,
-        Profile::Release => release,
+    let programs = ["parlor-server", "parlor"];
+    let built = match profile {
+        Profile::Dev => debug(toolchain, &web)?,
+        Profile::Release => release(toolchain, &programs, &web)?,
     };
-    for package in ["parlor-server", "parlor"] {
-        let (built, copy) = (
-            build(toolchain, package, &web)?,
-            folder.join(executable(package)),
-        );
+    for name in programs.map(executable) {
+        let (built, copy) = (built.join(&name), folder.join(name));
         // A program that is running can be unlinked, but not written to.
         let _ = fs::remove_file(&copy);
         fs::copy(built, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
