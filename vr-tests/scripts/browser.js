@@ -9,7 +9,7 @@ const QUIET = ["--disable-background-networking", "--disable-component-update", 
 const GRAPHICS = {
   webgl: ["--use-angle=gl-egl", "--ignore-gpu-blocklist"],
   // Every call is checked, and nothing is drawn.
-  checked: ["--use-angle=gl-egl", "--ignore-gpu-blocklist", "--disable-gl-drawing-for-tests"],
+  checked: ["--use-angle=gl-egl", "--ignore-gpu-blocklist"],
   webgpu: ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"],
   none: ["--disable-3d-apis", "--disable-gpu"],
 };
@@ -43,6 +43,7 @@ const commands = {
     }
     // Most pages play as where service workers are refused, and are spared keeping the build.
     if (!installable) await context.addInitScript("delete Navigator.prototype.serviceWorker");
+    if (graphics === "checked") await context.addInitScript(source("blank.js"));
     if (script) await context.addInitScript(script);
     page = await context.newPage();
     devtools = await context.newCDPSession(page);

@@ -20,9 +20,12 @@ let onFrame = null;
 const requestFrame = XRSession.prototype.requestAnimationFrame;
 XRSession.prototype.requestAnimationFrame = function (callback) {
   return requestFrame.call(this, (...given) => {
+    console.timeStamp("begin");
     const start = performance.now();
     callback(...given);
-    onFrame?.(performance.now() - start);
+    const end = performance.now();
+    console.timeStamp("end");
+    onFrame?.(end - start);
   });
 };
 

@@ -10,7 +10,7 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
 const [link, frames] = [process.argv[2], Number(process.argv[3])];
-const FLAGS = ["--use-angle=gl-egl", "--ignore-gpu-blocklist", "--disable-gl-drawing-for-tests"];
+const FLAGS = ["--use-angle=gl-egl", "--ignore-gpu-blocklist"];
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"];
 /** Served from memory. A page on localhost may use WebXR. */
 const PEER = "http://localhost/peer/";
@@ -25,6 +25,7 @@ await context.addInitScript(`${source("../../../node_modules/iwer/build/iwer.js"
   window.headset = { device: new IWER.XRDevice(IWER.metaQuest3, { stereoEnabled: true }) };
   headset.device.installRuntime({ forceInstall: true });
   delete window.XRWebGLBinding;
+  ${source("../../../vr-tests/scripts/blank.js")}
   ${source("../../../vr-tests/scripts/meter.js")}`);
 const page = await context.newPage();
 page.on("pageerror", (error) => console.error(error));
@@ -43,7 +44,7 @@ if (link.startsWith("three?")) {
   await devtools.send("Network.enable");
   devtools.on("Network.loadingFinished", ({ encodedDataLength }) => (fetched += encodedDataLength));
   await page.goto(link);
-  await page.waitForFunction("globalThis.parlor?.state().frame > 0");
+  await page.waitForFunction(() => globalThis.parlor?.state().frame > 0);
 }
 const firstFrameBytes = fetched;
 await page.getByRole("button", { name: "Enter VR" }).click();
