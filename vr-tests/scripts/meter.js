@@ -1,4 +1,4 @@
-// Runs in the page before it loads, after the headset emulator: times the headset's frame callback,
+// Runs in the page before it loads, after the headset emulator: stamps the headset's frame callback,
 // and counts at the WebGL context what each frame draws and creates.
 
 const CREATORS = ["createBuffer", "createTexture", "createRenderbuffer", "createProgram", "createShader"];
@@ -15,17 +15,16 @@ for (const name of ["instantiate", "instantiateStreaming"]) {
   };
 }
 
-/** Called with the milliseconds of each frame callback, while anything is being measured. */
+/** Called after each frame callback, while anything is being measured. */
 let onFrame = null;
 const requestFrame = XRSession.prototype.requestAnimationFrame;
 XRSession.prototype.requestAnimationFrame = function (callback) {
   return requestFrame.call(this, (...given) => {
+    // A trace has the thread's own clock at each stamp.
     console.timeStamp("begin");
-    const start = performance.now();
     callback(...given);
-    const end = performance.now();
     console.timeStamp("end");
-    onFrame?.(end - start);
+    onFrame?.();
   });
 };
 
@@ -33,8 +32,8 @@ XRSession.prototype.requestAnimationFrame = function (callback) {
 function watch(count, read) {
   return new Promise((resolve) => {
     const seen = [];
-    onFrame = (milliseconds) => {
-      seen.push(read(milliseconds));
+    onFrame = () => {
+      seen.push(read());
       const half = (Math.PI * seen.length) / count;
       globalThis.headset.device.quaternion.set(0, Math.sin(half), 0, Math.cos(half));
       if (seen.length < count) return;
@@ -45,7 +44,7 @@ function watch(count, read) {
 }
 
 globalThis.meter = {
-  time: (count) => watch(count, (milliseconds) => milliseconds),
+  pass: async (count) => void (await watch(count, () => null)),
 
   /** It is apart from timing, since counting slows every call. */
   async count(count) {

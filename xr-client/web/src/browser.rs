@@ -1,6 +1,8 @@
 //! The browser's events, timers and errors, in Rust's shape.
 
 use js_sys::{Function, Promise, Reflect};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
 use web_sys::{AddEventListenerOptions, Document, Event, EventTarget, HtmlElement, Window};
 
@@ -72,7 +74,13 @@ pub(crate) fn element(id: &str) -> HtmlElement {
 
 /// A property that some browsers lack. It is `undefined` there.
 pub(crate) fn field(object: &JsValue, name: &str) -> JsValue {
-    Reflect::get(object, &name.into()).unwrap_or_default()
+    // Making a script's string takes longer than the look-up, and each frame has dozens.
+    thread_local!(static NAMES: RefCell<BTreeMap<String, JsValue>> = RefCell::default());
+    let key = NAMES.with_borrow_mut(|names| match names.get(name) {
+        Some(key) => key.clone(),
+        None => names.entry(name.to_owned()).or_insert(name.into()).clone(),
+    });
+    Reflect::get(object, &key).unwrap_or_default()
 }
 
 /// Calls a method that some browsers lack.

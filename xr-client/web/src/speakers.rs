@@ -20,6 +20,9 @@ const RETRY_SECONDS: f64 = 1.0;
 const LEAD_SECONDS: f64 = 0.12;
 /// Frames in each of its buffers.
 const BUFFER_FRAMES: usize = 1024;
+/// Seconds for which a frame that has only moved the ears waits for others. A message to the
+/// worklet costs the frame as much as all of the HUD does.
+const BATCH_SECONDS: f64 = 0.02;
 
 enum Outlet {
     Opening,
@@ -36,6 +39,8 @@ pub(crate) struct Speakers {
     context: AudioContext,
     outlet: Outlet,
     next_try: f64,
+    waiting: Vec<Order>,
+    last_sent: f64,
 }
 
 impl Speakers {
@@ -49,6 +54,8 @@ impl Speakers {
             context: context.clone(),
             outlet: Outlet::Opening,
             next_try: 0.0,
+            waiting: Vec::new(),
+            last_sent: 0.0,
         };
         shell.with(|game, _| game.speakers = Some(speakers));
         for gesture in GESTURES {
@@ -61,7 +68,7 @@ impl Speakers {
             if document().hidden() && game.session.is_none() {
                 game.speakers
                     .iter_mut()
-                    .for_each(|own| own.send(Order::Hush));
+                    .for_each(|own| own.send([Order::Hush]));
             }
         });
         let shell = shell.clone();
@@ -94,19 +101,30 @@ impl Speakers {
                 self.wake();
             }
         } else if !matches!(self.outlet, Outlet::Opening) {
-            app.take_sound().for_each(|order| self.send(order));
+            self.send(app.take_sound());
             let _ = self.queue_buffers();
         }
     }
 
-    fn send(&mut self, order: Order) {
+    fn send(&mut self, orders: impl IntoIterator<Item = Order>) {
+        let waiting = &mut self.waiting;
+        waiting.extend(orders);
+        let can_wait = |order: &Order| matches!(order, Order::Listen(..));
+        let is_early = || now() < self.last_sent + BATCH_SECONDS;
+        if waiting.is_empty() || (waiting.iter().all(can_wait) && is_early()) {
+            return;
+        }
+        self.last_sent = now();
         match &mut self.outlet {
             Outlet::Opening => {}
             Outlet::Worklet(port) => {
-                drop(port.post_message(&Uint8Array::from(&encode(&order)[..])))
+                drop(port.post_message(&Uint8Array::from(&encode(waiting)[..])))
             }
-            Outlet::Buffers { mixer, .. } => mixer.handle(order),
+            Outlet::Buffers { mixer, .. } => {
+                waiting.drain(..).for_each(|order| mixer.handle(order))
+            }
         }
+        waiting.clear();
     }
 
     fn queue_buffers(&mut self) -> Result<()> {
@@ -184,9 +202,9 @@ impl WorkletMixer {
         Self(Mixer::new(rate))
     }
 
-    /// Carries out an order of the page's.
-    pub fn handle(&mut self, order: &[u8]) {
-        if let Ok(order) = decode(order) {
+    /// Carries out a batch of the page's orders.
+    pub fn handle(&mut self, orders: &[u8]) {
+        for order in decode::<Vec<Order>>(orders).into_iter().flatten() {
             self.0.handle(order);
         }
     }

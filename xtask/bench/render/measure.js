@@ -50,8 +50,14 @@ const firstFrameBytes = fetched;
 await page.getByRole("button", { name: "Enter VR" }).click();
 
 // Long enough for the browser to have optimised what runs in every frame.
-await page.evaluate((count) => globalThis.meter.time(count), frames);
-const milliseconds = await page.evaluate((count) => globalThis.meter.time(count), frames);
+const pass = () => page.evaluate((count) => globalThis.meter.pass(count), frames);
+await pass();
+// By the main thread's own clock, which stops while the browser's other processes have its core.
+await browser.startTracing(page, { categories: ["devtools.timeline"] });
+await pass();
+const stamps = JSON.parse(await browser.stopTracing()).traceEvents.filter(({ name }) => name === "TimeStamp");
+const since = ({ args, tts }, before) => (args.data.message === "end" ? [(tts - stamps[before].tts) / 1000] : []);
+const milliseconds = stamps.slice(1).flatMap(since);
 const counts = await page.evaluate((count) => globalThis.meter.count(count), frames);
 let large = null;
 if (!link.startsWith("three?")) {

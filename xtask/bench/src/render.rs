@@ -59,7 +59,7 @@ impl Measured {
             .read(|line| serde_json::from_str(line).ok())
     }
 
-    /// The mean of the middle half. A page's clock is too coarse for a median.
+    /// The mean of the middle half.
     fn time(&self) -> f64 {
         let mut sorted = self.milliseconds.clone();
         sorted.sort_by(f64::total_cmp);
