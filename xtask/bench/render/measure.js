@@ -61,7 +61,8 @@ const milliseconds = stamps.slice(1).flatMap(since);
 const counts = await page.evaluate((count) => globalThis.meter.count(count), frames);
 let large = null;
 if (!link.startsWith("three?")) {
-  await page.setViewportSize({ width: 2 * 2064, height: 2240 });
+  // The emulator's framebuffer is the canvas.
+  await page.locator("canvas").evaluate((canvas) => void Object.assign(canvas, { width: 2 * 2064, height: 2240 }));
   large = (await page.evaluate(() => globalThis.meter.count(4))).frames.pop().drawn;
 }
 console.log(JSON.stringify({ firstFrameBytes, milliseconds, ...counts, large }));
