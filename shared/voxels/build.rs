@@ -66,11 +66,12 @@ impl Source {
             let shared = self.sides.get(tile);
             shared.map_or(tile, String::as_str).to_owned()
         });
+        let solid = look == "opaque";
         let tiles = [
-            self.tile(&side, false)?,
-            self.tile(&top, false)?,
-            self.tile(&bottom, false)?,
-            self.tile(&side, shape == "pillar")?,
+            self.tile(&side, false, solid)?,
+            self.tile(&top, false, solid)?,
+            self.tile(&bottom, false, solid)?,
+            self.tile(&side, shape == "pillar", solid)?,
         ];
         let colour = channels(top.split(':').nth(1).unwrap_or_default(), 2)?;
         let (hardness, glow) = (hardness.parse::<f32>()?, channels(glow, 1)?);
@@ -90,7 +91,7 @@ impl Source {
         Ok(())
     }
 
-    fn tile(&mut self, text: &str, turned: bool) -> Fallible<usize> {
+    fn tile(&mut self, text: &str, turned: bool, solid: bool) -> Fallible<usize> {
         let [pattern, first, second] = text.split(':').collect::<Vec<_>>()[..] else {
             return Err(
                 format!("{text} is neither pattern:colour:colour nor an earlier block").into(),
@@ -101,7 +102,8 @@ impl Source {
             [channels(first, 2)?, channels(second, 2)?],
         );
         let design = format!(
-            "Design {{ pattern: Pattern::{pattern}, colours: {colours:?}, turned: {turned} }}"
+            "Design {{ pattern: Pattern::{pattern}, colours: {colours:?}, turned: {turned}, \
+             solid: {solid} }}"
         );
         let known = self.designs.iter().position(|known| *known == design);
         Ok(known.unwrap_or_else(|| {

@@ -109,6 +109,8 @@ pub(crate) struct Design {
     pub(crate) colours: [[u8; 3]; 2],
     /// Whether it is turned on its side.
     pub(crate) turned: bool,
+    /// Whether it hides all behind it, though its pattern be sheer.
+    pub(crate) solid: bool,
 }
 
 /// The patterns that the table may name.

@@ -11,9 +11,9 @@ use parlor_scene::{Cover, Quad};
 use std::array::from_fn;
 use std::ops::Range;
 
-/// How far a skirt hangs below the ground at a tile's edge, in cells. Finer terrain beside it is
-/// never lower than that, but on a cliff, where the next cell's height is used.
-const SKIRT: i32 = 3;
+/// How far a skirt hangs below the lowest ground at a tile's edge, in cells. That is more than a
+/// neighbour of the next level or of any finer one can have rounded its own down.
+const SKIRT: i32 = 2;
 
 /// Sixteen by sixteen columns of large cells.
 struct Coarse {
@@ -39,11 +39,12 @@ impl Land {
             floor: storeys.start * SIDE,
             cubes: vec![Chunk::filled(Block::AIR); storeys.len()],
         };
-        // With room for trees, and for the middles of the border's cells.
+        // With room for trees, and for one more cell all round.
         let relief = self
             .terrain()
             .relief(coarse.corner - 8, (SIDE << level) + 16);
-        let grounds = coarse.lay_ground(&relief);
+        coarse.lay_ground(&relief);
+        let hems = coarse.hems(&relief);
         self.terrain().adorn(&relief, &mut coarse);
         for (chunk, edits) in self.edits_within(tile * (1 << level), 1 << level) {
             for &(index, block) in edits {
@@ -66,7 +67,7 @@ impl Land {
         );
         let mesh = |(storey, three): (i32, &[Held])| {
             (three[1].chunk.uniform() != Some(Block::AIR)).then_some(())?;
-            let sides: [Held; 9] = from_fn(|column| beside(&grounds, column, storey));
+            let sides: [Held; 9] = from_fn(|column| beside(&hems, column, storey));
             let mut around = Around(from_fn(|column| [&sides[column]; 3]));
             around.0[4] = from_fn(|index| &three[index]);
             let quads = mesh::coarse_faces(&around, if level == 1 { 15 } else { 16 });
@@ -81,17 +82,14 @@ impl Land {
 }
 
 /// What hides a cube's side: the ground of the next tile, but for a skirt's depth.
-fn beside(grounds: &[[i32; 18]; 18], column: usize, storey: i32) -> Held {
+fn beside(hems: &[[i32; 16]; 4], column: usize, storey: i32) -> Held {
     let opaque = from_fn(|index| {
-        let (x, z) = (index % 16 + 1, index / 16 + 1);
-        let ground = match column {
-            1 => grounds[0][x].min(grounds[1][x]),
-            3 => grounds[z][0].min(grounds[z][1]),
-            5 => grounds[z][17].min(grounds[z][16]),
-            7 => grounds[17][x].min(grounds[16][x]),
+        let hem = match column {
+            1 | 7 => hems[column / 2][index % 16],
+            3 | 5 => hems[column / 2][index / 16],
             _ => return 0,
         };
-        ((1_u32 << (ground - SKIRT - storey * SIDE).clamp(0, SIDE)) - 1) as u16
+        ((1_u32 << (hem - storey * SIDE).clamp(0, SIDE)) - 1) as u16
     });
     Held::hiding(Chunk::filled(Block::AIR), opaque)
 }
@@ -111,19 +109,18 @@ fn sunk(quad: Quad, storey: i32, level: u32) -> Quad {
 }
 
 impl Coarse {
-    /// Fills in ground and sea. Gives the ground's height in cells, with a border of one.
-    fn lay_ground(&mut self, relief: &Relief) -> [[i32; 18]; 18] {
+    /// Fills in ground and sea.
+    fn lay_ground(&mut self, relief: &Relief) {
         let (level, half) = (self.level, 1 << (self.level - 1));
-        let middle = |x: usize, z: usize| {
-            self.corner + (IVec2::new(x as i32, z as i32) - 1) * 2 * half + half
-        };
-        let grounds: [[_; 18]; 18] = from_fn(|z| from_fn(|x| relief.ground(middle(x, z))));
+        let middle =
+            |x: usize, z: usize| self.corner + IVec2::new(x as i32, z as i32) * 2 * half + half;
+        let grounds: [[_; 16]; 16] = from_fn(|z| from_fn(|x| relief.ground(middle(x, z))));
         // The sea stays sea and the land stays land, however shallow or low.
         let cells = |height: i32| (height + if height < SEA { 0 } else { half }) >> level;
         for (storey, cube) in self.cubes.iter_mut().enumerate() {
             let mut sketch = Sketch::new(self.floor + storey as i32 * SIDE, Block::AIR);
             for column in 0..256 {
-                let ground = &grounds[column / 16 + 1][column % 16 + 1];
+                let ground = &grounds[column / 16][column % 16];
                 let top = cells(ground.height);
                 sketch.put(column, self.floor..top - 1, Block::STONE);
                 for cell in (SEA >> level..top - 1).filter(|_| ground.banded) {
@@ -142,7 +139,25 @@ impl Coarse {
             }
             *cube = sketch.finish();
         }
-        grounds.map(|row| row.map(|ground| cells(ground.height)))
+    }
+
+    /// The height in cells at which each skirt ends, along the north, west, east and south edges.
+    fn hems(&self, relief: &Relief) -> [[i32; 16]; 4] {
+        let size = 1 << self.level;
+        from_fn(|edge| {
+            from_fn(|along| {
+                let along = along as i32;
+                let pair = [
+                    [[along, -1], [along, 0]],
+                    [[-1, along], [0, along]],
+                    [[SIDE, along], [SIDE - 1, along]],
+                    [[along, SIDE], [along, SIDE - 1]],
+                ][edge];
+                let [outer, inner] =
+                    pair.map(|cell| relief.lowest(self.corner + IVec2::from(cell) * size, size));
+                (outer.min(inner) >> self.level) - SKIRT
+            })
+        })
     }
 
     /// Whether a place is the one of its cell's that speaks for it.
@@ -201,7 +216,14 @@ impl Canvas for Coarse {
 
     fn grow(&mut self, at: IVec2, heights: Range<i32>, block: Block) {
         if self.is_sample(at) && block.kind().shape == Shape::Cube && !heights.is_empty() {
-            self.paint(at, self.touched(&heights), block, false);
+            // Beyond the first ring no trunks are drawn, so crowns reach down to the ground.
+            let trunk = if self.level > 1 { 6 } else { 0 };
+            self.paint(
+                at,
+                self.touched(&(heights.start - trunk..heights.end)),
+                block,
+                false,
+            );
         }
     }
 

@@ -123,7 +123,7 @@ impl Terrain {
     /// -Z: a village, the castle or the imported build.
     pub fn spawn(&self) -> IVec3 {
         match self.is_wild() {
-            true => village::first_lane(self.seed),
+            true => village::first_lookout(self.seed),
             false => IVec3::new(0, FLAT, 0),
         }
     }

@@ -207,9 +207,10 @@ fn tile(design: &Design) -> Tile {
             height(x, y + 1) - height(x, y - 1),
         );
         let normal = slope.extend(2.0).normalize() * 127.0;
+        let alpha = if design.solid { 1.0 } else { dab.alpha };
         let byte = |share: f32| (share * 255.0).round() as u8;
         TileTexel {
-            colour: (dab.colour / 255.0).extend(dab.alpha).to_array().map(byte),
+            colour: (dab.colour / 255.0).extend(alpha).to_array().map(byte),
             normal: [normal.x as i8, normal.y as i8],
             metal: byte(dab.metal.into()),
             emission: byte(dab.emission),

@@ -36,7 +36,7 @@ pub(super) fn draw(canvas: &mut dyn Canvas) {
     }
     for turns in 0..4 {
         let mut quarter = castle.at([0; 3], turns);
-        tower(&mut quarter.at([WALL, 0, WALL], 0), 5.4, 18);
+        tower(&mut quarter.at([WALL, 0, WALL], 0), 4.5, 16);
         // The walk runs through it.
         quarter.fill([WALL - 5, WALK, WALL], [WALL, WALK + 2, WALL], Block::AIR);
         quarter.fill([WALL, WALK, WALL - 5], [WALL, WALK + 2, WALL], Block::AIR);
@@ -178,6 +178,10 @@ fn keep(keep: &mut Frame) {
         keep.pair([9, 0, z - 2], [9, 9, z - 2], TRIM);
         let shoulder = Block::STONE_BRICK_STAIRS.with_state(WEST);
         keep.pair([9, 10, z - 2], [9, 10, z - 2], shoulder);
+    }
+    for z in [-4, 4] {
+        keep.fill([0, 10, z], [0, height + 7, z], Block::IRON_RAILING);
+        keep.set([0, 9, z], Block::SUNSTONE);
     }
     // The rose window, above the door.
     for (x, y) in (-3..=3).flat_map(|x| (-3..=3).map(move |y| (x, y))) {

@@ -39,8 +39,8 @@ const fn layer(height: f32, swing: f32, is_cavern: bool) -> Layer {
 const LAYERS: [Layer; 4] = [
     layer(-47.0, 9.0, true),
     layer(-34.0, 20.0, false),
-    layer(-9.0, 28.0, false),
-    layer(44.0, 28.0, false),
+    layer(-3.0, 30.0, false),
+    layer(50.0, 28.0, false),
 ];
 
 impl Layer {

@@ -78,7 +78,9 @@ impl Ground {
         let mut ground = Self {
             height,
             banded: sample.red + 0.3 * fray > 0.4,
-            frozen: warmth < FREEZING,
+            // Out at sea the ice breaks up into floes.
+            frozen: warmth < FREEZING
+                && (height >= SEA || sample.inland > -0.15 - 0.3 * sample.patch),
             luck,
             warmth,
             damp: sample.damp - 0.06 * fray,
@@ -120,7 +122,15 @@ impl Ground {
             _ => Biome::Plains,
         };
         // The higher it is, the gentler the slope that soil still clings to. Snow clings better.
-        let clings = 1.25 - 0.008 * (sample.height - 40.0).max(0.0) + 0.35 * sample.patch;
+        let clings = 1.45 - 0.008 * (sample.height - 40.0).max(0.0) + 0.7 * sample.patch;
+        let crag = || match (sample.height + 45.0 * sample.variety + 4.0 * fray + 99.0) as i32 % 29
+        {
+            0..3 | 7 => (Block::SLATE, Block::SLATE),
+            _ if slope < clings + 0.2 && !self.frozen && fray < 0.0 => {
+                (Block::GRAVEL, Block::STONE)
+            }
+            _ => (Block::STONE, Block::STONE),
+        };
         let (top, soil) = match biome {
             Biome::Desert if self.banded && slope > 0.7 => (stratum(self.height - 1), Block::AIR),
             Biome::Desert if self.banded => (Block::RED_SAND, Block::AIR),
@@ -128,12 +138,12 @@ impl Ground {
             Biome::Desert => (Block::SAND, Block::SAND),
             Biome::Beach if self.warmth < COOL => (Block::GRAVEL, Block::GRAVEL),
             Biome::Beach => (Block::SAND, Block::SAND),
-            _ if self.frozen && slope > 1.45 + 0.6 * sample.patch => (Block::STONE, Block::STONE),
+            _ if self.frozen && slope > 1.75 + 0.8 * sample.patch => crag(),
             _ if self.frozen && (self.height >= HIGHLAND || self.warmth < FREEZING - 0.06) => {
                 (Block::SNOW, Block::SNOW)
             }
             _ if self.frozen => (Block::SNOWY_GRASS, Block::DIRT),
-            _ if slope > clings => (Block::STONE, Block::STONE),
+            _ if slope > clings => crag(),
             _ if self.height == SEA && sample.river < 0.06 && sample.variety > 0.05 * fray => {
                 (Block::SAND, Block::SAND)
             }

@@ -67,9 +67,9 @@ fn house(plot: &mut Frame, style: Style, half: [i32; 2], storeys: i32, mut dice:
     let ([x, z], height) = (half, 4 * storeys);
     let wall = dice.pick(style.choose(
         &[
-            Block::TIMBER_FRAME,
-            Block::TIMBER_FRAME,
             Block::WHITE_PLASTER,
+            Block::WHITE_PLASTER,
+            Block::BRICKS,
             Block::BIRCH_PLANKS,
         ],
         &[
@@ -85,11 +85,20 @@ fn house(plot: &mut Frame, style: Style, half: [i32; 2], storeys: i32, mut dice:
             Block::OCHRE_ROCK,
         ],
     ));
+    let upper = style.choose(dice.pick(&[Block::TIMBER_FRAME, wall]), wall, wall);
     let (cloth, carpet) = dice.pick(&CLOTHS);
     plot.solid(half, [-1, -1], Block::OAK_PLANKS);
     plot.solid(half, [0, height - 1], Block::AIR);
     plot.walls(half, [1, height - 1], wall);
     plot.walls(half, [-1, 0], style.masonry());
+    if storeys > 1 {
+        plot.walls(half, [4, height - 1], upper);
+        plot.walls(
+            half,
+            [3, 3],
+            style.choose(Block::PINE_PLANKS, Block::OAK_PLANKS, wall),
+        );
+    }
     plot.corners(half, [0, height - 1], style.beam());
     for floor in (0..height).step_by(4) {
         for side in [-z, z] {
@@ -126,8 +135,8 @@ fn house(plot: &mut Frame, style: Style, half: [i32; 2], storeys: i32, mut dice:
     }
     let roof = dice.pick(&[style.roof(), style.choose(THATCH, BLUE_ROOF, THATCH)]);
     match dice.roll(2) {
-        0 => plot.gable(half, height, roof, wall),
-        _ => plot.at([0; 3], 1).gable([z, x], height, roof, wall),
+        0 => plot.gable(half, height, roof, upper),
+        _ => plot.at([0; 3], 1).gable([z, x], height, roof, upper),
     }
     let chimney = [x - 1, height + x, 1 - z];
     plot.fill([x - 1, height, 1 - z], chimney, Block::BRICKS);

@@ -31,7 +31,7 @@ pub(super) fn scatter(seed: Seed, chunk: IVec3, sketch: &mut Sketch) {
         let bits = sketch.bits(floor + low..floor + high) & sketch.holding(column, Block::STONE);
         sketch.paint(column, bits, block);
     };
-    if chunk.y < 0 {
+    if chunk.y < 0 && dice.roll(2) == 0 {
         let rock = match chunk.y {
             ..-2 => dice.pick(&[Block::SLATE, Block::SLATE, Block::BASALT, Block::MARBLE]),
             _ => dice.pick(&[Block::GRANITE, Block::LIMESTONE, Block::GRAVEL]),
@@ -47,10 +47,16 @@ pub(super) fn scatter(seed: Seed, chunk: IVec3, sketch: &mut Sketch) {
     }
     for (ore, _, veins) in ORES.into_iter().filter(|ore| chunk.y < ore.1) {
         for _ in 0..(veins + dice.roll(4)) / 4 {
-            let [x, y, z] = [(); 3].map(|()| dice.roll(SIDE - 2));
+            let [x, y, z] = [(); 3].map(|()| dice.roll(SIDE));
             for step in 0..4 {
-                let (low, length) = (y + dice.roll(2), dice.roll(3));
-                replace(x + step % 2, z + step / 2, low, low + length, ore);
+                let (low, length) = (y - dice.roll(2), dice.roll(3));
+                replace(
+                    (x + step % 2) % SIDE,
+                    (z + step / 2) % SIDE,
+                    low,
+                    low + length,
+                    ore,
+                );
             }
         }
     }

@@ -54,17 +54,24 @@ impl Sample {
 
         let shore = (inland * 50.0).clamp(-5.0, 3.0) + 9.0 * ramp(inland, 0.05, 0.7)
             - 24.0 * ramp(inland, -0.08, -0.5);
-        let rough = ramp(range, -0.25, 0.25);
+        let rough = ramp(range, -0.35, 0.15);
         let rolls = (hills + 0.4) * (5.0 + 20.0 * rough) + knolls * (1.5 + 4.0 * rough);
         let ashore = ramp(inland, 0.02, 0.25);
         let mut height = shore + rolls * ashore + knolls * 4.0 * ramp(inland, -0.05, -0.2);
 
-        let upland = ramp(range, 0.08, 0.5) * ramp(inland, -0.05, 0.35);
+        let upland = ramp(range, -0.02, 0.48) * ramp(inland, -0.1, 0.35);
         if upland > 0.0 {
             let ridge = |nth, scale| 1.0 - 1.7 * noise(Chance::Ridges, nth, bent, scale).abs();
-            let (spine, spurs, crags) = (ridge(0, 8).max(0.0), ridge(1, 7), ridge(2, 5));
-            let peak = (0.25 + 0.75 * spine * spine) * (0.62 + 0.3 * spurs + 0.08 * crags);
-            height += upland * ramp(river, -0.02, 0.3) * (165.0 * peak + 3.0 * patch);
+            let (spine, spurs) = (ridge(0, 8).max(0.0), ridge(1, 7));
+            let lift = upland * ramp(river, -0.03, 0.3);
+            let peak = 160.0 * lift * (0.3 + 0.7 * spine * spine) * (0.68 + 0.32 * spurs);
+            // Buttresses and gullies are as deep on the flanks as on the summits.
+            let crags = 17.0 * (ridge(2, 6) - 0.6) + 7.0 * (ridge(3, 5) - 0.6) + 3.5 * patch;
+            height += peak + crags * ramp(peak, 8.0, 55.0);
+            // The flanks rise in cliffs and ledges, which trees and snow can hold on to.
+            let tiers = (height + 30.0 * hills + 290.0) / 29.0;
+            let within = tiers - (tiers as i32) as f32;
+            height += 17.0 * (ramp(within, 0.15, 0.85) - within) * ramp(peak, 15.0, 45.0);
         }
 
         let arid = ramp(warmth, 0.24, 0.34) * ramp(damp, 0.16, 0.06) * ramp(upland, 0.3, 0.05);
@@ -160,6 +167,17 @@ impl Relief {
     pub(super) fn sample(&self, at: IVec2, step: [i32; 2]) -> &Sample {
         let within = (at >> 2_i32) - self.first + IVec2::from(step);
         &self.samples[(within.x + within.y * self.across) as usize]
+    }
+
+    /// A height that no ground in a smaller square is below.
+    pub(crate) fn lowest(&self, corner: IVec2, side: i32) -> i32 {
+        if self.samples.is_empty() {
+            return Ground::LAWN.height;
+        }
+        let last = ((corner + side - 1 + PITCH - 1) >> 2_i32) - (corner >> 2_i32);
+        let steps = (0..=last.y).flat_map(|z| (0..=last.x).map(move |x| [x, z]));
+        let heights = steps.map(|step| self.sample(corner, step).height);
+        heights.fold(f32::MAX, f32::min) as i32 - 1
     }
 
     /// The ground at a place within the square.

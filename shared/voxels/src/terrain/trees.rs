@@ -3,7 +3,7 @@
 use super::ground::{COOL, FREEZING, Ground, WARM, WOODED};
 use super::{Biome, Chance, Relief, Seed, caves};
 use crate::canvas::Canvas;
-use crate::noise::{Dice, hash, ramp, share};
+use crate::noise::{Dice, hash, mix, ramp, share};
 use crate::{Block, SEA};
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
@@ -92,10 +92,10 @@ impl Tree {
     pub(super) fn draw(self, canvas: &mut dyn Canvas, foot: IVec3, dice: Dice) {
         let mut growth = Growth { canvas, foot, dice };
         match self {
-            Self::Oak => growth.round(Block::OAK_LOG, Block::OAK_LEAVES, 4, 2.9, 0.95),
+            Self::Oak => growth.round(Block::OAK_LOG, Block::OAK_LEAVES, 4, 3.0, 1.0),
             Self::Birch => growth.round(Block::BIRCH_LOG, Block::BIRCH_LEAVES, 6, 2.3, 1.5),
             Self::Maple => growth.round(Block::MAPLE_LOG, Block::MAPLE_LEAVES, 5, 3.1, 1.1),
-            Self::Parasol => growth.round(Block::MAPLE_LOG, Block::BIRCH_LEAVES, 5, 4.0, 0.4),
+            Self::Parasol => growth.round(Block::MAPLE_LOG, Block::BIRCH_LEAVES, 5, 4.0, 0.45),
             Self::GreatOak => growth.spreading(Block::OAK_LOG, Block::OAK_LEAVES, 7),
             Self::Cherry => growth.spreading(Block::CHERRY_LOG, Block::CHERRY_LEAVES, 5),
             Self::Pine => growth.pine(Block::PINE_LEAVES),
@@ -149,7 +149,8 @@ impl Growth<'_> {
         let seed = self.dice.0;
         self.spread(middle, radius as i32, block, |at, squared| {
             let rest = radius * radius - squared as f32 - 1.5 * share(hash(seed, at.x, at.y));
-            let half = rest.max(0.0).sqrt() * stretch;
+            // A true ball of so few blocks looks like a box, so its shoulders are lowered.
+            let half = mix(rest.max(0.0).sqrt(), rest.max(0.0) / radius, 0.6) * stretch;
             [-((half * 0.7) as i32), (half + 0.95) as i32]
         });
     }
@@ -185,16 +186,9 @@ impl Growth<'_> {
         for skirt in 0..skirts {
             let [wide, narrow] = [[1, 0], [4, 1], [6, 2], [10, 4]][(skirts - 1 - skirt) as usize];
             let middle = IVec3::Y * (bare + 2 * skirt);
-            let tall = if narrow == 0 { 4 } else { 2 };
+            let tall = if narrow == 0 { 3 } else { 2 };
             self.spread(middle, 2, Block::PINE_LEAVES, |_, squared| {
-                [
-                    0,
-                    if squared <= narrow {
-                        tall - tall / 4
-                    } else {
-                        0
-                    },
-                ]
+                [0, if squared <= narrow { 2 } else { 0 }]
             });
             self.spread(middle, 3, tops, |_, squared| match squared {
                 0 => [0, tall],

@@ -2,7 +2,7 @@
 //!
 //! Two lanes cross at a well, with plots along both sides of each.
 
-use super::ground::{COOL, Ground};
+use super::ground::{COOL, Ground, WARM};
 use super::houses::{self, Style};
 use super::relief::Sample;
 use super::{Biome, Chance, Seed};
@@ -16,8 +16,14 @@ use glam::{IVec2, IVec3};
 const DISTRICT: i32 = 256;
 /// From the well to the end of a lane.
 const LANE: i32 = 39;
+/// From the well southwards to the top of the knoll that some villages have.
+const LOOKOUT: i32 = 64;
+/// From that top to its foot.
+const KNOLL: f32 = 22.0;
+/// Its height.
+const RISE: i32 = 9;
 /// Beyond this, along X or Z from the well, the land is as nature made it.
-const INFLUENCE: i32 = LANE + 36;
+const INFLUENCE: i32 = LOOKOUT + KNOLL as i32;
 /// How far the well may be from its district's middle. Its influence ends well inside the district.
 const STRAY: i32 = 28;
 /// How far around the plots the ground is quite level, and free of trees and of caves' mouths.
@@ -31,10 +37,12 @@ pub(super) struct Village {
     well: IVec3,
     style: Style,
     dice: Dice,
+    /// Whether it has a fine view, and so a knoll to see it from.
+    has_lookout: bool,
 }
 
-/// The end of a lane that leads north into the green village that is nearest to the origin.
-pub(super) fn first_lane(seed: Seed) -> IVec3 {
+/// The top of the nearest village's knoll to the origin.
+pub(super) fn first_lookout(seed: Seed) -> IVec3 {
     let ring = |ring: i32| {
         let row = move |z| (-ring..=ring).map(move |x| IVec2::new(x, z));
         let square = (-ring..=ring).flat_map(row);
@@ -44,11 +52,19 @@ pub(super) fn first_lane(seed: Seed) -> IVec3 {
         .flat_map(ring)
         .map(|district| district * DISTRICT + DISTRICT / 2);
     let mut villages = middles.filter_map(|middle| Village::near(seed, middle, 0));
-    // One district in a dozen has one, so it is not to be expected that all 16,000 fail.
-    let village = villages.find(|village| village.style == Style::Timber);
+    // One district in some hundreds has one, and there are 16,000 to try.
+    let village = villages.find(|village| village.has_lookout);
     village.map_or(IVec3::Y * (crate::TOP - 2), |village| {
-        village.well + IVec3::Z * (LANE - 2)
+        village.well + IVec3::new(0, RISE, LOOKOUT)
     })
+}
+
+/// Whether a well has high ground to its north, and dry land to its south for a knoll.
+fn has_view(seed: Seed, well: IVec2) -> bool {
+    let sample = |x, z| Sample::natural(seed, well + IVec2::new(x, z));
+    let is_high = |step: i32| sample((step % 3 - 1) * 90, -120 - step / 3 * 70).height > 68.0;
+    let knoll = sample(0, LOOKOUT);
+    knoll.height > (SEA + 1) as f32 && knoll.river > 0.05 && (0..9).any(is_high)
 }
 
 impl Village {
@@ -77,12 +93,15 @@ impl Village {
             let sample = Sample::natural(seed, well + way * length);
             sample.height > (SEA + 1) as f32
                 && sample.river > 0.06
-                && (sample.height - middle.height).abs() < 6.0
+                && (sample.height - middle.height).abs() < 8.0
         };
-        (0..9).all(suits).then_some(Self {
+        (0..9).all(suits).then(|| Self {
             well: IVec3::new(well.x, ground.height, well.y),
             style,
             dice,
+            has_lookout: style == Style::Timber
+                && ground.warmth < WARM - 0.05
+                && has_view(seed, well),
         })
     }
 
@@ -111,19 +130,35 @@ impl Village {
         if wild < 1.0 {
             sample.height = mix(self.well.y as f32 + 0.5, sample.height, wild);
         }
+        let top = (self.well.y + RISE) as f32 + 0.5;
+        sample.height = mix(sample.height, top, ramp(self.below_lookout(at), KNOLL, 4.0));
     }
 
     pub(super) fn clears(&self, at: IVec2) -> bool {
-        self.distance(at) < VERGE
+        self.distance(at) < VERGE || self.below_lookout(at) < KNOLL
+    }
+
+    /// Blocks over the ground from the top of its knoll, up to the knoll's foot.
+    #[inline]
+    fn below_lookout(&self, at: IVec2) -> f32 {
+        let offset = at - IVec2::new(self.well.x, self.well.z + LOOKOUT);
+        match self.has_lookout {
+            true => (offset.length_squared() as f32).sqrt().min(KNOLL),
+            false => KNOLL,
+        }
     }
 
     #[inline]
     pub(super) fn pave(&self, at: IVec2, ground: &mut Ground) {
         ground.settled = self.clears(at);
         let ([along, across], wear) = (self.offset(at), (ground.luck >> 12 & 7) as i32);
+        let is_lane = along <= LANE + wear && across <= 1 + i32::from(wear < 2);
+        let is_trail = self.has_lookout
+            && (0..LOOKOUT).contains(&(at.y - self.well.z))
+            && at.x.abs_diff(self.well.x) <= u32::from(wear < 5);
         if along * along + across * across <= 30 {
             (ground.top, ground.soil) = (self.style.paving(), Block::STONE);
-        } else if along <= LANE + wear && across <= 1 + i32::from(wear < 2) {
+        } else if is_lane || is_trail || self.below_lookout(at) < 2.5 {
             ground.top = Block::PATH;
         }
     }
@@ -131,6 +166,9 @@ impl Village {
     pub(super) fn draw(&self, canvas: &mut dyn Canvas) {
         let (mut frame, mut dice) = (Frame::new(canvas, self.well), self.dice);
         houses::well(&mut frame, self.style);
+        if self.has_lookout {
+            houses::lamp(&mut frame.at([2, RISE, LOOKOUT + 1], 0), self.style);
+        }
         let tower = dice.roll(4) as u8;
         for quarter in 0..4 {
             let mut frame = frame.at([0; 3], quarter);
