@@ -4,6 +4,7 @@ use crate::configuration;
 use anyhow::{Context, Result, ensure};
 use parlor_catalogue::catalogue;
 use parlor_server::{content_kind, import_content};
+use parlor_voxels::Build;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -42,6 +43,10 @@ const KINDS: &[Kind] = &[
                 parlor_server::Database::inspect(file)?
             ))
         },
+    },
+    Kind {
+        claims: |file, bytes| Build::claims(&file.to_string_lossy(), bytes),
+        describe: |_, bytes| Ok(Build::read(bytes)?.to_string()),
     },
     Kind {
         claims: |file, _| content_kind(&catalogue(), file).is_some(),

@@ -4,6 +4,7 @@ mod admin;
 mod api;
 mod bad_input;
 mod bots;
+mod builds;
 mod configuration;
 mod connections;
 mod enquiries;
