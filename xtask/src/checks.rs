@@ -45,6 +45,21 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
     if full {
         lint_workflows()?;
         build::dist(toolchain, Profile::Release)?;
+        announce("Testing terrain as wasm, where it must be the same");
+        cargo("test")
+            .args([
+                "--package",
+                "parlor-voxels",
+                "--test",
+                "voxels",
+                "--target",
+                WASM,
+            ])
+            .env(
+                "CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER",
+                "node ../../xtask/run-wasm.js",
+            )
+            .run()?;
     }
     announce("Testing");
     cargo("test")
