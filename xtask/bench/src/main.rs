@@ -6,6 +6,7 @@ mod process;
 mod render;
 mod report;
 mod server;
+mod voxel;
 mod worlds;
 
 use anyhow::{Result, ensure};
@@ -34,6 +35,8 @@ enum Benchmark {
     Worlds,
     /// Draws, memory and main-thread time of a headset's frame, beside three.js
     Render(render::Flags),
+    /// Generating, lighting and meshing terrain, beside two meshing crates
+    Voxel(voxel::Flags),
 }
 
 fn main() -> ExitCode {
@@ -57,6 +60,7 @@ fn run(arguments: Arguments) -> Result<()> {
         Benchmark::Worlds => worlds::run(&mut report)?,
         Benchmark::Host(flags) => host::run(&flags, &mut report)?,
         Benchmark::Render(flags) => render::run(&flags, &mut report)?,
+        Benchmark::Voxel(flags) => voxel::run(&flags, &mut report),
         Benchmark::Net(flags) => net::run(flags, &mut report)?,
     }
     report.finish(arguments.json)
