@@ -34,7 +34,7 @@ pub(super) fn picker(kit: &Kit, search: &str, focus: &str, wide: bool) -> Page {
         |(index, ware): (usize, &Ware)| tile(format!("ware:{index}"), ware, Wish::Take(index));
     let tiles = Vec::from_iter(found(kit, search).into_iter().map(ware));
     let slot = |(slot, ware)| Item {
-        marked: slot == kit.held,
+        held: Some(slot == kit.held),
         ..tile(format!("slot:{slot}"), ware, Wish::Hold(slot))
     };
     let slots = Vec::from_iter(kit.slots.iter().enumerate().map(slot));

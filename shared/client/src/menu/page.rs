@@ -102,8 +102,8 @@ pub(super) struct Item {
     pub(super) icon: Option<Icon>,
     /// It fills a key, and stands at the left of a button.
     pub(super) picture: Option<Picture>,
-    /// Whether it is the one of its row that is in use.
-    pub(super) marked: bool,
+    /// For a slot of a hotbar: whether it is the one that is held.
+    pub(super) held: Option<bool>,
     /// With none, it never has the focus.
     pub(super) deed: Option<Deed>,
     /// Its share of the row's width, against the others'.
@@ -119,7 +119,7 @@ impl Item {
             detail: String::new(),
             icon: None,
             picture: None,
-            marked: false,
+            held: None,
             deed: None,
             span: 1.0,
         }

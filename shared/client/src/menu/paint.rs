@@ -114,6 +114,7 @@ impl Painter<'_> {
             (Look::Note | Look::Invitation, _) => {}
             (_, None) => self.canvas.plate(area, radius, theme.well, theme.rim),
             (Look::Main, _) => self.canvas.plate(area, radius, GOLD, GOLD),
+            _ if item.held.is_some() => self.canvas.plate(area, radius, theme.well, theme.rim),
             _ if focused => self.canvas.plate(area, radius, theme.lit, theme.lit),
             _ => self.canvas.plate(area, radius, theme.tile, theme.tile_rim),
         }
@@ -129,7 +130,7 @@ impl Painter<'_> {
                 };
             self.canvas.outline(ring, radius * 1.15, width, PAPER);
         }
-        if item.marked {
+        if item.held == Some(true) {
             let (ring, width) = (area.grown(-unit * 0.05), unit * 0.2);
             self.canvas.outline(ring, radius, width, GOLD);
         }

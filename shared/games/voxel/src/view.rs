@@ -128,7 +128,7 @@ impl VoxelView {
             ),
         ];
         let notes = String::from_iter(notes.iter().filter(|note| note.0).map(|note| note.1));
-        scene.hud.status = format!("{notes}Day {day}, {time} · {x}, {y}, {z}");
+        scene.hud.status = format!("{notes}Day {day}, {time}  ·  x {x}  y {y}  z {z}");
     }
 }
 
