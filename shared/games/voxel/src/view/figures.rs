@@ -4,13 +4,15 @@ use super::hands::GRASP;
 use super::models::Models;
 use super::{Others, Seen};
 use crate::builder::{Builder, EYES, Item};
+use crate::grid::{block_at, corner};
+use crate::level::Level;
 use glam::{EulerRot, Quat, Vec3, Vec3Swizzles};
 use parlor_play::{Rig, Viewpoint};
 use parlor_protocol::{SeatId, Tracking};
 use parlor_scene::shapes::block;
 use parlor_scene::{Colour, Finish, Handle, Instance, Label, Light, Material, Mesh, Scene, Spot};
 use parlor_space::{Place, Pose, yaw_of};
-use parlor_voxels::Look;
+use parlor_voxels::{Look, cast};
 use std::collections::BTreeMap;
 
 const PAINTS: [u32; 9] = [
@@ -23,8 +25,10 @@ const RANGES: [f32; 3] = [160.0, 48.0, 32.0];
 const HIPS: f32 = 0.62;
 const SHOULDERS: f32 = 1.3;
 const ARM: f32 = 0.56;
+/// Metres from which on a flashlight shines with all its strength.
+const FULL_BEAM: f32 = 6.0;
 /// From a screen's eye to its item. It is small and near, so that it never reaches into a wall.
-const HELD_ON_SCREEN: Vec3 = Vec3::new(0.135, -0.085, -0.19);
+const HELD_ON_SCREEN: Vec3 = Vec3::new(0.145, -0.085, -0.19);
 
 pub(super) fn paint(seat: u32) -> Colour {
     Colour::hex(PAINTS[seat as usize % PAINTS.len()])
@@ -132,7 +136,7 @@ impl Figures {
                 let tilt =
                     Quat::from_euler(EulerRot::YXZ, yaw + swing * 0.5, 0.1 - swing * 0.7, 0.0);
                 (shine, hand) = ((eye, looking), (eye + looking * offset, looking * tilt));
-                size = 0.058;
+                size = 0.047;
             } else if tracking.by_role()[0].is_none() {
                 size = 0.0;
             }
@@ -141,7 +145,7 @@ impl Figures {
             let held = item(own.held(), hand, (size, 1), models, scene);
             scene.instances.push(held);
         }
-        lights(own, shine, scene);
+        lights(sight.level, own, shine, scene);
     }
 
     pub(super) fn draw_others(
@@ -177,7 +181,7 @@ impl Figures {
             if distance < RANGES[2] {
                 let held = item(body.held(), hand, (0.22, 2), models, scene);
                 scene.instances.push(held.travelling(head.0));
-                lights(body, head, scene);
+                lights(sight.level, body, head, scene);
             }
         }
     }
@@ -299,8 +303,9 @@ fn item(
         .scaled(Vec3::splat(size * if slim { 1.7 } else { 1.0 }))
 }
 
-/// Both stand a little off from the head, or what is near it would be burnt white.
-fn lights(body: &Builder, (head, looking): (Place, Quat), scene: &mut Scene) {
+/// A held block's light stands off from the head, and a flashlight dims itself for what is near,
+/// or either would burn that white.
+fn lights(level: &Level, body: &Builder, (head, looking): (Place, Quat), scene: &mut Scene) {
     if let Item::Block(block) = body.held()
         && block.kind().glow != [0; 3]
     {
@@ -313,14 +318,23 @@ fn lights(body: &Builder, (head, looking): (Place, Quat), scene: &mut Scene) {
     }
     if body.flashlight {
         let direction = looking * Vec3::NEG_Z;
+        let (start, block) = (block_at(head), |at| level.block(at));
+        let lit = cast(
+            start,
+            head.minus(corner(start)),
+            direction,
+            FULL_BEAM,
+            block,
+        );
+        let distance = lit.map_or(FULL_BEAM, |hit| hit.distance).max(0.7);
         scene.spots.push(Spot {
             light: Light {
-                place: head + direction * -1.5,
-                colour: Colour::hex(0xff_f4e0) * 22.0,
+                place: head,
+                colour: Colour::hex(0xff_f4e0) * (0.8 * distance * distance),
                 range: 36.0,
             },
             direction,
-            angle: 0.4,
+            angle: 0.5,
         });
     }
 }
