@@ -15,6 +15,7 @@ const headset = {
   /** The refresh rates that have been asked for. */
   rates: [],
   pinch,
+  tap,
   lastPulse: (hand) => source(hand)?.gamepad.hapticActuators[0][IWER.P_GAMEPAD].lastPulse ?? null,
   picture,
 };
@@ -56,6 +57,14 @@ XRSession.prototype.updateTargetFrameRate = function (rate) {
   headset.rates.push(rate);
   return updateTargetFrameRate.call(this, rate);
 };
+
+/** Holds a controller's button until one frame has seen it. */
+async function tap(hand, button) {
+  for (const value of [1, 0]) {
+    device.controllers[hand].updateButtonValue(button, value);
+    await new Promise((resolve) => device.activeSession.requestAnimationFrame(resolve));
+  }
+}
 
 /** A gaze pointer with no gamepad, that comes and goes between two frames. */
 function pinch(position, orientation) {

@@ -5,6 +5,7 @@
 
 mod admin;
 mod arriving;
+mod building;
 mod certificates;
 mod evening;
 mod gallery;
