@@ -115,36 +115,28 @@ impl Pages {
             .len()
             .checked_sub(quads.len().div_ceil(ROW_QUADS))?;
         let packed: Vec<Corner> = mesh.vertices.iter().map(Corner::from).collect();
-        let mut corners = Vec::with_capacity(ROW_QUADS * 4);
-        let write = |(row, quads): (u32, &[[u32; 4]])| {
+        let numbers = Vec::from_iter(self.free.drain(spare..).rev());
+        let (mut parts, mut rows, mut corners) = (quads.chunks(ROW_QUADS), Vec::new(), Vec::new());
+        // Neighbouring rows go in one write: WebGL's drivers may make a whole pass of each.
+        for run in numbers.chunk_by(|row, next| row + 1 == *next) {
             corners.clear();
-            corners.extend(
-                quads
-                    .as_flattened()
-                    .iter()
-                    .map(|index| packed[*index as usize]),
-            );
-            let bounds = Ball::around(corners.iter().map(|corner| corner.position));
-            let pages = quads.len().div_ceil(PAGE_QUADS);
-            corners.resize(pages * PAGE_QUADS * 4, Corner::default());
-            let bytes = bytemuck::cast_slice(&corners);
-            write_rows(
-                gpu,
-                &self.texture,
-                [row, 0, 0],
-                corners.len() as u32 * 2,
-                bytes,
-            );
-            let first = row * PAGES_A_ROW as u32;
-            Row {
-                pages: first..first + pages as u32,
-                bounds,
+            for (row, quads) in run.iter().zip(&mut parts) {
+                let (start, first) = (corners.len(), row * PAGES_A_ROW as u32);
+                let indices = quads.as_flattened().iter();
+                corners.extend(indices.map(|index| packed[*index as usize]));
+                rows.push(Row {
+                    pages: first..first + quads.len().div_ceil(PAGE_QUADS) as u32,
+                    bounds: Ball::around(corners[start..].iter().map(|corner| corner.position)),
+                });
             }
-        };
-        let rows = self.free.drain(spare..).rev();
+            let unit = if run.len() > 1 { ROW_QUADS } else { PAGE_QUADS };
+            corners.resize(corners.len().next_multiple_of(unit * 4), Corner::default());
+            let (width, bytes) = (corners.len() as u32 * 2, bytemuck::cast_slice(&corners));
+            write_rows(gpu, &self.texture, [run[0], 0, 0], width.min(WIDTH), bytes);
+        }
         Some(Paged {
             revision: 0,
-            rows: rows.zip(quads.chunks(ROW_QUADS)).map(write).collect(),
+            rows,
             bounds: Ball::around(packed.iter().map(|corner| corner.position)),
         })
     }
