@@ -7,6 +7,7 @@ mod bots;
 mod builds;
 mod configuration;
 mod connections;
+mod courses;
 mod enquiries;
 mod hosting;
 mod limits;

@@ -3,6 +3,7 @@
 mod blocks;
 mod counts;
 mod effects;
+mod golf;
 mod landscape;
 mod shaders;
 mod stereo;

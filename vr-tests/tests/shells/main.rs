@@ -11,6 +11,7 @@ mod evening;
 mod gallery;
 mod gamepad;
 mod geometry;
+mod golf;
 mod harness;
 mod installs;
 mod menus;

@@ -6,6 +6,7 @@ mod comfort;
 mod connection;
 mod controls;
 mod flat;
+mod golf;
 mod graphics;
 mod headset;
 mod kits;

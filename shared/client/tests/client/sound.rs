@@ -116,6 +116,12 @@ fn a_round_among_the_blobs_is_heard_in_full() {
 }
 
 #[test]
+fn a_round_of_golf_is_heard_in_full() {
+    let captions = ["Putt", "In the cup", "Your turn", "The round is over"];
+    assert_heard(&overhear("golf", r#"{"holes": 2}"#, 90).0, 5, &captions);
+}
+
+#[test]
 fn the_lobby_has_steps_and_a_fire_and_the_menus_have_their_clicks() {
     let mut heard = overhear("lobby", "", 5).0;
     assert!(heard.iter().all(|sound| sound.place.is_some()));
