@@ -2,7 +2,7 @@
 
 use crate::build::{self, Profile};
 use crate::command::{Run, announce, cache, executable, root, target};
-use crate::toolchain::Toolchain;
+use crate::toolchain::{Toolchain, WASM};
 use crate::{conda, npm, packages};
 use anyhow::Result;
 use std::env;
@@ -39,6 +39,16 @@ pub(crate) fn run(toolchain: &Toolchain, arguments: &[&str]) -> Result<()> {
         npm::install(Command::new("npm"), &three, "three.js")?;
     }
 
+    if arguments.contains(&"golf") {
+        announce("Building golf's trials as the web client is built");
+        toolchain
+            .cargo()
+            .args(["build", "--locked", "--package", "parlor-bench-wasm"])
+            .args(["--target", WASM, "--profile", "web"])
+            .run()?;
+    }
+    let trials = target().join(WASM).join("web/parlor_bench_wasm.wasm");
+
     // Only these depend on the web client, which takes minutes to build.
     let web = match draws || arguments.contains(&"host") {
         true => build::web(toolchain, Profile::Release)?,
@@ -58,6 +68,7 @@ pub(crate) fn run(toolchain: &Toolchain, arguments: &[&str]) -> Result<()> {
         .env("PARLOR_SERVER", built("parlor-server"))
         .env("PARLOR_NODE", node)
         .env("PARLOR_THREE", three)
+        .env("PARLOR_TRIALS", trials)
         .env("PARLOR_COLYSEUS", colyseus)
         .run()
 }

@@ -1,5 +1,6 @@
 //! The program behind `cargo xtask bench`, which builds it and says where its tools are.
 
+mod golf;
 mod host;
 mod net;
 mod process;
@@ -37,6 +38,8 @@ enum Benchmark {
     Render(render::Flags),
     /// Generating, lighting and meshing terrain, beside two meshing crates
     Voxel(voxel::Flags),
+    /// Whether a golf ball ever passes through anything, and what rolling it costs
+    Golf(golf::Flags),
 }
 
 fn main() -> ExitCode {
@@ -58,6 +61,7 @@ fn run(arguments: Arguments) -> Result<()> {
     let mut report = Report::default();
     match arguments.benchmark {
         Benchmark::Worlds => worlds::run(&mut report)?,
+        Benchmark::Golf(flags) => golf::run(&flags, &mut report)?,
         Benchmark::Host(flags) => host::run(&flags, &mut report)?,
         Benchmark::Render(flags) => render::run(&flags, &mut report)?,
         Benchmark::Voxel(flags) => voxel::run(&flags, &mut report),
