@@ -15,7 +15,9 @@ function milliseconds(work) {
   return performance.now() - start;
 }
 
-const { golf_build, golf_shots, golf_frames } = instance.exports;
+// Before its glue is made, a module's exports have a hash after their names.
+const exported = (name) => Object.entries(instance.exports).find(([key]) => key.startsWith(name))[1];
+const [golf_build, golf_shots, golf_frames] = ["golf_build", "golf_shots", "golf_frames"].map(exported);
 // First, since a player meets it before the engine has optimised anything.
 const build = milliseconds(golf_build);
 const hash = BigInt.asUintN(64, golf_shots(Number(shots)));
