@@ -11,7 +11,8 @@ fn cast_block(item: BlockItem) -> Face {
 
 @fragment
 fn cast_holed_block(face: Face) {
-    if textureSampleLevel(tile_colours, smooth_repeating, face.uv_and_shade.xy, face.numbers.y, 1.0).a < 0.5 {
+    let texel = vec2u(fract(face.uv_and_shade.xy) * TILE_SIDE) % vec2u(16u);
+    if textureLoad(tile_colours, texel, face.numbers.y, 0).a < 0.5 {
         discard;
     }
 }

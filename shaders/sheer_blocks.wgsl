@@ -41,7 +41,7 @@ fn liquid(face: Face, block: Block, depth: f32) -> vec4f {
     let fresnel = 0.03 + 0.8 * fifth_power(1.0 - saturate(dot(normal, to_eye)));
     let bounced = reflect(-to_eye, normal);
     let mirrored = sky_reflection(vec3f(bounced.x, abs(bounced.y), bounced.z), 0.05) * sky;
-    let glint = sun * pow(max(dot(bounced, frame.sun_direction), 1e-4), 260.0) * 5.0;
+    let glint = sun * pow(max(dot(bounced, frame.sun_direction), 1e-4), 700.0) * 4.0;
     let covered = mix(body, 1.0, fresnel);
     let shown = mix((deep * body + foam * f32(face.numbers.w == 0u)) * light, mirrored, fresnel) + glint;
     return vec4f(through_air(shown / covered, way_to_eye, 1.0 - block.sky), 1.0) * covered;

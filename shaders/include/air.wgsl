@@ -1,9 +1,9 @@
 // What a world of blocks is seen through, and what stands in its sky. Only `BLOCKS` uses it.
 
 // What is left of the light where no sky and no lamp reaches, so that a cave can still be made out.
-const CAVE_LIGHT = vec3f(0.016, 0.017, 0.022);
+const CAVE_LIGHT = vec3f(0.028, 0.029, 0.036);
 // What the stars add in the open.
-const STARLIGHT = vec3f(0.022, 0.03, 0.052);
+const STARLIGHT = vec3f(0.01, 0.018, 0.04);
 // The share of the sky's light that is left among blocks, which hide much of it from one another.
 const AMONG_BLOCKS = 0.6;
 // The moon's radius, as a tangent.
@@ -42,7 +42,7 @@ fn through_air(light: vec3f, way_to_eye: vec3f, shelter: f32) -> vec3f {
     let direction = -way_to_eye / metres;
     let haze = sky_level(sky_uv(vec3f(direction.x, max(direction.y, 0.0), direction.z)), 0.0);
     let far = length(vec3f(way_to_eye.x, way_to_eye.y * 0.5, way_to_eye.z)) / frame.air.reach;
-    let clear = exp(-max(metres - 24.0, 0.0) / 900.0) * (1.0 - smoothstep(0.45, 1.0, far));
+    let clear = exp(-max(metres - 24.0, 0.0) / 2000.0) * (1.0 - smoothstep(0.55, 1.0, far));
     return through_murk(mix(haze * sky_share(min(shelter, frame.air.shelter)), light, clear), metres);
 }
 

@@ -45,6 +45,15 @@ impl Frustum {
         ])
     }
 
+    /// It may say yes of a box that is just outside a corner. The box lies along the axes.
+    pub(crate) fn holds_box(&self, [low, high]: [Vec3; 2]) -> bool {
+        let reaches = |plane: &Vec4| {
+            let normal = plane.xyz();
+            (normal * low).max(normal * high).element_sum() + plane.w >= 0.0
+        };
+        self.0.iter().all(reaches)
+    }
+
     /// It may say yes of a ball that is just outside a corner.
     #[inline]
     pub(crate) fn holds(&self, ball: Ball) -> bool {

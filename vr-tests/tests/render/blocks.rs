@@ -116,7 +116,7 @@ fn a_face_shows_the_sky_light_lamplight_and_corner_shade_that_it_carries() {
     let points = [2.0, 5.0, 8.0, 11.0, 14.0].map(|x| [x, 1.0, 8.0]);
     let [open, nook, cave, lamplit, glow] = seen_from_above(&mut studio, points);
     assert!(
-        open[1] > nook[1] + 30 && nook[1] > 60 && cave[1] < 25,
+        open[1] > nook[1] + 30 && nook[1] > 60 && cave[1] < 35,
         "{open:?} {nook:?} {cave:?}"
     );
     assert!(

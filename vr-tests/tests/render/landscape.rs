@@ -121,55 +121,58 @@ fn is_full() -> bool {
 }
 
 #[test]
-fn a_headset_keeps_its_budgets_in_each_country_and_with_portals_in_view() {
+fn a_headset_keeps_its_budgets_in_each_country_and_its_draws_with_portals_in_view() {
     let mut tour = Tour::new(Tier::Headset, WorldType::Generated);
-    let empty = {
-        tour.studio.shoot(&[tour.camera([0.0; 2], Vec2::ONE); 2]);
-        tour.studio.drawn.memory
-    };
+    let spawn = Terrain::new(SEED, WorldType::Generated).spawn();
+    let mut places = vec![("Village".to_owned(), spawn.as_vec3() + Vec3::Y * 1.62)];
+    let countries = BIOMES
+        .iter()
+        .filter(|biome| is_full() || **biome == Biome::Snow);
+    places.extend(countries.map(|biome| (format!("{biome:?}"), find(*biome))));
     let mut memory = None;
-    for biome in BIOMES
-        .into_iter()
-        .filter(|biome| is_full() || *biome == Biome::Forest)
-    {
-        for lift in [0.0, 25.0] {
-            tour.visit(Place::at(find(biome) + Vec3::Y * lift), MORNING);
-            for yaw in [0.8, 0.8 + PI] {
+    for (name, at) in places {
+        // Two that face each other, two steps ahead and behind.
+        let portal = |way: f32| Window {
+            passage: Passage {
+                from: Place::at(at + Vec3::Z * way * 2.0),
+                to: Place::at(at - Vec3::Z * way * 2.0),
+                turn: Quat::IDENTITY,
+            },
+            rotation: Quat::from_rotation_y((way + 1.0) * FRAC_PI_2),
+            half_size: Vec2::new(0.5, 1.0),
+            colour: Colour::WHITE,
+        };
+        for (windows, most_draws) in [(Vec::new(), 60), (vec![portal(-1.0), portal(1.0)], 100)] {
+            tour.studio.scene.windows = windows;
+            tour.visit(Place::at(at), MORNING);
+            for yaw in [0.3, 0.3 + PI] {
                 tour.shoot_in_stereo(yaw);
                 let drawn = &tour.studio.drawn;
-                println!("{biome:?}, {lift} m up: {drawn:?}");
-                assert!(
-                    drawn.draws <= 60 && drawn.triangles / 2 <= 300_000 && drawn.traffic <= 48.0
-                );
-                assert_eq!(
-                    *memory.get_or_insert(drawn.memory),
-                    drawn.memory,
-                    "nothing is made in play"
-                );
+                println!("{name}: {drawn:?}");
+                assert_eq!(drawn.windows, if most_draws == 60 { 0 } else { 4 });
+                assert!(drawn.draws <= most_draws);
+                // Each portal draws the land again, which can take more: `docs/landscape.md` has the figure.
+                assert!(drawn.windows > 0 || drawn.triangles / 2 <= 300_000);
+                assert_eq!(*memory.get_or_insert(drawn.memory), drawn.memory);
             }
         }
     }
-    // The rest of a frame at a headset's size is held to 160 MB.
-    assert!(memory.unwrap() - empty < 48_000_000);
-
-    let ends = [-3.0, 3.0].map(|z| tour.eye + Vec3::Z * z);
-    for (index, yaw) in [0.0, PI].into_iter().enumerate() {
-        tour.studio.scene.windows.push(Window {
-            passage: Passage {
-                from: ends[index],
-                to: ends[1 - index],
-                turn: Quat::IDENTITY,
+    // The counts are those of the textures, however much of them is drawn.
+    tour.studio.scene.quality.resolution = 0.25;
+    let camera = tour.camera([0.0, 1.5], Vec2::splat(0.1));
+    let eye = |x| {
+        (
+            camera,
+            Viewport {
+                x,
+                ..whole([2064, 2240])
             },
-            rotation: Quat::from_rotation_y(yaw),
-            half_size: Vec2::new(0.5, 1.0),
-            colour: Colour::WHITE,
-        });
-    }
-    tour.visit(tour.eye, MORNING);
-    tour.shoot_in_stereo(0.0);
+        )
+    };
+    tour.studio.shoot_into([4128, 2240], &[eye(0), eye(2064)]);
     let drawn = &tour.studio.drawn;
-    println!("With portals: {drawn:?}");
-    assert!(drawn.windows == 4 && drawn.draws <= 100 && drawn.triangles / 2 <= 300_000);
+    println!("At a headset's size: {drawn:?}");
+    assert!(drawn.memory < 256_000_000 && drawn.traffic <= 48.0);
 }
 
 #[test]

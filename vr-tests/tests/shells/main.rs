@@ -14,6 +14,7 @@ mod geometry;
 mod golf;
 mod harness;
 mod installs;
+mod landscape;
 mod menus;
 mod networks;
 mod openxr;

@@ -157,7 +157,9 @@ impl Lists {
     fn find(&mut self, pages: &Pages, eyes: &[Eye], culls: bool, wanted: impl Fn(&Shown) -> bool) {
         self.found.clear();
         for (index, patch) in (0..).zip(&pages.shown) {
-            let facings = |eye: &Eye| match eye.frustum.holds(patch.ball) {
+            let facings = |eye: &Eye| match eye.frustum.holds(patch.ball)
+                && eye.frustum.holds_box(patch.bounds)
+            {
                 _ if !culls => Some(u8::MAX),
                 holds => holds.then(|| eye.facings(patch)),
             };

@@ -17,6 +17,8 @@ const PAGES_A_ROW: u32 = 64;
 const ROW_QUADS: usize = PAGES_A_ROW as usize * PAGE_QUADS;
 /// 256 MB, for 16 million quads. An item has the bits to number their pages.
 const MOST_ROWS: u32 = 8192;
+/// Metres by which a shader may move a quad's corner: plants lean, and far faces overlap.
+const SWAY: f32 = 0.15;
 
 #[derive(Clone, Copy)]
 pub(super) struct Page {
@@ -32,6 +34,13 @@ struct Held {
     patch: Arc<Patch>,
     pages: Vec<Page>,
     is_listed: bool,
+}
+
+/// The pages that a frame has filled, in the order that they were taken, and their quads.
+#[derive(Default)]
+struct Fresh {
+    numbers: Vec<u32>,
+    texels: Vec<Quad>,
 }
 
 /// A patch that is shown, in metres from the scene's origin.
@@ -113,16 +122,18 @@ impl Pages {
             };
             *self = Self::with_rows(gpu, rows_for(gpu, room));
         }
+        let mut fresh = Fresh::default();
         self.shown.clear();
         self.shown_pages.clear();
         for Listed { patch, is_shown } in patches.iter() {
             if !self.held.contains_key(&address(patch)) {
-                self.upload(gpu, patch);
+                self.admit(patch, &mut fresh);
             }
             if let Some(corner) = patch.corner().seen_from(origin).filter(|_| *is_shown) {
                 self.show(patch, corner);
             }
         }
+        self.upload(gpu, &fresh);
         self.source = Some((Arc::clone(patches), origin));
         grows
     }
@@ -149,18 +160,19 @@ impl Pages {
     }
 
     /// A patch that finds no room is left out until there is some. The list has the nearest first.
-    fn upload(&mut self, gpu: &Gpu, patch: &Arc<Patch>) {
+    fn admit(&mut self, patch: &Arc<Patch>, fresh: &mut Fresh) {
         let count = paged(patch).count();
         let untouched = self.texture.height() * PAGES_A_ROW - self.untouched;
         if count > self.free.len() + untouched as usize {
             return;
         }
-        let mut texels = Vec::with_capacity(count * PAGE_QUADS);
+        let Fresh { numbers, texels } = fresh;
         let take = |quads: &[Quad]| {
             let Reverse(number) = self.free.pop().unwrap_or_else(|| {
                 self.untouched += 1;
                 Reverse(self.untouched - 1)
             });
+            numbers.push(number);
             texels.extend_from_slice(quads);
             texels.resize(texels.len().next_multiple_of(PAGE_QUADS), Quad([0; 4]));
             Page {
@@ -171,21 +183,23 @@ impl Pages {
             }
         };
         let pages: Vec<_> = paged(patch).map(take).collect();
-        let follows = |one: &Page, next: &Page| {
-            next.number == one.number + 1 && !next.number.is_multiple_of(PAGES_A_ROW)
-        };
-        let mut rest = &texels[..];
-        for run in pages.chunk_by(follows) {
-            let quads;
-            (quads, rest) = rest.split_at(run.len() * PAGE_QUADS);
-            self.write(gpu, run[0].number, quads);
-        }
         let held = Held {
             patch: Arc::clone(patch),
             pages,
             is_listed: false,
         };
         self.held.insert(address(patch), held);
+    }
+
+    /// Neighbouring pages go in one write, since each write is dear in a browser.
+    fn upload(&self, gpu: &Gpu, fresh: &Fresh) {
+        let follows = |one: &u32, next: &u32| *next == one + 1 && !next.is_multiple_of(PAGES_A_ROW);
+        let mut rest = &fresh.texels[..];
+        for run in fresh.numbers.chunk_by(follows) {
+            let quads;
+            (quads, rest) = rest.split_at(run.len() * PAGE_QUADS);
+            self.write(gpu, run[0], quads);
+        }
     }
 
     fn write(&self, gpu: &Gpu, page: u32, quads: &[Quad]) {
@@ -221,11 +235,10 @@ impl Pages {
         self.shown.push(Shown {
             corner,
             level: patch.level(),
-            bounds: [low, high],
+            bounds: [low - SWAY, high + SWAY],
             ball: Ball {
                 centre: low.midpoint(high),
-                // Plants sway.
-                radius: low.distance(high) / 2.0 + 0.2,
+                radius: low.distance(high) / 2.0 + SWAY,
             },
             layers: [
                 first as u32..holed,

@@ -38,8 +38,8 @@ const MOST_PORTALS: usize = 4;
 /// Metres that can be seen, however little has arrived.
 const LEAST_REACH: f32 = 48.0;
 /// Quads for which room is made: for each column in full detail, and for all the rings.
-const COLUMN_ROOM: usize = 3000;
-const RING_ROOM: usize = 600_000;
+const COLUMN_ROOM: usize = 2200;
+const RING_ROOM: usize = 300_000;
 
 /// Draws a world's terrain and sky. It asks for [`Scene::chores`], which the game's `work` does.
 pub struct Landscape {
