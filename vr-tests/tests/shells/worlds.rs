@@ -179,8 +179,12 @@ fn in_the_page_a_world_is_imported_renamed_exported_put_on_the_server_copied_bac
         assert_ne!(page.state()["link"], "local");
         dig_down_to(&page, -1.0);
         page.pass_snapshots(90);
-        page.key("Escape", true);
-        page.key("Escape", false);
+        // A browser may or may not have given the mouse back to the game.
+        if page.evaluate("!!document.pointerLockElement") == true {
+            page.evaluate("document.exitPointerLock()");
+        } else {
+            player.open_menu();
+        }
         page.until("the menu opens", |state| state["menu"]["page"] == "home");
         player.choose("worlds");
         player.choose("copy");

@@ -140,14 +140,10 @@ async fn measure(address: &Address, report: &mut Report) -> Result<()> {
             median
         }));
     }
-    let [few, many] = [0, 1].map(|world| medians[world][0].max(medians[world][1]));
-    report.at_most(
-        "joining, until both: a million edits against a thousand",
-        many / few,
-        2.0,
-    );
-    report
-        .note("over loopback, with the edits scattered within 300 blocks of the player".to_owned());
+    let name = "time until the player walks: a million edits against a thousand";
+    report.at_most(name, medians[1][0] / medians[0][0], 2.0);
+    report.note("over loopback, with all edits within 300 blocks of the player".to_owned());
+    report.note("the room paces the edits beyond the player's own tract to 4 Mbit/s".to_owned());
     Ok(())
 }
 
