@@ -5,6 +5,7 @@ mod build;
 mod checks;
 mod command;
 mod conda;
+mod cross;
 mod monado;
 mod npm;
 mod packages;
@@ -21,6 +22,7 @@ cargo xtask host [FLAGS]   build the server and start it, with parlor-server's f
 cargo xtask test [--full]  lint and test everything; --full adds the slow tests
 cargo xtask bench NAME     measure against the targets; `bench --help` lists names and flags
 cargo xtask dist [--debug] build both programs and their packages into target/dist
+cargo xtask cross          lint both programs for Windows and macOS, on Linux
 cargo xtask web            build the web client for development, and print its folder";
 
 fn main() -> ExitCode {
@@ -42,6 +44,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["bench", arguments @ ..] => bench::run(&Toolchain::find()?, arguments),
         ["dist"] => build::dist(&Toolchain::find()?, build::Profile::Release),
         ["dist", "--debug"] => build::dist(&Toolchain::find()?, build::Profile::Dev),
+        ["cross"] => cross::run(&Toolchain::find()?),
         ["web"] => {
             println!(
                 "{}",
