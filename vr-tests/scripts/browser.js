@@ -43,7 +43,7 @@ const commands = {
     }
     // Most pages play as where service workers are refused, and are spared keeping the build.
     if (!installable) await context.addInitScript("delete Navigator.prototype.serviceWorker");
-    if (graphics === "checked") await context.addInitScript(source("blank.js"));
+    if (graphics === "checked") await context.addInitScript(source("blank.js") + source("leisure.js"));
     if (script) await context.addInitScript(script);
     page = await context.newPage();
     devtools = await context.newCDPSession(page);
