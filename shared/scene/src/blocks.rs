@@ -21,8 +21,19 @@ impl Patch {
     /// `corner` is the cube's lowest, and its blocks are `1 << level` metres wide.
     pub fn new(corner: Place, level: u8, mut quads: Vec<Quad>) -> Self {
         Self::arrange(&mut quads);
+        let level = level.min(Self::COARSEST);
+        Self {
+            corner,
+            level,
+            bounds: Self::bounds_of(&quads, level),
+            quads: quads.into(),
+        }
+    }
+
+    /// The lowest and highest corners of some of the quads of a patch of this level, in metres from its own.
+    pub fn bounds_of(quads: &[Quad], level: u8) -> [Vec3; 2] {
         let (mut low, mut high) = (UVec3::splat(256), UVec3::ZERO);
-        for quad in &quads {
+        for quad in quads {
             let [width, height] = quad.size();
             let start = UVec3::from(quad.start().map(u32::from));
             let size = match quad.facing() {
@@ -33,14 +44,8 @@ impl Patch {
             };
             (low, high) = (low.min(start), high.max(start + size));
         }
-        let level = level.min(Self::COARSEST);
         let step = f32::from(1_u8 << level) / QUAD_STEPS as f32;
-        Self {
-            corner,
-            level,
-            quads: quads.into(),
-            bounds: [low.min(high), high].map(|steps| steps.as_vec3() * step),
-        }
+        [low.min(high), high].map(|steps| steps.as_vec3() * step)
     }
 
     /// Puts quads in a patch's order, by cover and then by facing. A patch is quicker made from them.

@@ -1,6 +1,6 @@
 //! The pages of quads that each lens sees. Each list is one draw.
 
-use super::pages::{Pages, Shown};
+use super::pages::{Page, Pages, Shown};
 use crate::Gpu;
 use crate::frustum::Frustum;
 use crate::lenses::{Aimed, Sight};
@@ -81,13 +81,13 @@ impl Eye {
         }
     }
 
-    /// The facings of a patch that it may see from their front, and plants if they are near enough.
-    fn facings(&self, patch: &Shown) -> u8 {
-        let [low, high] = patch.bounds.map(|bound| self.at.xyz() - bound * self.at.w);
+    /// The facings within a box that it may see from their front, and plants if they are near enough.
+    fn facings(&self, bounds: [Vec3; 2]) -> u8 {
+        let [low, high] = bounds.map(|bound| self.at.xyz() - bound * self.at.w);
         let axis = |axis: usize| {
             (u8::from(high[axis] < 0.0) | u8::from(low[axis] > 0.0) << 1) << (2 * axis)
         };
-        let plants = if self.gap(patch) < PLANT_REACH {
+        let plants = if self.gap(bounds) < PLANT_REACH {
             DIAGONALS
         } else {
             0
@@ -95,8 +95,8 @@ impl Eye {
         axis(0) | axis(1) | axis(2) | plants
     }
 
-    fn gap(&self, patch: &Shown) -> f32 {
-        let nearest = self.at.xyz().clamp(patch.bounds[0], patch.bounds[1]);
+    fn gap(&self, [low, high]: [Vec3; 2]) -> f32 {
+        let nearest = self.at.xyz().clamp(low, high);
         nearest.distance(self.at.xyz()) * self.at.w
     }
 }
@@ -137,7 +137,7 @@ impl Lists {
                 patch.level == 0 && depth < 1.0 + patch.ball.radius / sun.span
             };
             self.find(pages, &[eye], culls, casts);
-            let [opaque, holed] = self.solids(pages, id, &[]);
+            let [opaque, holed] = self.solids(pages, id, &[], culls);
             self.casters.push([opaque, holed, 0..0]);
         }
         // Culled once against all views, and in one order, so that the eyes agree.
@@ -161,7 +161,7 @@ impl Lists {
                 && eye.frustum.holds_box(patch.bounds)
             {
                 _ if !culls => Some(u8::MAX),
-                holds => holds.then(|| eye.facings(patch)),
+                holds => holds.then(|| eye.facings(patch.bounds)),
             };
             let facings = eyes
                 .iter()
@@ -172,17 +172,14 @@ impl Lists {
     }
 
     /// Near any of `eyes`, faces with holes are seen from behind too.
-    fn solids(&mut self, pages: &Pages, lens: u32, eyes: &[Eye]) -> [Range<u32>; 2] {
-        let is_near = |patch: &Shown| eyes.iter().any(|eye| eye.gap(patch) < INNER_LEAF_REACH);
-        [
-            self.list(pages, lens, Layer::Opaque, |_| false),
-            self.list(pages, lens, Layer::Holed, is_near),
-        ]
+    fn solids(&mut self, pages: &Pages, lens: u32, eyes: &[Eye], culls: bool) -> [Range<u32>; 2] {
+        [(Layer::Opaque, 0.0), (Layer::Holed, INNER_LEAF_REACH)]
+            .map(|(layer, reach)| self.list(pages, (lens, eyes), layer, reach, culls))
     }
 
     fn see(&mut self, pages: &Pages, lens: u32, eyes: &[Eye], culls: bool) -> Seen {
         self.find(pages, eyes, culls, |_| true);
-        let [opaque, holed] = self.solids(pages, lens, eyes);
+        let [opaque, holed] = self.solids(pages, lens, eyes, culls);
         let patch = |(index, _): &(u32, u8)| &pages.shown[*index as usize];
         (self.found).retain(|found| !patch(found).layers[Layer::Sheer as usize].is_empty());
         // The bits of positive floats sort as the floats do.
@@ -191,17 +188,20 @@ impl Lists {
         [
             opaque,
             holed,
-            self.list(pages, lens, Layer::Sheer, |_| true),
+            self.list(pages, (lens, eyes), Layer::Sheer, f32::INFINITY, culls),
         ]
     }
 
+    /// Within `reach` of an eye, faces are seen from behind too.
     fn list(
         &mut self,
         pages: &Pages,
-        lens: u32,
+        (lens, eyes): (u32, &[Eye]),
         layer: Layer,
-        is_two_sided: impl Fn(&Shown) -> bool,
+        reach: f32,
+        culls: bool,
     ) -> Range<u32> {
+        let is_portal = lens > 0 && !eyes.is_empty();
         let start = self.items.len() as u32;
         for &(index, facings) in &self.found {
             let patch = &pages.shown[index as usize];
@@ -209,10 +209,22 @@ impl Lists {
             if range.is_empty() {
                 continue;
             }
-            let facings = facings | if is_two_sided(patch) { SIDES } else { 0 };
+            let backs = |eye: &Eye, bounds: [Vec3; 2]| SIDES * u8::from(eye.gap(bounds) < reach);
+            let facings = eyes
+                .iter()
+                .fold(facings, |all, eye| all | backs(eye, patch.bounds));
+            // A portal shows a narrow part of a patch, and so is worth a look at each page.
+            let is_seen = |page: &Page| {
+                let bounds = page.bounds.map(|bound| patch.corner + bound);
+                let sees = |eye: &Eye| {
+                    eye.frustum.holds_box(bounds)
+                        && page.facings & (eye.facings(bounds) | backs(eye, bounds)) != 0
+                };
+                !culls || !is_portal || eyes.iter().any(sees)
+            };
             let shared = u32::from(patch.level) << 24 | lens << 26;
             for page in &pages.shown_pages[range.start as usize..range.end as usize] {
-                if page.facings & facings != 0 {
+                if page.facings & facings != 0 && is_seen(page) {
                     self.items.push(Item {
                         corner: patch.corner,
                         numbers: page.number | u32::from(page.quads - 1) << 19 | shared,

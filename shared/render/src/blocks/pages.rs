@@ -27,6 +27,8 @@ pub(super) struct Page {
     /// A bit for each facing that is among them.
     pub(super) facings: u8,
     pub(super) layer: Layer,
+    /// From its patch's corner.
+    pub(super) bounds: [Vec3; 2],
 }
 
 struct Held {
@@ -175,11 +177,13 @@ impl Pages {
             numbers.push(number);
             texels.extend_from_slice(quads);
             texels.resize(texels.len().next_multiple_of(PAGE_QUADS), Quad([0; 4]));
+            let [low, high] = Patch::bounds_of(quads, patch.level());
             Page {
                 number,
                 quads: quads.len() as u8,
                 facings: (quads.iter()).fold(0, |all, quad| all | 1 << quad.facing() as u8),
                 layer: Layer::of(quads[0]),
+                bounds: [low - SWAY, high + SWAY],
             }
         };
         let pages: Vec<_> = paged(patch).map(take).collect();
