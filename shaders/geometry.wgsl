@@ -25,7 +25,7 @@ fn place_cut(item: Item) -> Placed {
 @fragment
 fn fill_cut(placed: Placed) -> Packed {
     let texel = texel_of(placed);
-    if any(placed.clearance < vec2f(0.0)) {
+    if any(placed.clearance < vec2f(0.0)) || (placed.numbers.z == KIND_CUTOUT && texel.a < 0.5) {
         discard;
     }
     return pack_surface(surface_of(placed, texel), placed.numbers.x);

@@ -74,7 +74,8 @@ fn placed_particle(item: Item, object: u32) -> Placed {
     let across = cross(streak + vec3f(1e-6, 2e-5, 3e-6), to_eye);
     let right = across / max(length(across), 1e-12);
     let up = cross(to_eye, right);
-    let corner = vec2f(f32(((item.corner + 1u) >> 1u) & 1u), f32((item.corner >> 1u) & 1u)) * 2.0 - 1.0;
+    let index = corner_of(item);
+    let corner = vec2f(f32(((index + 1u) >> 1u) & 1u), f32((index >> 1u) & 1u)) * 2.0 - 1.0;
     let position = centre + (right * corner.x + up * corner.y) * radius + streak * corner.y;
     return Placed(
         view.lenses[lens].clip_from_world * vec4f(position, 1.0),

@@ -4,7 +4,8 @@
 @vertex
 fn cast_shadow(item: Item) -> @builtin(position) vec4f {
     let object = object_of(item);
-    let local = bitcast<vec3f>(corner_part(item, 0u).xyz) * field(object, 2u).xyz;
+    let scale = field(object, 2u);
+    let local = corner_at(item, u32(scale.w)).position * scale.xyz;
     let position = field(object, 0u).xyz + turn(field(object, 1u), local);
     let clip = view.lenses[lens_of(item)].clip_from_world * vec4f(position, 1.0);
     // What is nearer the sun than the map reaches is pressed flat against it.

@@ -2,6 +2,7 @@
 
 import { describe, find } from "./page.js";
 import init, { play } from "./parlor_web.js";
+import { openStudio } from "./studio.js";
 
 /**
  * The script of a local room's worker, and of those that do chores. It is fetched now, since it is wanted when the server is gone.
@@ -56,7 +57,7 @@ fullScreen.addEventListener("click", () => {
 try {
   const [worker] = await Promise.all([workerAddress(), init({ module_or_path: fetchModule() })]);
   const worklet = new URL("worklet.js", import.meta.url).href;
-  Object.assign(globalThis, { parlor: await play(worker, worklet) });
+  Object.assign(globalThis, { parlor: await play(worker, worklet, openStudio) });
 } catch (error) {
   find("#headline", HTMLElement).textContent = "Parlor cannot start";
   find("#detail", HTMLElement).textContent = describe(error);

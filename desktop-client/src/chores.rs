@@ -39,9 +39,8 @@ fn start() -> Sender<Chore> {
 }
 
 fn carry_out(chore: Chore) {
-    if chore.is_wanted()
-        && let Ok(output) = parlor_catalogue::catalogue().work(chore.game, &chore.input)
-    {
+    if chore.is_wanted() {
+        let output = parlor_client::work(&parlor_catalogue::catalogue(), chore.game, &chore.input);
         chore.finish(output);
     }
 }

@@ -1,4 +1,4 @@
-//! The system's clipboard, for a room's link.
+//! The system's clipboard.
 
 /// It is opened when it is first wanted, and kept: on X11 a text is there for as long as its owner.
 #[derive(Default)]
@@ -13,4 +13,10 @@ impl Clipboard {
             Err(error) => format!("The link was not copied. {error}"),
         }
     }
+}
+
+/// Its text, if it has any.
+pub(crate) fn paste() -> String {
+    let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
+    text.unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 use parlor_client::{App, Devices, MouseButton};
 use winit::dpi::PhysicalPosition;
-use winit::event::{KeyEvent, MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::event::{Ime, KeyEvent, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
@@ -16,6 +16,10 @@ pub(crate) struct Desk {
     echoes: bool,
     /// The last movement, until its echo has come.
     awaited_echo: Option<Vec2>,
+    /// Whether Ctrl is held, or on a Mac Command.
+    commanding: bool,
+    /// Whether an input method may compose text.
+    composing: bool,
 }
 
 /// What a key types, as the W3C has it.
@@ -31,6 +35,18 @@ impl Desk {
         let points =
             |at: &PhysicalPosition<f64>| (DVec2::new(at.x, at.y) / window.scale_factor()).as_vec2();
         match event {
+            WindowEvent::ModifiersChanged(keys) => {
+                self.commanding = (keys.state().control_key() && !keys.state().alt_key())
+                    || keys.state().super_key();
+            }
+            WindowEvent::KeyboardInput { event, .. }
+                if self.commanding && app.is_typing() && event.state.is_pressed() =>
+            {
+                let pasted = (event.physical_key == KeyCode::KeyV).then(crate::clipboard::paste);
+                app.type_text(&pasted.unwrap_or_default());
+            }
+            WindowEvent::Ime(Ime::Commit(text)) => app.type_text(text),
+            WindowEvent::DroppedFile(path) => crate::worlds::read_file(path)(app),
             WindowEvent::KeyboardInput {
                 event,
                 is_synthetic: false,
@@ -107,6 +123,9 @@ impl Desk {
 
     /// Lets the mouse go when the view has no use for it, and takes it again after a menu.
     pub(crate) fn follow_view(&mut self, window: &Window, app: &mut App) {
+        if std::mem::replace(&mut self.composing, app.is_typing()) != self.composing {
+            window.set_ime_allowed(self.composing);
+        }
         let resumed = app.poll_capture();
         self.capture(window, resumed || (self.captured && app.wants_pointer()));
     }

@@ -7,6 +7,7 @@ mod desk;
 mod hardware;
 mod hosting;
 mod key;
+mod media;
 mod output;
 mod pads;
 mod player;
@@ -122,6 +123,7 @@ fn main() -> ExitCode {
     let levels = Targets::new()
         .with_default(LevelFilter::WARN)
         .with_target("arboard", LevelFilter::ERROR)
+        .with_target("egui_system_font_provider", LevelFilter::ERROR)
         .with_target("winit", LevelFilter::ERROR);
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)

@@ -3,16 +3,20 @@
 use crate::account::Account;
 use crate::clipboard::Clipboard;
 use crate::hosting::Hosting;
+use crate::media::Studio;
 use crate::settings::SettingsFile;
 use crate::solo::{Rooms, Verdict};
 use crate::worlds;
-use parlor_client::{App, Errand, LinkEvent, Request, Start, Venue};
+use egui_system_font_provider::SystemFontProvider;
+use parlor_client::{App, Errand, Lettering, LinkEvent, Request, Start, Venue};
 use parlor_link::{Address, DialError, KnownServers, Link, dial};
 use parlor_play::Catalogue;
 use parlor_protocol::{Exchange, Packet, Transport, Turn};
+use parlor_sound::Order;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use tokio::sync::Notify;
@@ -36,6 +40,8 @@ struct Shared {
     quit: Notify,
     /// Whether the player has chosen to quit in the menu.
     exiting: AtomicBool,
+    /// The way to the mixer, once there is one.
+    mixer: OnceLock<SyncSender<Order>>,
 }
 
 impl Shared {
@@ -67,7 +73,9 @@ impl Player {
             exit: Some("Quit"),
             clipboard: true,
             keeps_worlds: rooms.scribes.is_some(),
+            ..Venue::default()
         };
+        app.set_lettering(Lettering::Fonts(Arc::new(SystemFontProvider::new())));
         settings
             .iter_mut()
             .for_each(|file| file.tend(&mut app, 0.0, true));
@@ -76,6 +84,7 @@ impl Player {
             started: Instant::now(),
             quit: Notify::new(),
             exiting: AtomicBool::new(false),
+            mixer: OnceLock::new(),
         });
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -99,6 +108,10 @@ impl Player {
 
     pub(crate) fn is_exiting(&self) -> bool {
         self.shared.exiting.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn speak_into(&self, mixer: SyncSender<Order>) {
+        self.shared.mixer.get_or_init(|| mixer);
     }
 
     /// Lends the app, with the time on its clock.
@@ -153,6 +166,7 @@ async fn keep_link(
     let mut closing = JoinSet::new();
     let mut chores = JoinSet::<worlds::Sequel>::new();
     let mut clipboard = Clipboard::default();
+    let mut studio = Studio::new();
     let mut timer = tokio::time::interval(PUMP);
     timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
     let mut quitting = false;
@@ -161,6 +175,10 @@ async fn keep_link(
             _ = timer.tick() => None,
             Some(_) = closing.join_next() => None,
             Some(Ok(sequel)) = chores.join_next() => {
+                shared.with(|app, _| sequel(app));
+                None
+            }
+            Some(sequel) = studio.news.recv() => {
                 shared.with(|app, _| sequel(app));
                 None
             }
@@ -203,6 +221,10 @@ async fn keep_link(
             } else {
                 app.pump(now)
             }
+            studio.attend(app);
+            for speech in app.take_speech() {
+                let _ = shared.mixer.get().map(|mixer| mixer.try_send(speech));
+            }
             std::iter::from_fn(|| app.poll_request()).collect()
         });
         let catalogue = rooms.catalogue.clone();
@@ -210,10 +232,12 @@ async fn keep_link(
             Some(Errand::Chore(chore)) => {
                 drop(chores.spawn_blocking(move || worlds::run(chore, &catalogue)))
             }
-            Some(Errand::PickFile) => {
-                drop(chores.spawn_blocking(move || worlds::offer_files(&catalogue)))
+            Some(Errand::PickFile(wanted)) => drop(
+                chores.spawn_blocking(move || worlds::offer_files(&wanted.endings(&catalogue))),
+            ),
+            Some(Errand::ReadFile(name)) => {
+                drop(chores.spawn_blocking(move || worlds::read_file(name.as_ref())))
             }
-            Some(Errand::ReadFile(name)) => drop(chores.spawn_blocking(|| worlds::read_file(name))),
             Some(Errand::SaveFile(stem, file)) => {
                 drop(chores.spawn_blocking(move || worlds::save_file(&stem, &file)))
             }

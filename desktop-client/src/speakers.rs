@@ -25,7 +25,8 @@ impl Speakers {
             let text = format!("No sound: no audio device could be opened. {cause}");
             player.with(|app, _| app.notify(text));
         };
-        Self::try_open().inspect_err(tell).ok()
+        let speakers = Self::try_open().inspect_err(tell).ok();
+        speakers.inspect(|it| player.speak_into(it.orders.clone()))
     }
 
     fn try_open() -> anyhow::Result<Self> {

@@ -7,7 +7,7 @@ use folder::Folder;
 use parlor_client::App;
 use parlor_play::{Catalogue, Served, Solo, WorldErrand};
 use parlor_protocol::{Destination, WorldChoice};
-use parlor_worlds::{Chore, Outcome, Session, World, endings};
+use parlor_worlds::{Chore, Outcome, Session, World};
 use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -122,8 +122,8 @@ pub(crate) fn import(file: &Path, catalogue: &Catalogue) -> Result<Destination> 
     }
 }
 
-pub(crate) fn offer_files(catalogue: &Catalogue) -> Sequel {
-    let (folder, endings) = (downloads(), endings(catalogue));
+pub(crate) fn offer_files(endings: &[&str]) -> Sequel {
+    let folder = downloads();
     let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
     let mut files = Vec::from_iter(entries.filter_map(|entry| {
         let (name, facts) = (
@@ -143,9 +143,15 @@ pub(crate) fn offer_files(catalogue: &Catalogue) -> Sequel {
     Box::new(move |app| app.offer_files(folder.display().to_string(), names))
 }
 
-pub(crate) fn read_file(name: String) -> Sequel {
-    let file = read(&downloads().join(&name));
-    Box::new(|app| app.import_world(name, file))
+/// A path that is not whole is among the downloads.
+pub(crate) fn read_file(path: &Path) -> Sequel {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let file = read(&downloads().join(path));
+    Box::new(|app| app.take_file(name, file))
 }
 
 pub(crate) fn save_file(stem: &str, bytes: &[u8]) -> Sequel {

@@ -82,7 +82,16 @@ impl Access {
 
 /// Counts a new room against an address, unless that is banned.
 pub(crate) async fn allow_room(host: &Host, client: IpAddr) -> Result<(), Farewell> {
-    host.access.limits.spend(client, Deed::NewRoom)?;
+    allow(host, client, Deed::NewRoom).await
+}
+
+/// The same for an upload of an avatar.
+pub(crate) async fn allow_avatar(host: &Host, client: IpAddr) -> Result<(), Farewell> {
+    allow(host, client, Deed::Avatar).await
+}
+
+async fn allow(host: &Host, client: IpAddr, deed: Deed) -> Result<(), Farewell> {
+    host.access.limits.spend(client, deed)?;
     match host.storage.ban_on(None, client).await {
         Ok(Some(ban)) => Err(ban.farewell()),
         _ => Ok(()),

@@ -1,7 +1,7 @@
 //! `parlor-server check`: says what a file holds, or why it cannot be used.
 
 use crate::configuration;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use parlor_catalogue::catalogue;
 use parlor_server::{content_kind, import_content};
 use parlor_voxels::Build;
@@ -49,13 +49,12 @@ const KINDS: &[Kind] = &[
         describe: |_, bytes| Ok(Build::read(bytes)?.to_string()),
     },
     Kind {
+        claims: |file, _| parlor_models::claims(&file.to_string_lossy()),
+        describe: describe_model,
+    },
+    Kind {
         claims: |file, _| content_kind(&catalogue(), file).is_some(),
-        describe: |file, _| {
-            let kind = content_kind(&catalogue(), file).context("no game reads it")?;
-            Ok(import_content(&kind, file)
-                .map_err(anyhow::Error::msg)?
-                .description)
-        },
+        describe: |file, _| describe_content(file),
     },
     Kind {
         claims: |file, _| {
@@ -94,6 +93,23 @@ fn describe(file: &Path) -> Result<String> {
     let bytes = read(file, MAX_BYTES)?;
     let kind = KINDS.iter().find(|kind| (kind.claims)(file, &bytes));
     (kind.context("it is of no kind that Parlor reads")?.describe)(file, &bytes)
+}
+
+fn describe_content(file: &Path) -> Result<String> {
+    let kind = content_kind(&catalogue(), file).context("no game reads it")?;
+    Ok(import_content(&kind, file)
+        .map_err(anyhow::Error::msg)?
+        .description)
+}
+
+/// A model is an avatar, or else a game's content.
+fn describe_model(file: &Path, bytes: &[u8]) -> Result<String> {
+    match parlor_models::Avatar::read(bytes) {
+        Ok(avatar) => Ok(format!("It is an avatar: {}.", avatar.about)),
+        Err(cause) if content_kind(&catalogue(), file).is_none() => bail!(cause),
+        Err(cause) => describe_content(file)
+            .map_err(|other| anyhow!("as an avatar, {cause}; for a game, {other}")),
+    }
 }
 
 /// A pipe or a device has no length to ask for, so the limit is on what is read.

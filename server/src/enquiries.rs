@@ -3,7 +3,8 @@
 use crate::Host;
 use crate::access;
 use crate::directory::{CreateError, Listing, Wish, room_name};
-use crate::worlds::{self, Line};
+use crate::transfers::Line;
+use crate::{avatars, worlds};
 use parlor_protocol::{
     Cause, Destination, Enquiry, Farewell, Lane, Packet, RoomCard, ServerMessage, encode,
 };
@@ -16,29 +17,37 @@ pub(crate) async fn answer(
     client: IpAddr,
     line: Line<'_>,
 ) -> Packet {
-    let listings = match look_up(host, client, enquiry, line).await {
-        Ok(listings) => listings,
-        Err(farewell) => return farewell.into(),
-    };
+    match reply(host, client, enquiry, line).await {
+        Ok(answer) => Packet::new(Lane::Ordered, encode(&answer)),
+        Err(farewell) => farewell.into(),
+    }
+}
+
+fn rooms(host: &Host, client: IpAddr, listings: Vec<Listing>) -> ServerMessage {
     let mut rooms: Vec<_> = listings.into_iter().map(card).collect();
     rooms.sort_by_key(|room| Reverse(room.players));
     rooms.truncate(Enquiry::MAX_ROOMS);
     let public_url = host.settings.public_url.as_ref().map(ToString::to_string);
-    let answer = ServerMessage::Rooms {
+    ServerMessage::Rooms {
         rooms,
         public_url,
         lan_url: crate::lan::site(host, client),
-    };
-    Packet::new(Lane::Ordered, encode(&answer))
+    }
 }
 
-async fn look_up(
+async fn reply(
     host: &Host,
     client: IpAddr,
     enquiry: Enquiry,
     line: Line<'_>,
-) -> Result<Vec<Listing>, Farewell> {
-    Ok(match enquiry {
+) -> Result<ServerMessage, Farewell> {
+    let listings = match enquiry {
+        Enquiry::Avatar { size } => {
+            access::allow_avatar(host, client).await?;
+            return Ok(ServerMessage::Model(
+                avatars::upload(host, line, size).await?,
+            ));
+        }
         Enquiry::Listed => host.rooms.listed().await,
         Enquiry::Find(code) => {
             vec![access::find_room(host, client, &Destination::Room(code)).await?]
@@ -70,7 +79,8 @@ async fn look_up(
             worlds::download(host, line, &room, game, key).await?;
             vec![room]
         }
-    })
+    };
+    Ok(rooms(host, client, listings))
 }
 
 impl From<CreateError> for Farewell {

@@ -215,6 +215,10 @@ impl RoomTask {
         clients.for_each(|client| client.outbox.drop_stale());
         let started = Instant::now();
         self.room.tick();
+        // Speech must not wait for the next beat.
+        if self.room.is_talking() {
+            self.berth.hurry(TICK * 4);
+        }
         self.clerk.retry(&self.room, false);
         self.deliver();
         let mut sent = 0;

@@ -3,7 +3,7 @@
 use crate::access::{self, Deed, Hold};
 use crate::directory::Awake;
 use crate::room_task::Mail;
-use crate::worlds::Line;
+use crate::transfers::Line;
 use crate::{Host, PATIENCE, enquiries, passwords};
 use parlor_link::{Allowance, Closed, Inbox, Link, Mover, Outbox};
 use parlor_play::ConnectionId;

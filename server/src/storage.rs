@@ -1,8 +1,9 @@
-//! All that the server keeps: rooms, their games' saves, players and bans.
+//! All that the server keeps: rooms, their games' saves, players, avatars and bans.
 //!
 //! Each call is atomic, and what it reports as done is on the disk. No caller sees the database:
 //! the queries are plain SQL, and only `sqlite` knows of files.
 
+mod avatars;
 mod people;
 mod rooms;
 mod saves;

@@ -1,89 +1,10 @@
 //! Worlds as files: one that a player sends becomes a room, and a room's owner can have its own.
 
+use crate::Host;
 use crate::directory::{Absent, Listing, Wish};
-use crate::{Host, PATIENCE};
-use parlor_link::{Inbox, Outbox};
-use parlor_protocol::{Cause, Exchange, Farewell, Lane, Packet, PlayerKey, ServerMessage, encode};
+use crate::transfers::{Line, aside, refusal};
+use parlor_protocol::{Exchange, Farewell, PlayerKey, ServerMessage};
 use parlor_worlds::World;
-use std::time::Duration;
-use tokio::sync::Semaphore;
-use tokio::time::timeout;
-
-/// Pieces that are on their way at once. It gives 2.5 MB/s over a round trip of 50 ms.
-const WINDOW: usize = 8;
-/// For a whole file: the largest at 1 Mbit/s.
-const DEADLINE: Duration = Duration::from_secs(600);
-
-/// The files that may be in memory at once.
-pub(crate) struct Transfers(Semaphore);
-
-impl Default for Transfers {
-    fn default() -> Self {
-        Self(Semaphore::new(2))
-    }
-}
-
-impl Transfers {
-    async fn run<T>(
-        &self,
-        host: &Host,
-        transfer: impl Future<Output = Result<T, Farewell>>,
-    ) -> Result<T, Farewell> {
-        let busy = "the server is moving other worlds; try again in a minute";
-        let _turn = (self.0.try_acquire()).map_err(|_| Farewell::new(Cause::Limited, busy))?;
-        match host
-            .stopping
-            .run_until_cancelled(timeout(DEADLINE, transfer))
-            .await
-        {
-            Some(Ok(outcome)) => outcome,
-            Some(Err(_)) => Err(refusal("the world took over 10 minutes to send")),
-            None => Err(crate::session::shutdown()),
-        }
-    }
-}
-
-/// The connection of an enquiry.
-pub(crate) struct Line<'a> {
-    pub(crate) outbox: &'a Outbox,
-    pub(crate) inbox: &'a mut Inbox,
-}
-
-impl Line<'_> {
-    /// Sends each message, never far ahead of the client's replies, and gives those end to end.
-    async fn converse(
-        self,
-        mut messages: impl Iterator<Item = ServerMessage>,
-    ) -> Result<Vec<u8>, Farewell> {
-        let (mut replies, mut owed) = (Vec::new(), 0);
-        loop {
-            for message in messages.by_ref().take(WINDOW - owed) {
-                (self.outbox).send(Packet::new(Lane::Ordered, encode(&message)));
-                owed += 1;
-            }
-            if owed == 0 {
-                return Ok(replies);
-            }
-            match timeout(PATIENCE, self.inbox.next()).await {
-                Ok(Ok(packet)) if packet.lane == Lane::Ordered => replies.extend(packet.bytes),
-                _ => return Err(refusal("the world stopped on its way")),
-            }
-            owed -= 1;
-        }
-    }
-}
-
-fn refusal(text: impl Into<String>) -> Farewell {
-    Farewell::new(Cause::Unknown, text)
-}
-
-/// Runs a game's own code, away from the threads that serve players.
-async fn aside<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, String> + Send + 'static,
-) -> Result<T, String> {
-    let done = tokio::task::spawn_blocking(work).await;
-    done.unwrap_or_else(|_| Err("reading it crashed, because of a fault in Parlor".to_owned()))
-}
 
 pub(crate) async fn upload(
     host: &Host,
@@ -94,8 +15,7 @@ pub(crate) async fn upload(
     let refuse = |reason: String| refusal(format!("the server cannot take the world: {reason}"));
     World::check_size(size).map_err(refuse)?;
     let transfer = async {
-        let pieces = (size as usize).div_ceil(Exchange::PIECE_BYTES);
-        let file = (line.converse(std::iter::repeat_n(ServerMessage::More, pieces))).await?;
+        let file = line.receive(size).await?;
         let catalogue = host.rooms.catalogue.clone();
         let read = aside(move || World::import(&catalogue, "", &file)).await;
         let (world, survey) = read.map_err(refuse)?;

@@ -27,8 +27,8 @@ function program() {
 }
 
 const commands = {
-  async launch({ graphics = USUAL, width = 320, height = 180, scale = 1, phone = false, headset = false, script, installable }) {
-    browser = await chromium.launch({ executablePath: program(), args: [...QUIET, ...GRAPHICS[graphics]] });
+  async launch({ graphics = USUAL, width = 320, height = 180, scale = 1, phone = false, headset = false, script, installable, flags = [] }) {
+    browser = await chromium.launch({ executablePath: program(), args: [...QUIET, ...GRAPHICS[graphics], ...flags] });
     const context = await browser.newContext({
       viewport: { width, height },
       deviceScaleFactor: scale,

@@ -45,7 +45,7 @@
   };
 
   AudioNode.prototype.connect = function (target, ...rest) {
-    if (target instanceof AudioDestinationNode) {
+    if (target === speakers.context?.destination) {
       speakers.source = this.constructor.name;
       connect.call(this, inlet);
     }
@@ -54,6 +54,8 @@
   globalThis.AudioContext = class extends AudioContext {
     constructor(options) {
       super(options);
+      // A later one is the microphone's.
+      if (speakers.context) return;
       speakers.context = this;
       tap(this);
     }

@@ -76,6 +76,8 @@ const SHELLS: [&str; 6] = [
 fn rules_and_scenes_know_no_socket_no_gpu_and_no_shell() {
     let workspace = Workspace::read();
     let pure = [
+        "parlor-avatar",
+        "parlor-models",
         "parlor-protocol",
         "parlor-play",
         "parlor-scene",
@@ -100,6 +102,9 @@ fn the_renderer_the_client_and_the_server_keep_to_their_sides() {
     workspace.assert_never_reaches("parlor-sound", &rules);
     workspace.assert_never_reaches("parlor-client", &[&NETWORK[..], &SHELLS].concat());
     workspace.assert_never_reaches("parlor-server", &["wgpu"]);
+    // The server never decodes, and no client reads a stranger's model.
+    workspace.assert_never_reaches("parlor-server", &["opus", "openh264"]);
+    workspace.assert_never_reaches("parlor-web", &["parlor-models"]);
 }
 
 #[test]

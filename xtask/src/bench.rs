@@ -13,7 +13,7 @@ use std::process::Command;
 const NODE: u32 = 22;
 
 pub(crate) fn run(toolchain: &Toolchain, arguments: &[&str]) -> Result<()> {
-    packages::install(&[packages::SERVER])?;
+    packages::install(&[packages::SERVER, packages::NATIVE_CLIENT])?;
     let (node, colyseus) = (find_node()?, root().join("xtask/bench/colyseus"));
     // npm is a script for whichever Node comes first on the path.
     let beside = node.parent().map(Path::to_owned);
@@ -39,8 +39,8 @@ pub(crate) fn run(toolchain: &Toolchain, arguments: &[&str]) -> Result<()> {
         npm::install(Command::new("npm"), &three, "three.js")?;
     }
 
-    if arguments.contains(&"golf") {
-        announce("Building golf's trials as the web client is built");
+    if arguments.contains(&"golf") || arguments.contains(&"avatars") {
+        announce("Building the trials as the web client is built");
         toolchain
             .cargo()
             .args(["build", "--locked", "--package", "parlor-bench-wasm"])

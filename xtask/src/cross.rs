@@ -30,9 +30,15 @@ pub(crate) fn run(toolchain: &Toolchain) -> Result<()> {
         toolchain
             .cargo()
             .args(["clippy", "--locked", "--target", target])
+            // CMake would try the compiler out, so libopus is said to be built already.
+            .args([
+                "--config",
+                &format!("target.{target}.opus.rustc-link-lib=[]"),
+            ])
             .args(["--package", "parlor", "--package", "parlor-server"])
             .args(["--package", "xtask", "--", "--deny", "warnings"])
             .env(format!("CC_{target}"), &compiler)
+            .env(format!("CXX_{target}"), &compiler)
             .env(format!("AR_{target}"), "ar")
             .env("SDKROOT", "/")
             .env("PARLOR_WEB", "none")

@@ -18,6 +18,8 @@ const fn need(package: &'static str, probe: &'static str) -> Need {
 pub(crate) const SERVER: &[Need] = &[need("build-essential", "command -v cc")];
 
 pub(crate) const NATIVE_CLIENT: &[Need] = &[
+    need("cmake", "command -v cmake"),
+    need("g++", "command -v c++"),
     need("pkg-config", "command -v pkg-config"),
     need("libasound2-dev", "pkg-config --exists alsa"),
     need("libudev-dev", "pkg-config --exists libudev"),
@@ -39,6 +41,12 @@ pub(crate) const TESTS: &[Need] = &[
         "/sbin/ldconfig -p | grep libxkbcommon-x11.so.0",
     ),
     need("libxcursor1", "/sbin/ldconfig -p | grep libXcursor.so.1"),
+    need("fonts-dejavu-core", "fc-list :lang=he | grep -q ."),
+    need(
+        "fonts-noto-color-emoji",
+        "fc-list :charset=1f389:color=true | grep -q .",
+    ),
+    need("fonts-droid-fallback", "fc-list :lang=ja | grep -q ."),
     need("xvfb", "command -v Xvfb"),
     need("xdotool", "command -v xdotool"),
     need("xclip", "command -v xclip"),

@@ -232,6 +232,7 @@ impl Replay {
                 left,
                 right,
                 left_leads: false,
+                ..Tracking::default()
             },
         }
     }

@@ -18,6 +18,7 @@ const WRONG_CODES_KEPT: usize = 32;
 pub(crate) enum Deed {
     Request,
     NewRoom,
+    Avatar,
     SignIn,
     WrongCode,
     WrongPassword,
@@ -33,6 +34,7 @@ impl Deed {
             // A room's page is about a dozen files, and is kept for play with no network too.
             Self::Request => (128, 30, "requests"),
             Self::NewRoom => (8, 24 * 3600, "new rooms"),
+            Self::Avatar => (8, 24 * 3600, "avatars"),
             Self::SignIn => (8, 600, "sign-ins"),
             Self::WrongCode => (4, 4 * 3600, "wrong room codes"),
             Self::WrongPassword => (4, 4 * 3600, "wrong passwords"),

@@ -2,8 +2,10 @@
 
 use crate::passwords;
 use crate::storage::{self, RoomId, Storage};
-use parlor_play::{Access, Answer, Charter, Petition, Receipt, Reply, Room, StorageErrand};
-use parlor_protocol::{Name, Password, PlayerId, RoomCode};
+use parlor_play::{
+    Access, Answer, Charter, ConnectionId, Petition, Receipt, Reply, Room, StorageErrand,
+};
+use parlor_protocol::{ModelId, Name, Password, PlayerId, RoomCode};
 use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
@@ -24,6 +26,7 @@ enum Order {
     Password(Password),
     NewCode,
     Meet(Vec<(PlayerId, Name)>),
+    Model(ConnectionId, ModelId),
     Visit,
 }
 
@@ -33,6 +36,7 @@ enum Outcome {
     Password(Option<String>),
     Code(Result<RoomCode, String>),
     Met,
+    Model(ConnectionId, ModelId, Vec<u8>),
     Nothing,
 }
 
@@ -105,6 +109,9 @@ impl Clerk {
                 Petition::Keep(receipt) => self.keep(room, receipt),
                 Petition::Password(password) => self.order(Order::Password(password), 0),
                 Petition::NewCode => self.order(Order::NewCode, 0),
+                Petition::Model(connection, model) => {
+                    self.order(Order::Model(connection, model), 0)
+                }
                 Petition::Meet(id, name) => {
                     self.strangers.retain(|(other, _)| *other != id);
                     self.strangers.push((id, name));
@@ -143,6 +150,7 @@ impl Clerk {
             Outcome::Password(stored) => room.handle_password(stored),
             Outcome::Code(code) => room.handle_code(code),
             Outcome::Met => self.is_meeting = false,
+            Outcome::Model(connection, model, bytes) => room.handle_model(connection, model, bytes),
             Outcome::Nothing => {}
         }
     }
@@ -177,6 +185,12 @@ async fn carry_out(storage: &Storage, room: RoomId, order: Order) -> Outcome {
         Order::Meet(players) => {
             let _ = storage.meet(players).await;
             Outcome::Met
+        }
+        Order::Model(connection, model) => {
+            let bytes = storage.avatar(model).await;
+            bytes.map_or(Outcome::Nothing, |bytes| {
+                Outcome::Model(connection, model, bytes)
+            })
         }
         Order::Visit => {
             let _ = storage.visit(room).await;

@@ -230,6 +230,7 @@ async fn a_nan_pose_reaches_others_as_a_finite_one() {
             left: Some(Pose::new(Vec3::INFINITY, Quat::from_array([0.0; 4]))),
             right: None,
             left_leads: true,
+            ..Tracking::default()
         },
         ..Inputs::default()
     };

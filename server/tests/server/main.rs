@@ -2,6 +2,7 @@
 
 mod admin;
 mod api;
+mod avatars;
 mod bad_input;
 mod bots;
 mod builds;

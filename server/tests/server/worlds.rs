@@ -32,7 +32,7 @@ fn large_world() -> World {
     world
 }
 
-async fn hold(
+pub(crate) async fn hold(
     stand: &Stand,
     transport: Transport,
     mut exchange: Exchange,

@@ -9,7 +9,7 @@ use crate::settings::Settings;
 use assist::Assist;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use parlor_play::{Controls, Rig, Seat, Viewer, Viewpoint, Walk, level};
-use parlor_protocol::Buttons;
+use parlor_protocol::{Buttons, Tracking};
 use parlor_scene::{Camera, CameraWish, Frustum, Hud, Scene, Target};
 use parlor_space::{Place, Pose, yaw_of};
 
@@ -184,6 +184,10 @@ impl FlatPilot {
                 buttons,
                 aim,
                 target,
+                tracking: Tracking {
+                    pitch: self.pitch,
+                    ..Tracking::default()
+                },
                 pull: self.chase.pull,
                 interrupted: devices.is_interrupted(),
                 ..Controls::default()

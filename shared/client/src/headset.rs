@@ -27,7 +27,7 @@ use gestures::{Gestures, Purpose};
 use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 use legs::Legs;
 use parlor_play::{Controls, Rig, Seat, Walk};
-use parlor_protocol::{Buttons, Tracking};
+use parlor_protocol::{Buttons, Curls, Tracking};
 use parlor_scene::{Camera, Scene};
 use parlor_space::{Place, Pose, wrap_angle, yaw_of};
 use tray::{Key, Tray};
@@ -44,6 +44,9 @@ const ANNOUNCED_TURN: f32 = 0.3;
 /// Metres when it has not: a long stride, and a sprint's metres a second for the frame's length.
 const UNANNOUNCED_JUMP: f32 = 0.6;
 const SPRINT: f32 = 4.5;
+/// From between the eyes to just before the mouth, and the metres from there within which a hand is at it.
+const MOUTH: Vec3 = Vec3::new(0.0, -0.1, -0.08);
+const AT_MOUTH: f32 = 0.15;
 
 crate::settings::choice! {
     /// One of a wearer's hands.
@@ -273,6 +276,17 @@ impl HeadsetPilot {
         }
     }
 
+    /// Whether the hand that does not act is held to the mouth, as a radio is.
+    pub(crate) fn is_hand_at_mouth(&self) -> bool {
+        let other = 1 - self.leading;
+        let hand =
+            self.held[other].filter(|_| self.hands[other].is_some_and(|hand| hand.aim.is_some()));
+        let near = |(head, hand): (Pose, Pose)| {
+            (head.position + head.rotation * MOUTH).distance(hand.position) < AT_MOUTH
+        };
+        self.head.zip(hand).is_some_and(near)
+    }
+
     fn facing(&self) -> f32 {
         self.head.map_or(0.0, facing)
     }
@@ -372,6 +386,8 @@ impl HeadsetPilot {
                 left: self.held[0],
                 right: self.held[1],
                 left_leads: self.leading == 0,
+                curls: Curls::new(self.hands.map(|hand| hand.unwrap_or_default().curls())),
+                pitch: 0.0,
             },
             bare_hands: self
                 .hands

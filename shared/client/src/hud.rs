@@ -7,6 +7,7 @@ mod hotbar;
 mod icons;
 mod labels;
 mod layout;
+mod lettering;
 mod paper;
 mod printer;
 mod wrist;
@@ -15,6 +16,7 @@ pub(crate) use area::Area;
 pub(crate) use canvas::{Canvas, GOLD, MUTED, PAPER, VEIL};
 pub(crate) use icons::Icon;
 pub(crate) use layout::{menu_button, safe_area, screen_pockets};
+pub use lettering::Lettering;
 pub(crate) use printer::Printer;
 pub(crate) use wrist::{WRIST_BUTTON, paint_wrist, wrist_pockets};
 
@@ -22,6 +24,7 @@ use crate::connection::{Badge, Trouble};
 use crate::devices::{Device, Devices};
 use crate::graphics::Table;
 use crate::menu::Menu;
+use crate::presence::{Mouthpiece, Presence};
 use crate::settings::Settings;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use parlor_scene::{Anchor, Camera, Colour, Environment, Scene};
@@ -70,6 +73,8 @@ pub(crate) struct Showing<'a> {
     pub(crate) devices: &'a Devices,
     pub(crate) settings: &'a Settings,
     pub(crate) menu: &'a Menu,
+    pub(crate) presence: &'a Presence,
+    pub(crate) mouthpiece: Mouthpiece,
     /// From a headset's tracking space to the scene.
     pub(crate) tracking_space: Affine3A,
     pub(crate) headset_hint: String,
@@ -121,6 +126,10 @@ impl Hud {
         }
     }
 
+    pub(crate) fn set_lettering(&mut self, lettering: Lettering) {
+        self.printer.set_lettering(lettering);
+    }
+
     pub(crate) fn notify(&mut self, now: f64, text: String) {
         if self.notice() != Some(&text) {
             log::warn!("{text}");
@@ -147,7 +156,8 @@ impl Hud {
         self.printer.high_contrast = showing.settings.high_contrast;
         let overlay = self.lay_out(showing, size, &scene.hud);
         let text_size = showing.settings.text_size;
-        self.labels.lay_out(&self.printer, text_size, scene);
+        self.labels
+            .lay_out(&self.printer, text_size, showing.presence, scene);
         let menu = (showing.menu).paint(&self.printer, showing, size, &scene.hud);
         let held = paper::held(&self.printer, text_size, scene).filter(|_| !showing.menu.is_open());
         if self.printer.end(scene) {
@@ -201,6 +211,7 @@ impl Hud {
         if showing.playing {
             page.game(data);
             page.captions(&data.captions);
+            page.chat();
             if hinting && data.board.is_none() && layout::loose_paper(data).is_none() {
                 page.hint(data);
             }

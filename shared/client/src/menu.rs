@@ -2,6 +2,7 @@
 //!
 //! Every device comes down to the same two things: moving the focus, and choosing.
 
+mod company;
 mod draft;
 mod keyboard;
 mod kit;
@@ -19,19 +20,20 @@ mod taps;
 mod wiring;
 mod worlds;
 
-pub use rooms::{Errand, Venue};
+pub use rooms::{Errand, Venue, Wanted};
 pub(crate) use taps::Taps;
 
 use crate::connection::Connection;
 use crate::devices::{Action, Device, Devices};
 use crate::headset::HeadsetPilot;
+use crate::presence::Presence;
 use crate::settings::Settings;
 use draft::Draft;
 use glam::Vec2;
 use keyboard::{Key, Subject, Typist};
 use layout::{Frame, Header, Layout, Placed, wrapped};
 use page::{Deed, Knob, Look, Screen};
-use parlor_protocol::{Destination, Enquiry, RoomCode};
+use parlor_protocol::{Destination, Enquiry, Line, RoomCode};
 use parlor_scene::{Cue, Kit};
 use parlor_worlds::Chore;
 use rooms::{Purpose, Rooms};
@@ -42,6 +44,7 @@ struct Context<'a> {
     settings: &'a mut Settings,
     devices: &'a mut Devices,
     venue: &'a Venue,
+    presence: &'a mut Presence,
     /// While frames are for a headset.
     pilot: Option<&'a mut HeadsetPilot>,
     /// What the HUD would be telling the player.
@@ -73,6 +76,8 @@ pub(crate) struct Menu {
     /// What the picker is narrowed by.
     search: String,
     worlds: worlds::Worlds,
+    /// A folder's name, and the files in it that the shell has offered.
+    files: (String, Vec<String>),
     /// While frames are for a headset.
     reach: Option<reach::Reach>,
     /// Choices so far, and those that the player has heard and felt.
@@ -116,7 +121,10 @@ impl Menu {
                 .map(|kit| kit::picker(kit, &self.search, &visit.focus, wide))
                 .unwrap_or_default(),
             Screen::Tools => self.kit.as_ref().map(kit::tools).unwrap_or_default(),
-            Screen::Worlds(drawer) => context.drawer(drawer, &self.worlds, &self.draft, wide),
+            Screen::Worlds(drawer) => {
+                context.drawer(drawer, (&self.worlds, &self.files), &self.draft, wide)
+            }
+            Screen::Company(corner) => context.corner(corner, &self.files, wide),
             Screen::Sections => settings::sections(wide),
             Screen::Section(section) => context.section(section),
             Screen::Typing(_) => self.typist.page(),
@@ -253,6 +261,9 @@ impl Menu {
             }
             Deed::Step(Knob::Setting(index), way) => context.step_setting(index, way),
             Deed::Step(Knob::Tool(index), way) => self.use_tool(index, way, context),
+            Deed::Step(Knob::Microphone, way) => context.step_microphone(way),
+            Deed::Step(Knob::Volume(seat), way) => context.step_volume(seat, way),
+            Deed::Company(made) => self.make_move(made, context),
             Deed::Wish(wish) => context.connection.seat.wish(wish),
             Deed::Step(knob, way) => self.draft.step(knob, way, &catalogue),
             Deed::Press(Key::Done) => self.finish_typing(context),
@@ -299,11 +310,11 @@ impl Menu {
 
     fn go_back_to(&mut self, depth: usize) {
         self.trail.truncate(depth);
-        self.rooms.awaited = None;
+        self.rooms.give_up();
     }
 
     fn open(&mut self, screen: Screen, context: &Context<'_>) {
-        self.rooms.awaited = None;
+        self.rooms.give_up();
         match (screen, context.code()) {
             (Screen::Browse, _) => {
                 self.rooms.listed.clear();
@@ -317,6 +328,9 @@ impl Menu {
             (Screen::Typing(Subject::WorldName(world)), _) => {
                 let most = Enquiry::MAX_NAME_CHARACTERS;
                 self.typist = Typist::words("The world's name", self.worlds.name(world), most);
+            }
+            (Screen::Typing(Subject::Chat), _) => {
+                self.typist = Typist::words("Chat", "", Line::MAX_CHARACTERS)
             }
             (Screen::Typing(Subject::Code), _) => self.typist = Typist::code(),
             (Screen::Typing(Subject::Password), _) => {
@@ -345,6 +359,7 @@ impl Menu {
             Some(Screen::Typing(subject @ (Subject::Password | Subject::NewPassword))) => {
                 return self.finish_password(subject, context);
             }
+            Some(Screen::Typing(Subject::Chat)) => return self.finish_chat(&text, context),
             Some(Screen::Typing(Subject::Search)) => self.search_for(text),
             Some(Screen::Typing(Subject::Seed)) => self.draft.seed = text,
             Some(Screen::Typing(Subject::WorldName(world))) => {
@@ -381,7 +396,7 @@ impl Menu {
 }
 
 /// A cause, as a sentence of its own.
-fn sentence(cause: &str) -> String {
+pub(crate) fn sentence(cause: &str) -> String {
     let mut letters = cause.trim_end_matches('.').chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
     first.chain(letters).chain(['.']).collect()

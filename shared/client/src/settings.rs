@@ -7,8 +7,9 @@ mod stored;
 
 pub use crate::graphics::{Edges, Overlay, Resolution, Shade, Switch, TierChoice, ViewDistance};
 pub use crate::headset::{Movement, Pointing, Side, Turning};
+pub use crate::presence::{Listening, Talking};
 pub(crate) use field::choice;
-pub use field::{Field, Kind, Value};
+pub use field::{Field, Kind, Pick, Value};
 pub(crate) use stored::Stored;
 pub use stored::explain;
 
@@ -19,10 +20,52 @@ const VOLUME: Kind = Kind::Number {
     step: 0.1,
 };
 
+/// `auto`, and then the names in a table.
+macro_rules! picks {
+    ($table:expr $(, $part:tt)?) => {
+        Kind::Choice(&const {
+            let (mut words, mut at) = (["auto"; $table.len() + 1], 0);
+            while at < $table.len() {
+                words[at + 1] = $table[at]$(.$part)?;
+                at += 1;
+            }
+            words
+        })
+    };
+}
+
 field::settings! {
     "Player" {
         /// What others see. The room names a player who has none.
         name: String = String::new(), "Name", Kind::Text { most: parlor_protocol::Name::MAX_CHARACTERS };
+    }
+    "Avatar" {
+        /// One of the built-in ones.
+        avatar: Pick = Pick(0), "Figure", picks!(parlor_avatar::NAMES);
+        /// Their colour.
+        clothes: Pick = Pick(0), "Clothes", picks!(parlor_avatar::CLOTHES, 0);
+        /// Its colour, or that of fur or metal.
+        skin: Pick = Pick(0), "Skin", picks!(parlor_avatar::SKINS, 0);
+        /// The id of an uploaded avatar that is worn in place of that.
+        upload: String = String::new(), "Upload", Kind::Text { most: 100 };
+    }
+    "Voice" {
+        /// When the microphone is sent, once it is on.
+        talking: Talking = Talking::Voice, "Talk", Talking::KIND;
+        /// How soft a voice counts as speech.
+        voice_sensitivity: f32 = 0.5, "Sensitivity", VOLUME;
+        /// A microphone's name, or nothing for the system's own choice.
+        microphone: String = String::new(), "Microphone", Kind::Text { most: 400 };
+        /// Whose voices.
+        listening: Listening = Listening::Nearby, "Hear", Listening::KIND;
+        /// Of people's voices.
+        voices_volume: f32 = 1.0, "Voices", VOLUME;
+        /// Whether those who come very near fade out.
+        personal_space: bool = true, "Personal space", Kind::Toggle;
+        /// Whether shared cameras and screens are shown.
+        pictures: bool = true, "Shared pictures", Kind::Toggle;
+        /// Those who are louder, softer, muted or blocked, such as `ID=0.5 ID=1,muted,blocked`.
+        people: String = String::new(), "People", Kind::Text { most: 12_000 };
     }
     "Comfort" {
         /// In a headset.

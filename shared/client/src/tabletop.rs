@@ -112,6 +112,9 @@ impl Tabletop {
         });
         // What a window shows would be at full size.
         scene.windows.clear();
+        scene.mirrors.clear();
+        // They have their bodies by now, which have moved with the rest.
+        scene.people.clear();
         let sky = &mut scene.environment;
         sky.sun_direction = top.rotation * sky.sun_direction;
         (sky.shadow_centre, sky.shadow_radius) = (Place::at(top.position), RADIUS * 1.2);

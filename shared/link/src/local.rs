@@ -30,7 +30,7 @@ pub fn local(mut solo: Solo, mut attend: impl FnMut(&mut Solo) + Send + 'static)
                 let _ = sender.send(Ok(packet)).await;
             }
             tokio::select! {
-                packet = backlog.next(&[Lane::Ordered, Lane::Latest]) => match packet {
+                packet = backlog.next(&[Lane::Ordered, Lane::Latest, Lane::Bulk]) => match packet {
                     Some(packet) => solo.handle_packet(&packet.into()),
                     None => break,
                 },

@@ -2,7 +2,7 @@
 
 use crate::meter::{Meter, Reading};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
-use parlor_protocol::{Lane, Packet, framing};
+use parlor_protocol::{Lane, Packet, Voice, framing};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::Notify;
@@ -10,6 +10,8 @@ use web_transport_quinn::Session;
 
 /// Datagrams that can wait on a stream transport. Older ones are dropped.
 const MAX_LATEST: usize = 32;
+/// The same for speech, which outlasts a tick: a tenth of a second from each of four speakers.
+const MAX_VOICE: usize = 20;
 /// Bytes that can wait on the ordered and the bulk lane. A peer that is further behind is cut off.
 const MAX_ORDERED_BYTES: usize = 1024 * 1024;
 const MAX_BULK_BYTES: usize = 4 * Lane::Bulk.limit();
@@ -35,6 +37,7 @@ impl From<Waiting> for Packet {
 #[derive(Debug, Default)]
 struct Queues {
     latest: VecDeque<Bytes>,
+    voice: VecDeque<Bytes>,
     ordered: VecDeque<Packet>,
     bulk: VecDeque<Packet>,
     ordered_bytes: usize,
@@ -63,7 +66,13 @@ impl Backlog {
         let queues = &mut *self.queues();
         lanes.iter().find_map(|lane| {
             let (queue, bytes) = match lane {
-                Lane::Latest => return queues.latest.pop_front().map(Waiting::Latest),
+                Lane::Latest => {
+                    let datagram = queues
+                        .voice
+                        .pop_front()
+                        .or_else(|| queues.latest.pop_front());
+                    return datagram.map(Waiting::Latest);
+                }
                 Lane::Ordered => (&mut queues.ordered, &mut queues.ordered_bytes),
                 Lane::Bulk => (&mut queues.bulk, &mut queues.bulk_bytes),
             };
@@ -178,10 +187,14 @@ impl Outbox {
             return;
         }
         let mut queues = self.backlog.queues();
-        if queues.latest.len() == MAX_LATEST {
-            queues.latest.pop_front();
+        let (queue, most) = match Voice::claims(datagram) {
+            true => (&mut queues.voice, MAX_VOICE),
+            false => (&mut queues.latest, MAX_LATEST),
+        };
+        if queue.len() == most {
+            queue.pop_front();
         }
-        queues.latest.push_back(message);
+        queue.push_back(message);
         drop(queues);
         self.backlog.changed.notify_waiters();
     }
@@ -195,7 +208,7 @@ impl Outbox {
         reading
     }
 
-    /// Drops what still waits on the latest lane. The server calls it before each tick, so that a
+    /// Drops the snapshots that still wait. The server calls it before each tick, so that a
     /// slow peer misses whole ticks and is never behind.
     pub fn drop_stale(&self) {
         if self.datagrams.is_none() {
@@ -226,6 +239,23 @@ mod tests {
         assert_eq!(backlog.queues().latest.len(), MAX_LATEST);
         assert!(backlog.queues().ordered_bytes <= MAX_ORDERED_BYTES + 1000);
         backlog.abandoned().await;
+    }
+
+    #[test]
+    fn speech_outlasts_a_tick_in_a_bounded_queue_of_its_own() {
+        let (outbox, backlog) = Outbox::new(None);
+        for number in 0..100 {
+            let voice = Voice {
+                number,
+                ..Voice::default()
+            };
+            outbox.send(Packet::new(Lane::Latest, voice.encode(None)));
+            outbox.send(Packet::new(Lane::Latest, vec![0]));
+        }
+        outbox.drop_stale();
+        let sent = std::iter::from_fn(|| backlog.take(&[Lane::Latest]));
+        let numbers = sent.map(|waiting| Packet::from(waiting).bytes[1]);
+        assert_eq!(Vec::from_iter(numbers), Vec::from_iter(80..100));
     }
 
     #[test]

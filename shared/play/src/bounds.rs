@@ -4,6 +4,7 @@ use crate::Rig;
 use glam::{Vec3, Vec3Swizzles};
 use parlor_protocol::{Intent, TICK_SECONDS, Tracking};
 use parlor_space::Pose;
+use std::f32::consts::FRAC_PI_2;
 
 /// Metres that a head moves over the floor in a tick: 4.5 m/s, a sprint across a living room.
 pub(crate) const MAX_HEAD_SHIFT: f32 = 4.5 * TICK_SECONDS;
@@ -48,6 +49,7 @@ pub(crate) fn bound_tracking(before: &Tracking, claimed: &Tracking, ticks: u32) 
         head: bound(before.head, claimed.head),
         left: bound(before.left, claimed.left),
         right: bound(before.right, claimed.right),
-        left_leads: claimed.left_leads,
+        pitch: claimed.pitch.clamp(-FRAC_PI_2, FRAC_PI_2),
+        ..*claimed
     }
 }

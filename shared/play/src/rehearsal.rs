@@ -270,7 +270,7 @@ pub fn state_hash(catalogue: &Catalogue, game: &str, seed: u64, ticks: u32) -> R
             head: pose(0.0),
             left: pose(-0.3),
             right: pose(0.3),
-            left_leads: false,
+            ..Tracking::default()
         };
         let seat = rehearsal.seat(headset);
         seat.shift_head(sway * 0.02);

@@ -1,14 +1,18 @@
 //! The authority: a party of seats, and a stage for each game that they are playing.
 
+mod company;
 mod decrees;
 mod door;
 mod inbox;
 mod playback;
+mod ration;
 mod recording;
 mod roster;
 mod rules;
+mod screens;
 mod spectators;
 mod stage;
+mod voices;
 
 pub use decrees::{Petition, Receipt};
 pub use door::Charter;
@@ -89,6 +93,7 @@ pub struct Room {
     stages_opened: u32,
     recorder: Recorder,
     petitions: VecDeque<Petition>,
+    last_voice: Option<Tick>,
 }
 
 impl Room {
@@ -121,6 +126,7 @@ impl Room {
             stages_opened: 0,
             recorder: Recorder::default(),
             petitions: VecDeque::new(),
+            last_voice: None,
         })
     }
 
@@ -270,6 +276,7 @@ impl Room {
             }
         }
         self.seat_spectators();
+        self.review_looks();
         self.record_state();
     }
 
@@ -285,7 +292,7 @@ impl Room {
         Fault::check_size(packet.bytes.len(), packet.lane.limit())?;
         let stage = self.stages.get_mut(self.roster.game_of(seat));
         match (packet.lane, stage) {
-            (Lane::Bulk, _) => return Err(Fault::OutOfOrder("no upload was asked for")),
+            (Lane::Bulk, _) => self.read_frame(seat, &packet.bytes)?,
             (Lane::Latest, stage) => match (Up::decode(&packet.bytes)?, stage) {
                 (Up::Ping(number), _) => self.roster.send(seat, Lane::Latest, Down::pong(number)),
                 (Up::Inputs(inputs), Some(stage)) => {
@@ -295,12 +302,14 @@ impl Room {
                     }
                 }
                 (Up::Inputs(_), None) => {}
+                (Up::Voice(voice), _) => self.read_voice(seat, &voice),
             },
             (Lane::Ordered, _) => {
                 let message = ClientMessage::decode(&packet.bytes)?;
                 // These are recorded by what comes of them, so a recording has no password, and
                 // needs no charter.
-                if !matches!(message, ClientMessage::Decree(_) | ClientMessage::Call(_)) {
+                use ClientMessage::{Call, Decree, Gesture};
+                if !matches!(message, Decree(_) | Call(_) | Gesture(_)) {
                     let cue = || Cue::Message(seat, packet.bytes.clone());
                     self.recorder.note(seat, cue);
                 }
@@ -347,6 +356,7 @@ impl Room {
                 }
             }
             ClientMessage::Decree(decree) => self.decree(seat, decree),
+            ClientMessage::Gesture(gesture) => self.read_gesture(seat, gesture),
         }
         Ok(())
     }

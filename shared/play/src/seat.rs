@@ -6,12 +6,14 @@ mod roaming;
 mod sight;
 mod steering;
 mod tally;
+mod tidings;
 mod visit;
 
 pub(crate) use predicted::{Local, Predicted};
 pub use sight::{Aged, Sight, Viewer, Viewpoint};
 pub use steering::{Controls, Walk};
 pub use tally::Tally;
+pub use tidings::Tidings;
 
 use crate::{Catalogue, Info, Rig, Subscriptions};
 use glam::Vec2;
@@ -66,6 +68,7 @@ pub struct Seat {
     outgoing: VecDeque<Packet>,
     refusals: VecDeque<String>,
     notices: VecDeque<String>,
+    tidings: VecDeque<Tidings>,
     last_ping: (u16, f64),
     /// The last pings' seconds, newest first.
     round_trips: VecDeque<f32>,
@@ -89,6 +92,7 @@ impl Seat {
             outgoing: VecDeque::new(),
             refusals: VecDeque::new(),
             notices: VecDeque::new(),
+            tidings: VecDeque::new(),
             last_ping: (0, f64::NEG_INFINITY),
             round_trips: VecDeque::new(),
         }
@@ -145,12 +149,13 @@ impl Seat {
     pub fn handle_packet(&mut self, now: f64, packet: &Packet) -> Result<(), Ending> {
         match packet.lane {
             Lane::Ordered => self.handle_message(now, decode(&packet.bytes)?)?,
-            Lane::Bulk => self.regions.handle_state(decode(&packet.bytes)?)?,
+            Lane::Bulk => self.handle_bulk(decode(&packet.bytes)?)?,
             Lane::Latest => match (Down::classify(&packet.bytes)?, &mut self.visit) {
                 (Down::Pong(number), _) if number == self.last_ping.0 => {
                     self.round_trips.truncate(PINGS_KEPT - 1);
                     self.round_trips.push_front((now - self.last_ping.1) as f32);
                 }
+                (Down::Voice(speaker, voice), _) => self.hear(Tidings::Voice(speaker, voice)),
                 (Down::Snapshot, Some(visit)) if self.seated => {
                     visit.handle_snapshot(now, &packet.bytes, &self.regions)?;
                 }
@@ -183,8 +188,9 @@ impl Seat {
                 self.notices.truncate(MAX_REFUSALS - 1);
                 self.notices.push_front(text);
             }
-            ServerMessage::Member(member) => drop(self.members.insert(member.seat, member)),
-            ServerMessage::Left(seat) => drop(self.members.remove(&seat)),
+            ServerMessage::Member(member) => self.handle_member(member),
+            ServerMessage::Left(seat) => self.handle_left(seat),
+            ServerMessage::Gossip(gossip) => self.hear(Tidings::Gossip(gossip)),
             ServerMessage::Stage {
                 epoch,
                 game,
@@ -215,7 +221,10 @@ impl Seat {
             }
             ServerMessage::Region(key, news) => self.regions.handle_news(key, news)?,
             ServerMessage::World(world) => self.kept_in = Some(world),
-            ServerMessage::Rooms { .. } | ServerMessage::More | ServerMessage::Piece(_) => {
+            ServerMessage::Rooms { .. }
+            | ServerMessage::More
+            | ServerMessage::Piece(_)
+            | ServerMessage::Model(_) => {
                 return Err(Fault::OutOfOrder("an answer to no enquiry").into());
             }
             ServerMessage::Refused(reason) => {

@@ -39,6 +39,11 @@ pub enum Enquiry {
         /// That of the room's owner.
         key: PlayerKey,
     },
+    /// Has the server keep an avatar, whose file it then asks for piece by piece.
+    Avatar {
+        /// The file's bytes.
+        size: u64,
+    },
 }
 
 impl Enquiry {

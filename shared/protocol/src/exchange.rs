@@ -36,9 +36,18 @@ impl Exchange {
         }
     }
 
+    /// Asks the server to keep the avatar in this file.
+    pub fn avatar(file: Vec<u8>) -> Self {
+        let size = file.len() as u64;
+        Self {
+            upload: file,
+            ..Self::from(&Enquiry::Avatar { size })
+        }
+    }
+
     /// How long to wait for the server's next packet. It reads and stores a whole file before it answers.
     pub fn patience_seconds(&self) -> u64 {
-        8 + (self.sent >> 20) as u64
+        8 + (self.sent >> 19) as u64
     }
 
     /// Takes the server's next packet.

@@ -83,22 +83,27 @@ impl Name {
 
     /// Makes a name of any text, by dropping what cannot be shown and cutting it to length.
     pub fn new(text: &str) -> Self {
-        // Direction overrides would reorder the text around the name.
-        let hidden = |letter: char| {
-            (letter.is_control() && !letter.is_whitespace())
-                || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-                || matches!(letter, '\u{200b}' | '\u{feff}')
-        };
-        let shown = text.replace(hidden, "");
-        let words = shown.split_whitespace().collect::<Vec<_>>().join(" ");
-        let cut: String = words.chars().take(Self::MAX_CHARACTERS).collect();
-        Self(cut.trim_end().to_owned())
+        Self(one_line(text, Self::MAX_CHARACTERS))
     }
 
     /// The name as text.
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// The text without what cannot be shown, on one line, and cut to `most` characters.
+pub(crate) fn one_line(text: &str, most: usize) -> String {
+    // Direction overrides would reorder the text around it.
+    let hidden = |letter: char| {
+        (letter.is_control() && !letter.is_whitespace())
+            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(letter, '\u{200b}' | '\u{feff}')
+    };
+    let shown = text.replace(hidden, "");
+    let words = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+    let cut: String = words.chars().take(most).collect();
+    cut.trim_end().to_owned()
 }
 
 impl From<String> for Name {

@@ -91,6 +91,38 @@ record! {
     }
 }
 
+/// How far each finger of both hands is curled, in eight steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Curls(u32);
+
+impl Curls {
+    /// From the left and the right hand's, each from the thumb on, from 0 for straight to 1.
+    pub fn new(hands: [[f32; 5]; 2]) -> Self {
+        let steps = hands.as_flattened().iter().rev();
+        Self(steps.fold(0, |bits, curl| {
+            bits << 3 | (curl.clamp(0.0, 1.0) * 7.0).round() as u32
+        }))
+    }
+
+    /// The same again.
+    pub fn shares(self) -> [[f32; 5]; 2] {
+        let share = |finger: usize| (self.0 >> (3 * finger) & 7) as f32 / 7.0;
+        [0, 5].map(|first| std::array::from_fn(|finger| share(first + finger)))
+    }
+}
+
+impl Codec<Curls> for Whole {
+    const WORDS: usize = 1;
+
+    fn write(curls: &Curls, words: &mut Vec<i64>) {
+        Self::write(&curls.0, words);
+    }
+
+    fn read(words: &mut Words<'_>) -> Curls {
+        Curls(Self::read(words))
+    }
+}
+
 record! {
     /// A headset player's head and hands, in the rig's axes, from the floor beneath the head.
     pub struct Tracking = 1 {
@@ -102,6 +134,10 @@ record! {
         public right: Option<Pose> as Maybe<Fields>,
         /// Whether the left hand is the one that acts, and so holds a game's tool.
         public left_leads: bool as Whole,
+        /// The fingers.
+        public curls: Curls as Whole,
+        /// Radians above the level that a flat player looks.
+        public pitch: f32 as Steps<32>,
     }
 }
 

@@ -3,7 +3,8 @@
 use crate::bits::{BitReader, BitWriter};
 use crate::codec::{Maybe, Steps, Whole, Words};
 use crate::snapshot::Acks;
-use crate::{Epoch, Fault, Intent, Lane, Record, Tick, Tracking, delta, record};
+use crate::voice::VOICE;
+use crate::{Epoch, Fault, Intent, Lane, Record, SeatId, Tick, Tracking, Voice, delta, record};
 use parlor_space::Place;
 
 const INPUTS: u8 = 0;
@@ -52,6 +53,8 @@ pub enum Up {
     Inputs(Inputs),
     /// Asks for a [`Down::Pong`] with the same number.
     Ping(u16),
+    /// Sent fifty times a second while the player speaks.
+    Voice(Voice),
 }
 
 fn write_record<R: Record>(bits: &mut BitWriter, base: &[i64], record: &R) -> Vec<i64> {
@@ -76,6 +79,7 @@ impl Up {
     pub fn encode(&self) -> Vec<u8> {
         let inputs = match self {
             Self::Ping(number) => return echo(PING, *number),
+            Self::Voice(voice) => return voice.encode(None),
             Self::Inputs(inputs) => inputs,
         };
         let mut bits = BitWriter::default();
@@ -102,6 +106,7 @@ impl Up {
         let mut bits = BitReader::new(bytes);
         let datagram = match bits.bits(8)? as u8 {
             PING => Self::Ping(bits.bits(16)? as u16),
+            VOICE => return Voice::read(&bytes[1..]).map(Self::Voice),
             INPUTS => Self::Inputs(read_inputs(&mut bits)?),
             _ => return Err(Fault::Malformed("unknown kind of datagram")),
         };
@@ -137,12 +142,14 @@ fn read_inputs(bits: &mut BitReader<'_>) -> Result<Inputs, Fault> {
 }
 
 /// A datagram from the server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Down {
     /// A tick's snapshot, for a [`Replica`](crate::snapshot::Replica) to read.
     Snapshot,
     /// The answer to an [`Up::Ping`].
     Pong(u16),
+    /// Another player's speech.
+    Voice(SeatId, Voice),
 }
 
 impl Down {
@@ -156,6 +163,10 @@ impl Down {
         match *bytes {
             [SNAPSHOT, ..] => Ok(Self::Snapshot),
             [PONG, low, high] => Ok(Self::Pong(u16::from_le_bytes([low, high]))),
+            [VOICE, low, high, ..] => {
+                let speaker = SeatId(u16::from_le_bytes([low, high]));
+                Ok(Self::Voice(speaker, Voice::read(&bytes[3..])?))
+            }
             _ => Err(Fault::Malformed("unknown kind of datagram")),
         }
     }

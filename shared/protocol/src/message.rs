@@ -3,8 +3,8 @@
 //! A variant's position is its number on the wire, so new variants go at the end.
 
 use crate::{
-    Decree, Door, Epoch, Fault, Lane, Name, Packet, Password, PlayerKey, RoomCard, RoomCode,
-    SeatId, Tick, Token, VERSION,
+    Decree, Door, Epoch, Fault, Gesture, Gossip, Lane, Look, ModelId, Name, Packet, Password,
+    PlayerId, PlayerKey, RoomCard, RoomCode, SeatId, Showing, Tick, Token, VERSION,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -134,6 +134,8 @@ pub enum ClientMessage {
     Decree(Decree),
     /// Gives up the seat, unless it is asked for again very soon, as a page that reloads does.
     StepOut,
+    /// Chat, looks and pictures.
+    Gesture(Gesture),
 }
 
 impl ClientMessage {
@@ -250,6 +252,12 @@ pub struct Member {
     pub muted: bool,
     /// Whether they only look on.
     pub spectator: bool,
+    /// Who they are, if their client has a key.
+    pub id: Option<PlayerId>,
+    /// How they are shown.
+    pub look: Look,
+    /// Where their picture is, while they share one.
+    pub showing: Option<Showing>,
 }
 
 /// The number that a game gives to a region.
@@ -294,7 +302,7 @@ pub enum RegionNews {
     Closed,
 }
 
-/// A region's whole state: the message of the bulk lane.
+/// A region's whole state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RegionState {
     /// From the [`RegionNews::Opened`] that it belongs to.
@@ -362,4 +370,8 @@ pub enum ServerMessage {
     Piece(Vec<u8>),
     /// A local room keeps its saves in the world with this number.
     World(u64),
+    /// Chat, emotes, and what a sharer needs to know.
+    Gossip(Gossip),
+    /// The answer to an enquiry that has sent an avatar, and the last message on its connection.
+    Model(ModelId),
 }

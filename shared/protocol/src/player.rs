@@ -45,7 +45,7 @@ impl fmt::Debug for PlayerKey {
     }
 }
 
-fn from_hex(text: &str) -> Option<[u8; 16]> {
+pub(crate) fn from_hex(text: &str) -> Option<[u8; 16]> {
     let fit = text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     let number = u128::from_str_radix(text, 16).ok().filter(|_| fit);
     number.map(u128::to_be_bytes)

@@ -96,7 +96,7 @@ proptest! {
     #[test]
     fn damaged_inputs_are_refused_or_finite(flips in prop::collection::vec(any::<u16>(), 1..6)) {
         let pose = Pose::new(Vec3::ONE, Quat::from_rotation_x(1.0));
-        let tracking = Tracking { head: Some(pose), left: Some(pose), right: Some(pose), left_leads: true };
+        let tracking = Tracking { head: Some(pose), left: Some(pose), right: Some(pose), left_leads: true, ..Tracking::default() };
         let mut bytes = Up::Inputs(Inputs { tracking, ..Inputs::default() }).encode();
         for flip in flips {
             let bit = usize::from(flip) % (bytes.len() * 8);

@@ -13,6 +13,8 @@ use std::ops::Range;
 
 /// `PARTICLES` in `shaders/include/page.wgsl`.
 const PARTICLES: u32 = 1 << 31;
+/// Added to the id of a lens that reflects. It is `REFLECTED` there, once it is in an item.
+const REFLECTED: u32 = 1 << 7;
 /// Metres from the viewer's own body within which an eye is taken to be its own.
 const OWN_REACH: f32 = 0.3;
 
@@ -78,28 +80,27 @@ impl Lists {
 
         // Culled once against all views, and glass put in one order, so that the eyes agree.
         let direct: Vec<_> = views.iter().map(|aimed| aimed.sights[0].frustum).collect();
-        let is_whole = |entry: &Entry| is_solid(entry) && !entry.own_body && !entry.is_cut;
+        let is_whole = |entry: &Entry| is_solid(entry) && entry.own_body.is_none() && !entry.is_cut;
         self.solids = lister.list(0, &direct, is_whole);
-        let blended = lister.blend(0, &direct, views[0].eye(), |entry| !entry.own_body);
+        let blended = lister.blend(0, &direct, views[0].eye(), |entry| entry.own_body.is_none());
 
         let see = |aimed: &Aimed<'_>| {
             let through = |(id, sight): (u32, &Sight)| {
                 let (frustum, eye) = (&[sight.frustum], sight.eye());
-                let shows = |entry: &Entry| {
-                    let is_apart =
-                        || entry.bounds.centre.distance(eye) > entry.bounds.radius + OWN_REACH;
-                    !entry.own_body || (id > 0 && is_apart())
-                };
+                let is_apart = |own: Ball| own.centre.distance(eye) > own.radius + OWN_REACH;
+                let shows =
+                    |entry: &Entry| entry.own_body.is_none_or(|own| id > 0 && is_apart(own));
                 let start = lister.items.len() as u32;
-                lister.list(id, frustum, |entry| {
+                let lens = if sight.reflects() { id + REFLECTED } else { id };
+                lister.list(lens, frustum, |entry| {
                     (id > 0 || entry.is_cut) && is_solid(entry) && shows(entry)
                 });
-                lister.shut_panes(id, frustum, |window| !aimed.opens(id, window));
+                lister.shut_panes(lens, frustum, |window| !aimed.opens(id, window));
                 Seen {
                     cut: start..lister.items.len() as u32,
                     blended: match id {
                         0 => blended.clone(),
-                        _ => lister.blend(id, frustum, eye, shows),
+                        _ => lister.blend(lens, frustum, eye, shows),
                     },
                 }
             };

@@ -1,6 +1,6 @@
 //! Triangle meshes, and merging many into one.
 
-use crate::Colour;
+use crate::{Binding, Colour};
 use glam::{Affine3A, Vec2, Vec3};
 
 /// A corner of a triangle.
@@ -39,6 +39,8 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
+    /// One for each vertex of a mesh that a skeleton poses, or else none. Its uv are from -4 to 4.
+    pub bindings: Vec<Binding>,
 }
 
 impl Mesh {

@@ -9,6 +9,8 @@ use parlor_space::{Passage, Place};
 pub enum Finish {
     /// Opaque, and casts a shadow.
     Solid,
+    /// The same, with holes where its texture's alpha is below a half. Its shadow has none.
+    Cutout,
     /// Opaque, and casts none: floors, and scenery that is far away.
     Backdrop,
     /// Opaque, with the sun's and the sky's light already in its vertices' tint, up to 2. It casts
@@ -90,6 +92,8 @@ pub struct Instance {
     /// For a part of something that can pass through windows, the place that says which side it is
     /// on. What reaches through a window from there is cut off, and shows at the other end.
     pub traveller: Option<Place>,
+    /// For a bound mesh, which of the scene's skeletons poses it.
+    pub skeleton: Option<u16>,
 }
 
 impl Instance {
@@ -103,6 +107,7 @@ impl Instance {
             material,
             own_body: false,
             traveller: None,
+            skeleton: None,
         }
     }
 
@@ -173,6 +178,19 @@ pub struct Window {
     pub colour: Colour,
 }
 
+/// A rectangle that reflects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mirror {
+    /// Its middle.
+    pub place: Place,
+    /// It is seen from its +Z side.
+    pub rotation: Quat,
+    /// Half its width and height.
+    pub half_size: Vec2,
+    /// What it shows where it is not drawn reflecting.
+    pub colour: Colour,
+}
+
 /// Text that floats in the world and faces the viewer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
@@ -184,6 +202,8 @@ pub struct Label {
     pub colour: Colour,
     /// Hearts beneath the text.
     pub lives: Option<crate::Lives>,
+    /// The seat of the player whom it names. It then shows when they speak, and what they write.
+    pub seat: Option<u16>,
 }
 
 /// The sun and the sky.

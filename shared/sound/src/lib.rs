@@ -4,16 +4,20 @@
 //! Every sample is made there as it is needed, so no frame waits for one and nothing loops.
 
 mod band;
+mod ears;
 mod echo;
+mod jitter;
 mod limiter;
 mod listener;
 mod mixer;
 mod partial;
+mod speech;
 mod track;
 mod voice;
 
 pub use listener::Listener;
 pub use mixer::Mixer;
+pub use speech::Speech;
 pub use track::Track;
 
 use parlor_scene::{Sound, SoundKind, Tone};
@@ -91,6 +95,8 @@ pub enum Order {
     Accompany(Track),
     /// Falls silent at once, until the next frame.
     Hush,
+    /// Plays a frame of speech in its turn, also while the rest is silent.
+    Speak(Speech),
 }
 
 impl From<Sound> for Order {

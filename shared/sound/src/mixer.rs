@@ -3,6 +3,7 @@
 use crate::band::Band;
 use crate::echo::Echo;
 use crate::limiter::Limiter;
+use crate::speech::Speakers;
 use crate::voice::{Source, Stroke, Voice, Voices};
 use crate::{BLOCK, Fader, Order, Stereo, Track, Volumes};
 use fastrand::Rng;
@@ -21,6 +22,7 @@ const RATES: RangeInclusive<f32> = 3000.0..=768_000.0;
 pub struct Mixer {
     rate: f32,
     voices: Voices,
+    speakers: Speakers,
     band: Band,
     echo: Echo,
     limiter: Limiter,
@@ -46,6 +48,7 @@ impl Mixer {
         Self {
             rate,
             voices: Voices::new(),
+            speakers: Speakers::default(),
             band: Band::new(Track::default()),
             echo: Echo::new(rate),
             limiter: Limiter::new(),
@@ -91,6 +94,7 @@ impl Mixer {
                 self.band = Band::new(track);
             }
             Order::Hush => self.patience = 0.0,
+            Order::Speak(speech) => self.speakers.hear(speech),
         }
     }
 
@@ -112,33 +116,46 @@ impl Mixer {
 
     fn mix(&mut self) -> Stereo {
         let (mut block, seconds) = ([[0.0; BLOCK]; 2], BLOCK as f32 / self.rate);
-        let present = self.patience > 0.0;
-        if !present && self.presence.0 == 0.0 {
+        let is_aside = self.patience <= 0.0 && self.presence.0 == 0.0;
+        if is_aside && self.speakers.are_silent() {
             return block;
         }
-        self.patience -= seconds;
+        if !is_aside {
+            self.mix_game(&mut block, seconds);
+        }
         let (step, volumes) = (seconds / FADE_SECONDS, self.voices.volumes);
-        self.band
-            .advance(seconds, &mut self.random, &mut self.voices);
-        self.voices.render(self.rate, &mut self.random, &mut block);
-        let walls = Some(self.band.echo()).filter(|echo| (0.0..=1.0).contains(echo));
-        self.echo
-            .add(&mut block, self.walls.ramp(walls.unwrap_or(0.0), step));
-
-        let presence = self.presence.ramp(present.into(), step);
+        (self.speakers).render(&self.voices.listener, volumes.mono, self.rate, &mut block);
         let master = self.master.ramp(Volumes::gain(volumes.master), step);
         let mono = self.mono.ramp(volumes.mono.into(), step);
         let [left, right] = &mut block;
         for (index, (left, right)) in left.iter_mut().zip(right).enumerate() {
-            let gain = BOOST * presence(index) * master(index) / 2.0;
+            let gain = BOOST * master(index) / 2.0;
             let (middle, spread) = (*left + *right, (*left - *right) * (1.0 - mono(index)));
             (*left, *right) = ((middle + spread) * gain, (middle - spread) * gain);
+        }
+        block
+    }
+
+    fn mix_game(&mut self, block: &mut Stereo, seconds: f32) {
+        let (present, step) = (self.patience > 0.0, seconds / FADE_SECONDS);
+        self.patience -= seconds;
+        self.band
+            .advance(seconds, &mut self.random, &mut self.voices);
+        self.voices.render(self.rate, &mut self.random, block);
+        let walls = Some(self.band.echo()).filter(|echo| (0.0..=1.0).contains(echo));
+        self.echo
+            .add(block, self.walls.ramp(walls.unwrap_or(0.0), step));
+        let presence = self.presence.ramp(present.into(), step);
+        for channel in block {
+            channel
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, sample)| *sample *= presence(index));
         }
         // What was ringing when the player left must not greet them when they come back.
         if self.presence.0 == 0.0 {
             self.voices.clear();
             self.echo.clear();
         }
-        block
     }
 }

@@ -1,21 +1,13 @@
-//! The sounds that are playing: each one's way to the two ears, and which gives way in a crowd.
+//! The sounds that are playing: how loud each is, and which gives way in a crowd.
 
+use crate::ears::Ears;
 use crate::listener::{Heard, Listener};
 use crate::partial::Partial;
-use crate::{BLOCK, Fader, Stereo, Volumes, flushed, line};
+use crate::{BLOCK, Fader, Stereo, Volumes};
 use fastrand::Rng;
 use parlor_scene::{Cue, SoundKind, Tone};
 use parlor_space::Place;
-use std::f32::consts::TAU;
 
-/// Seconds by which a sound from one side reaches the far ear late.
-const EAR_LAG: f32 = 0.0006;
-/// Samples that are remembered for that, which is enough at 192 kHz.
-const MEMORY: usize = 2 * BLOCK;
-/// How far a source is panned at most. The far ear of a real head is never deaf.
-const WIDTH: f32 = 0.8;
-/// Seconds in which a source covers two thirds of its way to a new direction.
-const TURN_SECONDS: f32 = 0.015;
 /// Seconds that a voice takes to give way.
 const RELEASE_SECONDS: f32 = 0.02;
 /// A level that is not worth a voice: 66 dB below full scale.
@@ -33,14 +25,9 @@ pub(crate) struct Voice {
     kind: SoundKind,
     source: Source,
     gain: f32,
-    /// As of the last block, with the voice's gain and its kind's volume.
-    heard: Heard,
+    ears: Ears,
     released: bool,
     fader: Fader,
-    /// The last samples, and then this block's.
-    samples: [f32; MEMORY + BLOCK],
-    /// Each ear's low-pass filter.
-    muffled: [f32; 2],
 }
 
 impl Voice {
@@ -55,11 +42,9 @@ impl Voice {
             } else {
                 0.0
             },
-            heard: Heard::default(),
+            ears: Ears::new(),
             released: false,
             fader: Fader(1.0),
-            samples: [0.0; MEMORY + BLOCK],
-            muffled: [0.0; 2],
         }
     }
 
@@ -86,7 +71,7 @@ impl Voice {
     }
 
     fn loudness(&self) -> f32 {
-        self.remaining() * self.heard.gain
+        self.remaining() * self.ears.heard.gain
     }
 
     fn render(&mut self, target: Heard, rate: f32, random: &mut Rng, out: &mut Stereo) {
@@ -95,39 +80,14 @@ impl Voice {
         for partial in self.partials.iter_mut().flatten() {
             partial.render(rate, random, &mut fresh);
         }
-        self.samples.copy_within(BLOCK.., 0);
-        self.samples[MEMORY..].copy_from_slice(&fresh);
-
-        let (before, share) = (self.heard, (seconds / TURN_SECONDS).min(1.0));
-        let follow = |from: f32, to: f32| flushed(from + (to - from) * share);
-        let after = Heard {
-            gain: follow(before.gain, target.gain),
-            side: follow(before.side, target.side),
-            dull: follow(before.dull, target.dull),
-        };
-        self.heard = after;
         let fade = (self.fader).ramp(f32::from(!self.released), seconds / RELEASE_SECONDS);
+        fresh
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, sample)| *sample *= fade(index));
         // Music is panned by level alone, which keeps it whole on loudspeakers.
-        let head = f32::from(matches!(self.source, Source::World(_)));
-        for ((out, muffled), ear) in out.iter_mut().zip(&mut self.muffled).zip([-1.0, 1.0]) {
-            let level = |heard: Heard| heard.gain * (1.0 + ear * heard.side * WIDTH).sqrt();
-            let shade = |heard: Heard| head * (-ear * heard.side).max(0.0);
-            let lag = |heard| (shade(heard) * EAR_LAG * rate).min(MEMORY as f32 - 2.0);
-            let (level, lag) = (
-                line(level(before), level(after)),
-                line(lag(before), lag(after)),
-            );
-            let cutoff = 16_000.0 * libm::exp2f(-3.0 * after.dull - 2.0 * shade(after));
-            let openness = 1.0 - libm::expf(-TAU * cutoff / rate);
-            for (index, sample) in out.iter_mut().enumerate() {
-                let (lag, whole) = (lag(index), lag(index) as i32);
-                let at = MEMORY + index - whole as usize;
-                let (near, far) = (self.samples[at], self.samples[at - 1]);
-                *muffled += openness * (near + (far - near) * (lag - whole as f32) - *muffled);
-                *sample += *muffled * level(index) * fade(index);
-            }
-            *muffled = flushed(*muffled);
-        }
+        let has_head = matches!(self.source, Source::World(_));
+        self.ears.render(&fresh, target, has_head, rate, out);
     }
 }
 
@@ -173,7 +133,7 @@ impl Voices {
 
     /// Where its kind has no room, the faintest gives way, which may be this one.
     pub(crate) fn start(&mut self, mut voice: Voice) {
-        voice.heard = voice.target(&self.listener, &self.volumes);
+        voice.ears.heard = voice.target(&self.listener, &self.volumes);
         if voice.loudness() < INAUDIBLE {
             return;
         }

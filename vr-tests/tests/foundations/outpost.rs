@@ -165,6 +165,7 @@ impl View<Outpost> for Labels {
     fn draw(&mut self, sight: &Sight<'_, Outpost>, scene: &mut Scene) {
         for (seat, surveyor, _) in sight.others() {
             scene.labels.push(Label {
+                seat: None,
                 place: surveyor.rig.origin,
                 text: sight.members[&seat].name.as_str().to_owned(),
                 colour: Colour::WHITE,

@@ -6,27 +6,27 @@ use parlor_play::{Rehearsal, Viewer, Viewpoint};
 use parlor_protocol::Setup;
 use parlor_render::{Picture, Viewport};
 use parlor_scene::{Camera, Frustum};
-use std::fs::File;
-use std::path::Path;
 
 /// A picture of one hole, and how many stand in a row of the manual's sheet.
 const SIZE: [u32; 2] = [480, 300];
 const COLUMNS: usize = 3;
 
-fn keep(pictures: &[Picture], folder: &Path) {
+fn keep(pictures: &[Picture]) {
     let ([width, height], mut pixels) = (SIZE.map(|side| side as usize), Vec::<[u8; 3]>::new());
     for row in pictures.chunks(COLUMNS) {
         for line in 0..height {
             pixels.extend((row.iter()).flat_map(|one| &one.pixels[line * width..][..width]));
         }
     }
-    std::fs::create_dir_all(folder).unwrap();
-    let file = File::create(folder.join("golf-holes.png")).unwrap();
-    let [width, height] = [width * COLUMNS, pixels.len() / width / COLUMNS];
-    let mut encoder = png::Encoder::new(file, width as u32, height as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header().unwrap();
-    writer.write_image_data(pixels.as_flattened()).unwrap();
+    let [width, height] = [width * COLUMNS, pixels.len() / width / COLUMNS].map(|side| side as u32);
+    crate::studio::keep(
+        &Picture {
+            width,
+            height,
+            pixels,
+        },
+        "golf-holes",
+    );
 }
 
 #[test]
@@ -86,7 +86,5 @@ fn every_hole_holds_a_headsets_budgets_and_its_portals_are_seen_through() {
         }
     }
     assert_eq!(with_portals, 3);
-    if let Some(folder) = folder {
-        keep(&pictures, folder.as_ref());
-    }
+    keep(&pictures);
 }

@@ -220,7 +220,6 @@ fn a_million_blocks_out_looks_as_the_origin_does() {
 /// With `PARLOR_PICTURES`, it leaves them to be looked at.
 #[test]
 fn each_country_is_bright_by_day_and_dim_but_not_black_by_night() {
-    let folder = std::env::var_os("PARLOR_PICTURES").map(std::path::PathBuf::from);
     let tier = if is_full() {
         Tier::Desktop
     } else {
@@ -235,12 +234,7 @@ fn each_country_is_bright_by_day_and_dim_but_not_black_by_night() {
         let pictures = [("day", MORNING), ("night", MIDNIGHT)].map(|(hour, days)| {
             tour.visit(Place::at(find(biome) + Vec3::Y * 12.0), days);
             let picture = tour.shoot([-1.9, -0.15], if is_full() { 800 } else { 240 });
-            if let Some(folder) = &folder {
-                keep(
-                    &folder.join(format!("{biome:?}-{hour}.png").to_lowercase()),
-                    &picture,
-                );
-            }
+            crate::studio::keep(&picture, &format!("{biome:?}-{hour}").to_lowercase());
             picture.pixels
         });
         let [day, night] = pictures.each_ref().map(|pixels| {
@@ -253,19 +247,6 @@ fn each_country_is_bright_by_day_and_dim_but_not_black_by_night() {
         );
         assert!(difference(&pictures[0], &pictures[1]) > 0.9);
     }
-}
-
-fn keep(file: &std::path::Path, picture: &Picture) {
-    let mut encoder = png::Encoder::new(
-        std::fs::File::create(file).unwrap(),
-        picture.width,
-        picture.height,
-    );
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header().unwrap();
-    writer
-        .write_image_data(picture.pixels.as_flattened())
-        .unwrap();
 }
 
 const fn whole([width, height]: [u32; 2]) -> Viewport {

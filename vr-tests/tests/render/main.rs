@@ -5,6 +5,7 @@ mod counts;
 mod effects;
 mod golf;
 mod landscape;
+mod people;
 mod shaders;
 mod stereo;
 mod studio;

@@ -69,6 +69,20 @@ pub(crate) fn difference(a: &[[u8; 3]], b: &[[u8; 3]]) -> f32 {
     a.iter().zip(b).filter(differs).count() as f32 / a.len() as f32
 }
 
+/// Saves a picture, if a folder for them is named.
+pub(crate) fn keep(picture: &Picture, name: &str) {
+    if let Some(folder) = std::env::var_os("PARLOR_PICTURES").map(std::path::PathBuf::from) {
+        std::fs::create_dir_all(&folder).unwrap();
+        let file = std::fs::File::create(folder.join(format!("{name}.png"))).unwrap();
+        let mut encoder = png::Encoder::new(file, picture.width, picture.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header().unwrap();
+        writer
+            .write_image_data(picture.pixels.as_flattened())
+            .unwrap();
+    }
+}
+
 impl Studio {
     pub(crate) fn new() -> Self {
         Self::with_limits(|limits| limits)

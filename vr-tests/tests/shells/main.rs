@@ -20,6 +20,7 @@ mod networks;
 mod openxr;
 mod owners;
 mod page;
+mod presence;
 mod proxies;
 mod rendering;
 mod runtimes;

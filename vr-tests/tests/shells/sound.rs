@@ -17,10 +17,10 @@ const FIRE_ALONE: &str = "music_volume = 0\neffects_volume = 0\nvolume = 1\n";
 
 /// A third of a second of sound.
 #[derive(Debug, Default, Deserialize)]
-struct Heard {
-    peak: f32,
+pub(crate) struct Heard {
+    pub(crate) peak: f32,
     /// The power of each ear's steps from one sample to the next.
-    treble: [f32; 2],
+    pub(crate) treble: [f32; 2],
     /// The most that the ears differ by.
     spread: f32,
 }
@@ -43,7 +43,8 @@ fn check_settings(mut hear: impl FnMut() -> Heard, set: impl Fn(&str)) {
 }
 
 /// An ALSA device that writes into a pipe. Its reader keeps the time, as a sound card would.
-fn sound_card(folder: &Path) -> Receiver<Heard> {
+/// Its microphone is the file of that name.
+pub(crate) fn sound_card(folder: &Path) -> Receiver<Heard> {
     const FRAMES: usize = 16_000;
     let pipe = folder.join("samples");
     assert!(
@@ -54,9 +55,13 @@ fn sound_card(folder: &Path) -> Receiver<Heard> {
             .success()
     );
     let device = format!(
-        r#"pcm.default {{ type plug slave {{ format FLOAT_LE channels 2 rate 48000
-           pcm {{ type file file "{}" format raw slave.pcm {{ type null }} }} }} }}"#,
-        pipe.display()
+        r#"pcm.default {{ type asym
+           playback.pcm {{ type plug slave {{ format FLOAT_LE channels 2 rate 48000
+             pcm {{ type file file "{}" format raw slave.pcm {{ type null }} }} }} }}
+           capture.pcm {{ type plug slave {{ format FLOAT_LE channels 1 rate 48000
+             pcm {{ type file file "/dev/null" infile "{}" format raw slave.pcm {{ type null }} }} }} }} }}"#,
+        pipe.display(),
+        folder.join("microphone").display()
     );
     std::fs::write(folder.join("alsa.conf"), device).unwrap();
     let (sender, receiver) = channel();
@@ -133,7 +138,7 @@ fn open_page(server: &Server, prelude: &str) -> Page {
     Page::open(&link, json!({"script": script, "width": 64, "height": 36}))
 }
 
-fn hear(page: &Page) -> Heard {
+pub(crate) fn hear(page: &Page) -> Heard {
     serde_json::from_value(page.evaluate("speakers.hear()")).unwrap()
 }
 

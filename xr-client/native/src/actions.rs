@@ -34,6 +34,8 @@ pub(crate) struct Actions {
     touchpad_press: xr::Action<bool>,
     confirm: xr::Action<bool>,
     menu: xr::Action<bool>,
+    /// Of the thumb, and of the index finger.
+    touches: [xr::Action<bool>; 2],
     haptic: xr::Action<xr::Haptic>,
     hands: [xr::Path; 2],
     set: xr::ActionSet,
@@ -75,6 +77,10 @@ impl Actions {
             touchpad_press: set.create_action("touchpad_press", "Press the touchpad", &hands)?,
             confirm: set.create_action("confirm", "Confirm", &hands)?,
             menu: set.create_action("menu", "Menu", &hands)?,
+            touches: [
+                set.create_action("thumb", "Rest the thumb", &hands)?,
+                set.create_action("index", "Rest the index finger", &hands)?,
+            ],
             haptic: set.create_action("haptic", "Vibration", &hands)?,
             aim,
             grip,
@@ -109,6 +115,16 @@ impl Actions {
             }
             if let Some(confirm) = profile.confirm {
                 bindings.push(xr::Binding::new(&self.confirm, input(confirm[side])?));
+            }
+            if let Some(confirm) = profile.confirm.filter(|_| profile.feels) {
+                bindings.extend([
+                    xr::Binding::new(&self.touches[0], input("thumbstick/touch")?),
+                    xr::Binding::new(
+                        &self.touches[0],
+                        input(&confirm[side].replace("click", "touch"))?,
+                    ),
+                    xr::Binding::new(&self.touches[1], input("trigger/touch")?),
+                ]);
             }
             for menu in profile.menu[side] {
                 bindings.push(xr::Binding::new(&self.menu, input(menu)?));
@@ -209,6 +225,11 @@ impl Actions {
             squeeze: self.squeeze.state(session, hand)?.current_state > PULLED,
             confirm: self.confirm.state(session, hand)?.current_state,
             menu: self.menu.state(session, hand)?.current_state,
+            lifted: (self.touches.each_ref()).map(|touch| {
+                touch
+                    .state(session, hand)
+                    .is_ok_and(|it| it.is_active && !it.current_state)
+            }),
             ..Controller::default()
         };
         let pressed = self.touchpad_press.state(session, hand)?.current_state;

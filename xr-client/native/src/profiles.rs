@@ -9,6 +9,8 @@ pub(crate) struct Profile {
     /// On the left and the right hand.
     pub(crate) confirm: Option<[&'static str; 2]>,
     pub(crate) menu: [&'static [&'static str]; 2],
+    /// Whether it senses a finger on its trigger, its stick and its confirming button.
+    pub(crate) feels: bool,
     /// Whether a runtime knows it only with `XR_BD_controller_interaction`.
     pub(crate) is_pico: bool,
 }
@@ -31,6 +33,7 @@ const TOUCH: Profile = Profile {
         &["y/click", "thumbstick/click", "menu/click"],
         &["b/click", "thumbstick/click"],
     ],
+    feels: true,
     is_pico: false,
 };
 
@@ -58,6 +61,7 @@ pub(crate) const PROFILES: [Profile; 7] = [
         path: "/interaction_profiles/htc/vive_controller",
         squeeze: Some("squeeze/click"),
         surface: Surface::Touchpad,
+        feels: false,
         confirm: None,
         menu: [&["menu/click"]; 2],
         ..TOUCH
@@ -66,6 +70,7 @@ pub(crate) const PROFILES: [Profile; 7] = [
         path: "/interaction_profiles/microsoft/motion_controller",
         squeeze: Some("squeeze/click"),
         confirm: Some(["trackpad/click"; 2]),
+        feels: false,
         menu: [&["menu/click", "thumbstick/click"]; 2],
         ..TOUCH
     },
@@ -74,6 +79,7 @@ pub(crate) const PROFILES: [Profile; 7] = [
         trigger: "select/click",
         squeeze: None,
         surface: Surface::Nothing,
+        feels: false,
         confirm: None,
         menu: [&["menu/click"]; 2],
         is_pico: false,

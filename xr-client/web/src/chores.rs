@@ -104,7 +104,7 @@ impl Drop for Hand {
 }
 
 fn work(game: &str, input: &[u8]) -> Vec<u8> {
-    (parlor_catalogue::catalogue().work(game, input)).unwrap_or_default()
+    parlor_client::work(&parlor_catalogue::catalogue(), game, input)
 }
 
 /// Runs in a worker.

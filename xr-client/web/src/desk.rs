@@ -14,17 +14,25 @@ pub(crate) fn connect(shell: &Shell) {
         let alt_graph = event.get_modifier_state("AltGraph");
         let shortcut = (command || event.alt_key()) && !alt_graph;
         let types = !shortcut || (!command && !event.key().is_ascii());
-        let presses_button = ["Enter", " "].contains(&event.key().as_str())
-            && document()
-                .active_element()
-                .is_some_and(|focused| ["BUTTON", "A"].contains(&focused.tag_name().as_str()));
+        let is_the_pages = match field(&field(&event, "target"), "tagName")
+            .as_string()
+            .as_deref()
+        {
+            Some("BUTTON" | "A") => ["Enter", " "].contains(&event.key().as_str()),
+            tag => tag == Some("INPUT"),
+        };
         let app = &mut game.app;
-        if !presses_button
+        if !is_the_pages
             && ((types && app.type_key(&event.key()))
                 || (!shortcut && app.devices.set_key(&event.code(), true)))
         {
             event.prevent_default();
         }
+    });
+    shell.on(&window, "paste", |game, event: Event| {
+        let text = call(&field(&event, "clipboardData"), "getData", &["text".into()]);
+        game.app
+            .type_text(&text.and_then(|it| it.as_string()).unwrap_or_default());
     });
     shell.on(&window, "keyup", |game, event: KeyboardEvent| {
         game.app.devices.set_key(&event.code(), false);

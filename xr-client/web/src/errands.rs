@@ -19,6 +19,7 @@ pub(crate) fn venue() -> Venue {
         exit: None,
         clipboard: clipboard().is_object(),
         keeps_worlds: true,
+        ..Venue::default()
     }
 }
 
@@ -35,8 +36,8 @@ pub(crate) fn run(game: &mut Game, shell: &Shell) {
             Errand::Copy(text) => copy(&text, shell.clone()),
             Errand::Host(_) | Errand::MoveToHosted | Errand::ReadFile(_) => {}
             Errand::Chore(chore) => worlds::run(chore, shell.clone()),
-            Errand::PickFile => {
-                if let Err(Error(cause)) = worlds::pick_file(shell.clone()) {
+            Errand::PickFile(wanted) => {
+                if let Err(Error(cause)) = worlds::pick_file(wanted, shell.clone()) {
                     game.app
                         .tell_menu(format!("The browser did not ask for a file: {cause}."));
                 }

@@ -10,7 +10,7 @@ use web_sys::{Event, XrSessionMode};
 pub(crate) struct Overlay {
     /// Why nothing can be drawn, which matters more than the link.
     pub(crate) failure: Option<String>,
-    shown: Option<(Option<Trouble>, xr::Offer, bool, f32)>,
+    shown: Option<(Option<Trouble>, xr::Offer, [bool; 2], f32)>,
 }
 
 impl Overlay {
@@ -20,6 +20,9 @@ impl Overlay {
         });
         shell.on(&element("view"), "click", |game, _: Event| {
             game.app.toggle_view()
+        });
+        shell.on(&element("microphone"), "click", |game, _: Event| {
+            game.app.set_microphone(!game.app.is_microphone_on())
         });
         for (id, mode) in [
             ("enter-vr", XrSessionMode::ImmersiveVr),
@@ -40,16 +43,25 @@ impl Overlay {
             is_final: true,
         });
         let (trouble, text_size) = (failure.or(app.trouble()), app.settings.text_size);
-        let wanted = (trouble, offer, app.has_two_views(), text_size);
+        let wanted = (
+            trouble,
+            offer,
+            [app.has_two_views(), app.is_microphone_on()],
+            text_size,
+        );
         if self.shown.as_ref() == Some(&wanted) {
             return;
         }
-        let (trouble, _, two_views, _) = self.shown.insert(wanted);
+        let (trouble, _, [two_views, is_heard], _) = self.shown.insert(wanted);
         let property = ["--text-size".into(), text_size.into()];
         call(&field(&element("tools"), "style"), "setProperty", &property);
         element("enter-vr").set_hidden(!offer.vr);
         element("enter-ar").set_hidden(!offer.ar);
         element("view").set_hidden(trouble.is_some() || !*two_views);
+        let _ = element("microphone").set_attribute("aria-pressed", &is_heard.to_string());
+        for id in ["microphone", "chat"] {
+            element(id).set_hidden(trouble.is_some());
+        }
         element("trouble").set_hidden(trouble.is_none());
         if let Some(trouble) = trouble {
             element("headline").set_text_content(Some(trouble.headline));

@@ -7,7 +7,7 @@ use crate::link::Links;
 use crate::overlay::Overlay;
 use crate::speakers::Speakers;
 use crate::wishes::Wishes;
-use crate::{desk, errands, pads, reload, settings, xr};
+use crate::{desk, errands, media, pads, reload, settings, xr};
 use js_sys::Promise;
 use parlor_client::{App, Display};
 use parlor_render::Machine;
@@ -99,6 +99,7 @@ impl Shell {
             game.links.carry_out(request, self);
         }
         errands::run(game, self);
+        media::attend(&mut game.app);
         game.crew.take(&mut game.scene);
         if let Some(speakers) = &mut game.speakers {
             speakers.play(&mut game.app);

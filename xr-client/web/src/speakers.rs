@@ -101,6 +101,7 @@ impl Speakers {
                 self.wake();
             }
         } else if !matches!(self.outlet, Outlet::Opening) {
+            self.waiting.extend(app.take_speech());
             self.send(app.take_sound());
             let _ = self.queue_buffers();
         }

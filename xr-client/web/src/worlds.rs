@@ -8,7 +8,8 @@ use crate::browser::{Error, Result, call, disregard, document, field, listen, sl
 use crate::shell::Shell;
 use js_sys::{Array, Function, Promise, Reflect, Uint8Array};
 use parlor_catalogue::catalogue;
-use parlor_worlds::{Chore, World, endings};
+use parlor_client::Wanted;
+use parlor_worlds::{Chore, World};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Event, Url};
@@ -31,7 +32,7 @@ pub(crate) fn ask_to_keep() {
         .for_each(disregard);
 }
 
-pub(crate) fn pick_file(shell: Shell) -> Result<()> {
+pub(crate) fn pick_file(wanted: Wanted, shell: Shell) -> Result<()> {
     let activation = field(&window().navigator(), "userActivation");
     if field(&activation, "isActive") == JsValue::FALSE {
         return Err("it opens its file chooser only after a click, a tap or a key".into());
@@ -41,7 +42,7 @@ pub(crate) fn pick_file(shell: Shell) -> Result<()> {
         .get_element_by_id("import")
         .inspect(|old| old.remove());
     let input = document().create_element("input")?;
-    let accepted = format!(".{}", endings(&catalogue()).join(",."));
+    let accepted = format!(".{}", wanted.endings(&catalogue()).join(",."));
     for (name, value) in [
         ("id", "import"),
         ("type", "file"),
@@ -56,19 +57,33 @@ pub(crate) fn pick_file(shell: Shell) -> Result<()> {
         &[input.clone().into()],
     );
     listen(&input, "change", move |event: Event| {
-        let (file, shell) = (
-            field(&field(&field(&event, "target"), "files"), "0"),
-            shell.clone(),
-        );
-        if let Some(name) = field(&file, "name").as_string() {
-            spawn_local(async move {
-                let bytes = read(&file).await.map_err(|Error(cause)| cause);
-                shell.with(|game, _| game.app.import_world(name, bytes));
-            });
-        }
+        take(&field(&event, "target"), &shell)
     });
     call(&input, "click", &[]);
     Ok(())
+}
+
+/// Without this a browser would leave the room for the file.
+pub(crate) fn take_drops(shell: &Shell) {
+    let shell = shell.clone();
+    listen(&window(), "dragover", |event: Event| {
+        event.prevent_default()
+    });
+    listen(&window(), "drop", move |event: Event| {
+        event.prevent_default();
+        take(&field(&event, "dataTransfer"), &shell);
+    });
+}
+
+/// Gives the game the first of something's `files`.
+fn take(holder: &JsValue, shell: &Shell) {
+    let (file, shell) = (field(&field(holder, "files"), "0"), shell.clone());
+    if let Some(name) = field(&file, "name").as_string() {
+        spawn_local(async move {
+            let bytes = read(&file).await.map_err(|Error(cause)| cause);
+            shell.with(|game, _| game.app.take_file(name, bytes));
+        });
+    }
 }
 
 async fn read(file: &JsValue) -> Result<Vec<u8>> {

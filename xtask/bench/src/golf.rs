@@ -1,13 +1,10 @@
 //! `bench golf`: whether a ball ever passes through anything, and what rolling it costs.
 
-use crate::process::Process;
 use crate::report::Report;
+use crate::trials::{in_wasm, timed};
 use anyhow::{Context, Result};
 use parlor_catalogue::golf_trials::{self as trials, Tally};
 use serde::Deserialize;
-use std::hint::black_box;
-use std::process::Command;
-use std::time::Instant;
 
 /// Of 72 Hz: five minutes of play.
 const FRAMES: u32 = 21_600;
@@ -29,25 +26,6 @@ struct Wasm {
     rolling: f64,
 }
 
-impl Wasm {
-    fn measure() -> Result<Self> {
-        let variable = |name| {
-            std::env::var_os(name)
-                .with_context(|| format!("{name} is not set; run `cargo xtask bench`"))
-        };
-        let mut node = Command::new(variable("PARLOR_NODE")?);
-        node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/wasm/measure.mjs"))
-            .arg(variable("PARLOR_TRIALS")?)
-            .args([COMPARED, FRAMES].map(|count| count.to_string()));
-        Process::start(&mut node)?.read(|line| serde_json::from_str(line).ok())
-    }
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let start = Instant::now();
-    (black_box(work()), start.elapsed().as_secs_f64() * 1e3)
-}
-
 /// Shares the shots among the cores.
 fn play(shots: u32) -> Result<Vec<Tally>> {
     let share = shots.div_ceil(std::thread::available_parallelism()?.get() as u32);
@@ -64,7 +42,7 @@ pub(crate) fn run(flags: &Flags, report: &mut Report) -> Result<()> {
     let (triangles, build) = timed(trials::build);
     let hash = trials::shots(0..COMPARED).hash;
     let (_, rolling) = timed(|| trials::frames(FRAMES));
-    let wasm = Wasm::measure()?;
+    let wasm: Wasm = in_wasm("golf", [COMPARED, FRAMES])?;
     report.figure("triangles in the island", triangles as f64);
     for (place, build, rolling, target) in [
         ("natively", build, rolling, 0.1),

@@ -1,5 +1,6 @@
 //! The program behind `cargo xtask bench`, which builds it and says where its tools are.
 
+mod avatars;
 mod golf;
 mod host;
 mod net;
@@ -7,6 +8,8 @@ mod process;
 mod render;
 mod report;
 mod server;
+mod trials;
+mod voice;
 mod voxel;
 mod worlds;
 
@@ -40,6 +43,10 @@ enum Benchmark {
     Voxel(voxel::Flags),
     /// Whether a golf ball ever passes through anything, and what rolling it costs
     Golf(golf::Flags),
+    /// What posing a crowd costs a frame
+    Avatars,
+    /// How late and how clear speech is
+    Voice,
 }
 
 fn main() -> ExitCode {
@@ -60,6 +67,8 @@ fn run(arguments: Arguments) -> Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     let mut report = Report::default();
     match arguments.benchmark {
+        Benchmark::Avatars => avatars::run(&mut report)?,
+        Benchmark::Voice => voice::run(&mut report)?,
         Benchmark::Worlds => worlds::run(&mut report)?,
         Benchmark::Golf(flags) => golf::run(&flags, &mut report)?,
         Benchmark::Host(flags) => host::run(&flags, &mut report)?,

@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::Path;
 
 /// The one at index `n` makes format `n + 1` of format `n`. None of them may ever change.
-const MIGRATIONS: [&str; 1] = [include_str!("format-1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("format-1.sql"), include_str!("format-2.sql")];
 const FORMAT: usize = MIGRATIONS.len();
 /// Tells Parlor's databases from other programs'.
 const APPLICATION: i32 = i32::from_be_bytes(*b"PRLR");

@@ -25,6 +25,10 @@ pub enum Action {
     Secondary,
     /// Switches between first person and the overview.
     ToggleView,
+    /// Turns the microphone on or off, or with push-to-talk sends it.
+    Talk,
+    /// Writes a line of chat.
+    Chat,
     /// Jumps, or rises. Like the next ten, it works only in a game that has a kit.
     Jump,
     /// Crouches, or sinks.
@@ -68,7 +72,7 @@ type Entry = (Action, &'static str, &'static str, &'static str);
 
 /// In the order of [`Action`]. Keys go by their place, so that WASD is ZQSD in France.
 #[rustfmt::skip]
-const TABLE: [Entry; 29] = [
+const TABLE: [Entry; 31] = [
     (Action::Forward, "forward", "Move forward", "KeyW,ArrowUp,LeftStickUp,PadUp"),
     (Action::Backward, "backward", "Move back", "KeyS,ArrowDown,LeftStickDown,PadDown"),
     (Action::Left, "left", "Move left", "KeyA,LeftStickLeft,PadLeft"),
@@ -80,6 +84,8 @@ const TABLE: [Entry; 29] = [
     (Action::Primary, "primary", "Act", "MouseLeft,Space,RightTrigger,PadSouth,RightBumper"),
     (Action::Secondary, "secondary", "Second action", "KeyE,MouseRight,LeftTrigger,LeftBumper"),
     (Action::ToggleView, "view", "Change view", "KeyV,PadNorth"),
+    (Action::Talk, "talk", "Microphone", "KeyB,PadSelect"),
+    (Action::Chat, "chat", "Chat", "KeyT,RightStickPress"),
     (Action::Jump, "jump", "Building: jump", "Space,PadSouth"),
     (Action::Sneak, "sneak", "Building: sneak", "ShiftLeft,KeyC,PadEast"),
     (Action::Sprint, "sprint", "Building: sprint", "KeyR,LeftStickPress"),

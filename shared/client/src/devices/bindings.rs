@@ -49,16 +49,31 @@ impl Bindings {
             self.0[rival as usize].retain(|other| other != control);
             if self.on(rival, device).next().is_none() {
                 self.0[action as usize].retain(|other| !old.contains(other));
-                let is_free = |spare: &Control| {
-                    !Action::all()
-                        .any(|third| clash(rival, third) && self.of(third).contains(spare))
-                };
-                let any = (0..16).map(Control::Button);
-                let any = any.chain(('A'..='Z').map(|letter| Control::Key(format!("Key{letter}"))));
-                let mut spares = old.iter().cloned().chain(any);
-                let spare = spares.find(|spare| spare.device() == device && is_free(spare));
-                self.0[rival as usize].extend(spare);
+                self.make_up(rival, device, &old, control);
             }
+        }
+    }
+
+    /// Gives an action one of `first`, or else a free control, or else one that its holders can spare.
+    fn make_up(&mut self, action: Action, device: Device, first: &[Control], taken: &Control) {
+        let rivals = || Action::all().filter(|rival| clash(action, *rival));
+        let any = (0..16)
+            .map(Control::Button)
+            .chain((0..8).map(Control::Tilt));
+        let any = any.chain(('A'..='Z').map(|letter| Control::Key(format!("Key{letter}"))));
+        let mut spares = Vec::from_iter(first.iter().cloned().chain(any));
+        spares.retain(|spare| spare.device() == device && spare != taken);
+        let holders = |spare: &Control| {
+            Vec::from_iter(rivals().filter(|rival| self.of(*rival).contains(spare)))
+        };
+        spares.retain(|spare| {
+            holders(spare)
+                .iter()
+                .all(|holder| self.on(*holder, device).count() > 1)
+        });
+        if let Some(spare) = spares.into_iter().min_by_key(|spare| holders(spare).len()) {
+            rivals().for_each(|rival| self.0[rival as usize].retain(|other| *other != spare));
+            self.0[action as usize].push(spare);
         }
     }
 }
@@ -122,7 +137,7 @@ mod tests {
         controls.retain(|control| !control.is_escape());
         controls.push(Control::Button(20));
         for turn in 0..600 {
-            let action = actions[(turn * 7 + turn / 29) % actions.len()];
+            let action = actions[(turn * 7 + turn / 31) % actions.len()];
             let control = &controls[turn * turn % 97 % controls.len()];
             bindings.bind(action, control);
             assert_eq!(&bindings.of(action)[0], control);

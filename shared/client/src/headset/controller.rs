@@ -52,6 +52,8 @@ pub struct Controller {
     pub confirm: bool,
     /// B, Y, a menu button, or a click of the stick.
     pub menu: bool,
+    /// Whether the thumb and the index finger are off a controller that senses their touch.
+    pub lifted: [bool; 2],
 }
 
 impl Controller {
@@ -110,6 +112,35 @@ impl Controller {
             menu: self.menu || (pressed && in_middle),
             ..self
         }
+    }
+
+    /// How far each finger is curled, from the thumb on.
+    pub(super) fn curls(&self) -> [f32; 5] {
+        let Some(joints) = &self.joints else {
+            let (resting, grip) = (
+                self.lifted.map(|lifted| f32::from(!lifted) * 0.55),
+                if self.squeeze { 1.0 } else { 0.6 },
+            );
+            return [
+                resting[0],
+                if self.trigger { 1.0 } else { resting[1] },
+                grip,
+                grip,
+                grip,
+            ];
+        };
+        // Each finger's joints, and the radians that they bend by in a fist.
+        [
+            (1..5, 1.5),
+            (5..10, 4.0),
+            (10..15, 4.0),
+            (15..20, 4.0),
+            (20..25, 4.0),
+        ]
+        .map(|(finger, fist)| {
+            let bend = |run: &[Vec3]| (run[1] - run[0]).angle_between(run[2] - run[1]).max(0.0);
+            (joints[finger].windows(3).map(bend).sum::<f32>() / fist).min(1.0)
+        })
     }
 
     /// The same, measured from `origin`, and without any point that is not a number.

@@ -94,6 +94,7 @@ impl Gear {
             .into_iter()
             .for_each(str::make_ascii_uppercase);
         scene.labels.push(Label {
+            seat: None,
             place: place + Vec3::Y * KEY_RADIUS * 2.0,
             text,
             colour: Colour::WHITE,

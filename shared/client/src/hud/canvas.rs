@@ -15,7 +15,8 @@ pub(crate) const CARD: Color32 = Color32::from_rgba_premultiplied(22, 18, 38, 20
 pub(crate) const GOLD: Color32 = Color32::from_rgb(0xff, 0xc8, 0x73);
 /// Dims the game behind a menu.
 pub(crate) const VEIL: Color32 = Color32::from_rgba_premultiplied(8, 6, 16, 140);
-const HEART: Color32 = Color32::from_rgb(0xff, 0x4d, 0x6d);
+pub(super) const GOOD: Color32 = Color32::from_rgb(0x5b, 0xe5, 0x9c);
+pub(super) const HEART: Color32 = Color32::from_rgb(0xff, 0x4d, 0x6d);
 
 pub(super) fn ink(colour: Colour) -> Color32 {
     let [red, green, blue] = colour.to_srgb();
@@ -50,6 +51,7 @@ pub(crate) struct Canvas {
     /// Whether cards are solid black with a rim, and all pale text is white.
     pub(crate) high_contrast: bool,
     pub(super) context: egui::Context,
+    pub(super) scripts: super::lettering::Scripts,
     pub(super) shapes: Vec<Shape>,
     pub(super) pictures: Vec<Batch>,
 }
@@ -57,9 +59,7 @@ pub(crate) struct Canvas {
 impl Canvas {
     /// Lays text out, in lines no wider than `width`.
     pub(crate) fn text(&self, text: &str, height: f32, width: f32) -> Text {
-        let font = FontId::proportional(height);
-        let job = LayoutJob::simple(text.to_owned(), font, Color32::PLACEHOLDER, width);
-        self.set(job, height)
+        self.set(self.job(text, height, width), height)
     }
 
     /// Lays text out within `room`: a little smaller if it must be, and then cut short.
@@ -67,8 +67,7 @@ impl Canvas {
         let attempt = |share: f32| {
             // Whole sizes, since each size takes its own place among the letters' pictures.
             let height = (height * share).round().max(4.0);
-            let font = FontId::proportional(height);
-            let mut job = LayoutJob::simple(text.to_owned(), font, Color32::PLACEHOLDER, room.x);
+            let mut job = self.job(text, height, room.x);
             job.wrap.max_rows = ((room.y / (height * 1.15)) as usize).max(1);
             job.wrap.break_anywhere = job.wrap.max_rows == 1;
             self.set(job, height)
@@ -76,6 +75,19 @@ impl Canvas {
         let mut attempts = [1.0, 0.88].into_iter().map(attempt);
         let whole = attempts.find(|text| !text.galley.elided);
         whole.unwrap_or_else(|| attempt(0.76))
+    }
+
+    fn job(&self, text: &str, height: f32, width: f32) -> LayoutJob {
+        let job = |text: String, width: f32| {
+            LayoutJob::simple(
+                text,
+                FontId::proportional(height),
+                Color32::PLACEHOLDER,
+                width,
+            )
+        };
+        let measure = |word: String| self.set(job(word, f32::INFINITY), height).size.x;
+        job(self.scripts.arrange(text, width, measure), width)
     }
 
     fn set(&self, job: LayoutJob, height: f32) -> Text {

@@ -1,6 +1,7 @@
 //! The menus' icons, as strokes of a pen.
 
-use super::Canvas;
+use super::canvas::{CARD, Canvas, GOOD, HEART, MUTED};
+use crate::presence::Mouthpiece;
 use egui::Color32;
 use glam::Vec2;
 
@@ -27,6 +28,8 @@ pub(crate) enum Icon {
     Cube,
     Erase,
     Shift,
+    Microphone,
+    Waves,
 }
 
 /// Lines as x and y in turn, and circles as x, y and radius, in tenths from the middle with y down.
@@ -57,6 +60,8 @@ impl Icon {
             Self::Door => (&[&[-1, -9, -9, -9, -9, 9, -1, 9], &[-2, 0, 10, 0], &[5, -5, 10, 0, 5, 5]], &[]),
             Self::Lock => (&[&[-8, -1, 8, -1, 8, 10, -8, 10, -8, -1], &[-5, -1, -5, -7, -2, -10, 2, -10, 5, -7, 5, -1], &[0, 4]], &[]),
             Self::Erase => (&[&[-13, 0, -5, -9, 12, -9, 12, 9, -5, 9, -13, 0], &[-1, -3, 5, 3], &[-1, 3, 5, -3]], &[]),
+            Self::Microphone => (&[&[-3, 0, -3, -8, -1, -10, 1, -10, 3, -8, 3, 0, 1, 2, -1, 2, -3, 0], &[-7, -1, -6, 3, -2, 6, 2, 6, 6, 3, 7, -1], &[0, 6, 0, 10]], &[]),
+            Self::Waves => (&[&[-8, -3, -8, 3], &[-3, -9, -3, 9], &[3, -6, 3, 6], &[8, -2, 8, 2]], &[]),
             Self::Shift => (&[&[0, -10, 10, 1, 4, 1, 4, 9, -4, 9, -4, 1, -10, 1, 0, -10]], &[]),
         }
     }
@@ -80,6 +85,26 @@ impl Canvas {
         }
         for circle in circles {
             self.ring(at(circle), f32::from(circle[2]) * tenth, pen, colour);
+        }
+    }
+}
+
+impl Canvas {
+    /// The microphone's state, by shape as well as by colour.
+    pub(super) fn mouthpiece(&mut self, state: Mouthpiece, middle: Vec2, radius: f32) {
+        let (fill, pen) = match state {
+            Mouthpiece::Sending => (GOOD, Color32::BLACK),
+            Mouthpiece::On => (CARD, GOOD),
+            _ => (CARD, MUTED),
+        };
+        self.disc(middle, radius, fill);
+        self.icon(Icon::Microphone, middle, radius * 0.58, pen);
+        if matches!(state, Mouthpiece::Off | Mouthpiece::Muted) {
+            self.line(
+                [-0.55, 0.55].map(|way| middle + radius * way),
+                radius * 0.15,
+                HEART,
+            );
         }
     }
 }

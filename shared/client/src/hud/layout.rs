@@ -26,7 +26,7 @@ const LEFT: Vec2 = Vec2::new(0.0, 0.5);
 const RIGHT: Vec2 = Vec2::new(1.0, 0.5);
 const WARNING: Color32 = super::GOLD;
 /// Units from the left edge that the longest badge reaches.
-const BADGE_WIDTH: f32 = 16.0;
+const BADGE_WIDTH: f32 = 18.2;
 
 /// A line of a card: its text, its height in units, and its colour.
 type Line<'a> = (&'a str, f32, Color32);
@@ -78,7 +78,7 @@ impl<'a> Page<'a> {
 
     /// Too narrow for badge, status and scores side by side.
     fn is_narrow(&self) -> bool {
-        self.inner.size.x < self.unit * 47.0
+        self.inner.size.x < self.unit * 51.0
     }
 
     fn margin(&self) -> f32 {

@@ -2,6 +2,7 @@
 //! triangles, so that neither the CPU nor the GPU does the work again.
 
 use super::canvas::{Canvas, point};
+use super::lettering::{Lettering, Scripts};
 use egui::epaint::{ClippedShape, ImageData, Primitive};
 use egui::{FontData, FontDefinitions, FontFamily, Rect, Shape};
 use glam::{Affine3A, Vec2, Vec3};
@@ -15,6 +16,7 @@ const SHAPES_A_PART: usize = 24;
 pub(crate) struct Printer {
     pub(super) high_contrast: bool,
     context: egui::Context,
+    scripts: Scripts,
     atlas: Option<Handle<Texture>>,
     scale: f32,
     /// What the last frame printed, and what this one has.
@@ -40,11 +42,16 @@ impl Printer {
         Self {
             high_contrast: false,
             context,
+            scripts: Scripts::default(),
             atlas: None,
             scale: 1.0,
             printed: Default::default(),
             framed: Default::default(),
         }
+    }
+
+    pub(super) fn set_lettering(&mut self, lettering: Lettering) {
+        self.scripts = Scripts::install(&self.context, lettering);
     }
 
     pub(super) fn begin(&mut self, size: Vec2, scale: f32) {
@@ -66,6 +73,7 @@ impl Printer {
         Canvas {
             high_contrast: self.high_contrast,
             context: self.context.clone(),
+            scripts: self.scripts.clone(),
             shapes: Vec::new(),
             pictures: Vec::new(),
         }
@@ -99,7 +107,7 @@ impl Printer {
                 texels
                     .iter_mut()
                     .zip(pixels)
-                    .for_each(|(texel, pixel)| *texel = [255, 255, 255, pixel.a()]);
+                    .for_each(|(texel, pixel)| *texel = straight(*pixel));
             }
         }
         changes.clear();
@@ -189,6 +197,14 @@ impl Printer {
             texture: self.atlas.clone()?,
             print,
         })
+    }
+}
+
+/// A letter is white, also where it covers nothing, and an emoji has its own colours.
+fn straight(pixel: egui::Color32) -> [u8; 4] {
+    match pixel.to_array() {
+        [red, green, blue, alpha] if [red, green, blue] == [alpha; 3] => [255, 255, 255, alpha],
+        _ => pixel.to_srgba_unmultiplied(),
     }
 }
 

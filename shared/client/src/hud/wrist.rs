@@ -84,6 +84,11 @@ pub(crate) fn paint_wrist(canvas: &mut Canvas, showing: &Showing<'_>, hud: &Hud,
     canvas.icon(Icon::Menu, button.middle() - Vec2::X * 40.0, 11.0, pen);
     let label = canvas.text("Menu", 25.0, WIDTH);
     canvas.write(&label, button.middle() - Vec2::X * 18.0, Vec2::Y * 0.5, pen);
+    canvas.mouthpiece(
+        showing.mouthpiece,
+        button.at(Vec2::new(1.0, 0.5)) - Vec2::X * 30.0,
+        21.0,
+    );
 }
 
 /// Paints upwards from `foot`, and returns how far it got.

@@ -94,7 +94,7 @@ impl Draft {
                 };
                 self.changed.insert((self.game, option.key), stepped);
             }
-            Knob::Setting(_) | Knob::Tool(_) => {}
+            Knob::Setting(_) | Knob::Tool(_) | Knob::Microphone | Knob::Volume(_) => {}
         }
     }
 

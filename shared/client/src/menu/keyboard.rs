@@ -11,6 +11,8 @@ const LAYERS: [[&str; 4]; 3] = [
     ["!?.,:&+_#@", "áàâäãåæçéè", "êëíîïñóôöõ", "øßúùûüý"],
 ];
 const CODE_DIGITS: usize = 6;
+/// Of a long text, the last so many are shown.
+const SHOWN_LETTERS: usize = 36;
 /// The page whose text the diagnostics leave out.
 pub(super) const PASSWORD_PAGE: &str = "password";
 
@@ -18,6 +20,7 @@ pub(super) const PASSWORD_PAGE: &str = "password";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Subject {
     Code,
+    Chat,
     RoomName,
     /// What the picker should show.
     Search,
@@ -124,7 +127,16 @@ impl Typist {
         if self.is_secret {
             page.name = PASSWORD_PAGE;
         }
-        page.add(Item::inert(Look::Typed, &self.text));
+        let hidden = self.text.chars().count().saturating_sub(SHOWN_LETTERS);
+        page.add(Item::inert(
+            Look::Typed,
+            match hidden {
+                1.. if self.most > 2 * SHOWN_LETTERS => {
+                    String::from_iter(['…'].into_iter().chain(self.text.chars().skip(hidden)))
+                }
+                _ => self.text.clone(),
+            },
+        ));
         let [digits, top, middle, bottom] =
             [0, 1, 2, 3].map(|row| letters(LAYERS[0][row], LAYERS[self.layer][row]));
         let shift = key("shift", "Shift", Key::Shift).icon(Icon::Shift);

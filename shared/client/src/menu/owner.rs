@@ -1,5 +1,6 @@
 //! The pages on which a room's owner decides who is in it, and the one that asks for its password.
 
+use super::company::Corner;
 use super::keyboard::Subject;
 use super::page::{Deed, Item, Look, Page, Screen};
 use super::{Context, Menu, sentence};
@@ -57,7 +58,7 @@ impl Context<'_> {
             .filter(|_| owns && !is_over && self.code().is_some())
     }
 
-    fn member(&self, seat: SeatId) -> Option<&Member> {
+    pub(super) fn member(&self, seat: SeatId) -> Option<&Member> {
         let member = self.connection.seat.members().get(&seat);
         member.filter(|member| !member.bot)
     }
@@ -92,12 +93,12 @@ impl Context<'_> {
 
     fn player(&self, member: &Member, wide: bool) -> Page {
         let seat = member.seat;
-        let mut page = Page::new("player", member.name.as_str(), self.describe(member));
-        if let Some(game) = self.elsewhere(member) {
-            let go = Item::new("follow", "Go to their game", Deed::Travel(game.name));
-            page.add(go.look(Look::Main).icon(Icon::Play));
-        }
-        let mute = Item::new("mute", "Muted", Deed::Use(Power::Mute(seat, !member.muted)));
+        let mut page = self.person(member);
+        let mute = Item::new(
+            "mute",
+            "Muted for everyone",
+            Deed::Use(Power::Mute(seat, !member.muted)),
+        );
         page.add(mute.look(Look::Switch(member.muted)));
         let kick = Item::new("kick", "Kick", Deed::Use(Power::Kick(seat)));
         let ban = open("ban", "Ban", Desk::Confirm(Power::Ban(seat)));
@@ -231,6 +232,7 @@ impl Menu {
             Screen::Owner(desk) => desk
                 .subject()
                 .is_some_and(|seat| context.member(seat).is_none()),
+            Screen::Company(Corner::Person(seat)) => context.member(seat).is_none(),
             _ => false,
         };
         if let Some(depth) = self.trail.iter().position(|visit| is_stale(visit.screen)) {

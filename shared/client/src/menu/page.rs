@@ -1,12 +1,13 @@
 //! What a page of the menus holds, before it has a size or a look.
 
+use super::company::{Corner, Move};
 use super::keyboard::{Key, Subject};
 use super::owner::{Desk, Power};
 use super::settings::Section;
 use super::worlds::{Drawer, Task};
 use crate::devices::Action;
 use crate::hud::Icon;
-use parlor_protocol::RoomCode;
+use parlor_protocol::{RoomCode, SeatId};
 use parlor_scene::{Picture, Wish};
 
 /// Which page it is.
@@ -23,6 +24,7 @@ pub(super) enum Screen {
     Picker,
     Tools,
     Worlds(Drawer),
+    Company(Corner),
     Sections,
     Section(Section),
     Typing(Subject),
@@ -42,6 +44,9 @@ pub(super) enum Knob {
     Setting(usize),
     /// By its index among the kit's tools.
     Tool(usize),
+    Microphone,
+    /// Of one person's voice.
+    Volume(SeatId),
 }
 
 /// What choosing an item does.
@@ -64,6 +69,7 @@ pub(super) enum Deed {
     Refresh,
     Join(RoomCode),
     World(Task),
+    Company(Move),
     Create,
     CreateLocal,
     Host,

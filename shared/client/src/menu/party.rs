@@ -1,6 +1,7 @@
 //! The pages about where the player is, who is with them, and where else they could be.
 
 use super::Context;
+use super::company::{AVATAR, Corner};
 use super::keyboard::Subject;
 use super::owner::Desk;
 use super::page::{Deed, Item, Look, Page, Screen};
@@ -51,6 +52,7 @@ impl Context<'_> {
             (page.title, page.subtitle) = (game.title.to_owned(), self.whereabouts());
             let resume = Item::new("resume", "Resume", Deed::Close);
             page.add(resume.look(Look::Main).icon(Icon::Play));
+            page.footer = self.company_keys();
             tiles.extend([
                 tile("games", "Games", Icon::Die, Screen::Games),
                 tile("invite", "Invite", Icon::Letter, Screen::Invite),
@@ -127,21 +129,28 @@ impl Context<'_> {
     pub(super) fn players(&self, wide: bool) -> Page {
         let door = self.door_tile();
         let tile = |member: &Member| {
-            let deed = match self.elsewhere(member) {
-                _ if door.is_some() && !member.owner => {
-                    Deed::Open(Screen::Owner(Desk::Player(member.seat)))
-                }
-                Some(game) => Deed::Travel(game.name),
-                None => Deed::Close,
+            let deed = match self
+                .seat()
+                .held()
+                .is_some_and(|(_, own)| own == member.seat)
+            {
+                true => Deed::Open(AVATAR),
+                false if door.is_some() => Deed::Open(Screen::Owner(Desk::Player(member.seat))),
+                false => Deed::Open(Screen::Company(Corner::Person(member.seat))),
             };
+            let is_speaking = self.presence.is_speaking(member.seat);
             let id = format!("player:{}", member.seat.0);
             Item::new(id, member.name.as_str(), deed)
                 .detail(self.describe(member))
-                .icon(Icon::Person)
+                .icon(if is_speaking {
+                    Icon::Waves
+                } else {
+                    Icon::Person
+                })
         };
         let about = match door {
             Some(_) => "Choose one to join, mute or kick",
-            None => "Choose one to go to their game",
+            None => "Choose one to join, mute or block",
         };
         let mut page = Page::new("players", "Players", about);
         page.tiles(&people(self.seat()).map(tile).collect::<Vec<_>>(), wide);

@@ -1,5 +1,7 @@
 //! What the menus ask of the server and of their shell, and what they have been told.
 
+use crate::presence::Feed;
+use parlor_play::Catalogue;
 use parlor_protocol::{Exchange, Packet, PlayerKey, RoomCard, RoomCode, ServerMessage, decode};
 use parlor_worlds::Chore;
 use std::collections::VecDeque;
@@ -17,6 +19,29 @@ pub struct Venue {
     pub clipboard: bool,
     /// Whether it has a store for worlds.
     pub keeps_worlds: bool,
+    /// What it can capture and encode.
+    pub feeds: Vec<Feed>,
+    /// Whether it has a text field of its own for chat.
+    pub writes: bool,
+}
+
+/// A kind of file that a player can bring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// A world, or a build to make one of.
+    World,
+    /// An avatar.
+    Avatar,
+}
+
+impl Wanted {
+    /// What such files' names end in, after the dot.
+    pub fn endings(self, catalogue: &Catalogue) -> Vec<&'static str> {
+        match self {
+            Self::World => parlor_worlds::endings(catalogue),
+            Self::Avatar => vec!["vrm", "glb", "gltf"],
+        }
+    }
 }
 
 /// Something that the menus want their shell to do.
@@ -37,9 +62,9 @@ pub enum Errand {
     Chore(Chore),
     /// Give the player a world's file, with this name before its ending.
     SaveFile(String, Vec<u8>),
-    /// Let the player choose a file for [`App::import_world`](crate::App::import_world), or call
+    /// Let the player choose a file for [`App::take_file`](crate::App::take_file), or call
     /// [`App::offer_files`](crate::App::offer_files).
-    PickFile,
+    PickFile(Wanted),
     /// Import the file that was offered under this name.
     ReadFile(String),
 }
@@ -52,6 +77,7 @@ pub(super) enum Purpose {
     Invite,
     /// For the file of its world.
     Copy,
+    Avatar,
 }
 
 #[derive(Debug, Default)]
@@ -78,15 +104,28 @@ impl Rooms {
         self.errands.push_back(Errand::Host(enquiry.into()));
     }
 
+    /// An avatar's upload goes on while the player does other things.
+    pub(super) fn give_up(&mut self) {
+        self.awaited.take_if(|purpose| *purpose != Purpose::Avatar);
+    }
+
+    /// Whether an answer that comes now is for this. While an enquiry waits for the shell, any answer
+    /// is to an earlier one.
+    pub(super) fn take_purpose(&mut self, purpose: Purpose) -> bool {
+        let unsent = |errand: &Errand| matches!(errand, Errand::Enquire(_) | Errand::Host(_));
+        let is_stale = self.errands.iter().any(unsent);
+        self.awaited
+            .take_if(|awaited| *awaited == purpose && !is_stale)
+            .is_some()
+    }
+
     /// Returns the room to enter, if that is what was asked for.
     pub(super) fn hear(
         &mut self,
         answer: Result<Packet, String>,
     ) -> Result<Option<RoomCode>, String> {
-        // While an enquiry waits for the shell, any answer is to an earlier one.
-        let unsent = |errand: &Errand| matches!(errand, Errand::Enquire(_) | Errand::Host(_));
-        let stale = self.errands.iter().any(unsent);
-        let Some(purpose) = self.awaited.take_if(|_| !stale) else {
+        let awaited = self.awaited;
+        let Some(purpose) = awaited.filter(|purpose| self.take_purpose(*purpose)) else {
             return Ok(None);
         };
         let read = answer.and_then(|packet| match decode(&packet.bytes) {
@@ -116,7 +155,7 @@ impl Rooms {
             }
             (Purpose::Enter, Some(room)) => return Ok(Some(room.code)),
             (Purpose::Browse, _) => self.listed = rooms,
-            (Purpose::Invite | Purpose::Copy, _) => {}
+            (Purpose::Invite | Purpose::Copy | Purpose::Avatar, _) => {}
         }
         Ok(None)
     }

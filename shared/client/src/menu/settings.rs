@@ -88,6 +88,7 @@ impl Context<'_> {
                 page.add(measure.detail("Stand or sit upright first"));
             }
         }
+        self.furnish(name, &mut page);
         page
     }
 

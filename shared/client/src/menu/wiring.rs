@@ -1,11 +1,14 @@
 //! The menus within the app: they get devices and answers, and give artwork, clicks and errands.
 
+use super::company::{AVATAR, Corner};
 use super::keyboard::Key;
 use super::layout::Frame;
 use super::page::{Deed, Screen};
 use super::reach::{Gesture, MENU_AREA};
+use super::rooms::Purpose;
 use super::taps::Tap;
-use super::{Context, Errand, Menu, paint, sentence};
+use super::worlds::Drawer;
+use super::{Context, Errand, Menu, Wanted, paint, sentence};
 use crate::App;
 use crate::devices::Action;
 use crate::headset::Headset;
@@ -13,9 +16,10 @@ use crate::hud::{self, Area, Canvas, Printer, Showing};
 use crate::kit::Pocket;
 use crate::settings::{Settings, Side};
 use glam::{Affine3A, Vec2};
-use parlor_protocol::{Destination, Packet};
+use parlor_protocol::{Destination, Line, Packet};
 use parlor_scene::{Anchor, Camera, Cue, Haptic, HapticEffect, HapticRole, Scene};
 use parlor_space::{Hand, Place, Pose};
+use parlor_worlds::Chore;
 use std::borrow::Cow;
 
 /// Points in the height of the menus' text in a headset, and the least and most on a screen.
@@ -38,6 +42,7 @@ impl App {
             settings: &mut self.settings,
             devices: &mut self.devices,
             venue: &self.venue,
+            presence: &mut self.presence,
             pilot: self.headset.as_mut(),
             notice: self.hud.notice(),
         };
@@ -87,6 +92,45 @@ impl App {
         true
     }
 
+    /// Whether text is being entered.
+    pub fn is_typing(&self) -> bool {
+        matches!(self.menu.screen(), Some(Screen::Typing(_)))
+    }
+
+    /// Takes text that is pasted, or composed by an input method.
+    pub fn type_text(&mut self, text: &str) {
+        for letter in text.chars().take(Line::MAX_CHARACTERS) {
+            self.type_key(&if letter.is_whitespace() { ' ' } else { letter }.to_string());
+        }
+    }
+
+    /// Takes a file that the player has chosen or dropped, by its name, or why it could not be read.
+    pub fn take_file(&mut self, name: String, file: Result<Vec<u8>, String>) {
+        let ending = name.rsplit('.').next().unwrap_or_default().to_lowercase();
+        match file {
+            Err(cause) => self.complain(format!("cannot import {name}: {cause}")),
+            Ok(file)
+                if Wanted::Avatar
+                    .endings(&self.connection.catalogue)
+                    .contains(&ending.as_str()) =>
+            {
+                self.upload_avatar(file)
+            }
+            Ok(file) => self.menu.order(Chore::Import(name, file)),
+        }
+    }
+
+    /// Answers [`Errand::PickFile`] with a folder's files, for a shell that has no chooser.
+    pub fn offer_files(&mut self, folder: String, files: Vec<String>) {
+        self.menu.files = (folder, files);
+        let screen = match self.menu.screen() {
+            Some(Screen::Worlds(Drawer::All)) => Screen::Worlds(Drawer::Files),
+            Some(AVATAR) => Screen::Company(Corner::Files),
+            _ => return,
+        };
+        self.with_menu(|menu, context| menu.open(screen, context));
+    }
+
     /// The next thing that the menus want of the shell.
     pub fn poll_errand(&mut self) -> Option<Errand> {
         self.menu.rooms.errands.pop_front()
@@ -100,7 +144,11 @@ impl App {
     /// Shows what the room or its host has said. An open menu hides the HUD, so it shows it too.
     pub(crate) fn relay_news(&mut self) {
         let seat = &mut self.connection.seat;
-        if let Some(text) = seat.poll_refusal().or_else(|| seat.poll_notice()) {
+        let filed = |notice: &String| self.presence.chat.file(notice.clone());
+        if let Some(text) = seat
+            .poll_refusal()
+            .or_else(|| seat.poll_notice().inspect(filed))
+        {
             if self.menu.is_open() {
                 self.tell_menu(sentence(&text));
             }
@@ -110,6 +158,9 @@ impl App {
 
     /// Takes the answer to the last [`Errand::Enquire`], or the reason that there is none.
     pub fn handle_answer(&mut self, answer: Result<Packet, String>) {
+        if self.menu.rooms.take_purpose(Purpose::Avatar) {
+            return self.take_avatar(answer);
+        }
         let Some(answer) = self.menu.take_download(answer) else {
             return;
         };
@@ -184,7 +235,12 @@ impl App {
                 (safe.size - MARGIN * 2.0).max(Vec2::ONE),
             ),
             unit: unit.round(),
-            sag: 0.5,
+            // On an upright screen an avatar is shown above it.
+            sag: if self.menu.is_choosing_avatar() && size.y > size.x {
+                1.0
+            } else {
+                0.5
+            },
         };
         // It reaches into the corner, where a thumb finds it without looking.
         let button = hud::menu_button(size, &self.devices, &self.settings);
@@ -275,7 +331,7 @@ impl Menu {
     ) -> Vec<(Canvas, Anchor, Affine3A)> {
         let mut canvas = printer.canvas();
         if let Some(visit) = self.trail.last() {
-            if self.reach.is_none() {
+            if self.reach.is_none() && !self.is_choosing_avatar() {
                 canvas.card(Vec2::splat(-1.0), screen + 2.0, 0.0, hud::VEIL);
             }
             paint::paint(&mut canvas, &self.layout, visit.leaf, &visit.focus);

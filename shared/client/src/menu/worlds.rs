@@ -4,7 +4,7 @@ mod pages;
 
 use super::page::Screen;
 use super::rooms::Purpose;
-use super::{Context, Errand, Menu, sentence};
+use super::{Context, Errand, Menu, Wanted, sentence};
 use crate::App;
 use glam::Vec2;
 use parlor_play::PORTRAIT;
@@ -48,8 +48,6 @@ pub(super) enum Task {
 pub(super) struct Worlds {
     /// Once they have been listed. Each has its pixels until the scene has them.
     cards: Option<Vec<(Card, Option<Picture>)>>,
-    /// A folder's name, and the files in it that could be imported.
-    files: (String, Vec<String>),
     /// While a file is being made.
     packing: Option<Bound>,
 }
@@ -128,9 +126,12 @@ impl Menu {
                 self.order(Chore::Delete(world));
                 self.show_all_worlds();
             }
-            Task::Import => self.rooms.errands.push_back(Errand::PickFile),
+            Task::Import => self
+                .rooms
+                .errands
+                .push_back(Errand::PickFile(Wanted::World)),
             Task::Read(index) => {
-                let file = self.worlds.files.1.get(index).cloned();
+                let file = self.files.1.get(index).cloned();
                 self.rooms.errands.extend(file.map(Errand::ReadFile));
                 self.show_all_worlds();
             }
@@ -217,22 +218,6 @@ impl App {
                 self.menu.worlds.cards.get_or_insert_default();
                 self.tell_menu(sentence(&cause));
             }
-        }
-    }
-
-    /// Takes a file that the player wants as a world, by its name, or why it could not be read.
-    pub fn import_world(&mut self, name: String, file: Result<Vec<u8>, String>) {
-        match file {
-            Ok(file) => self.menu.order(Chore::Import(name, file)),
-            Err(cause) => self.tell_menu(sentence(&format!("cannot import {name}: {cause}"))),
-        }
-    }
-
-    /// Answers [`Errand::PickFile`] with a folder's files, for a shell that has no chooser.
-    pub fn offer_files(&mut self, folder: String, files: Vec<String>) {
-        self.menu.worlds.files = (folder, files);
-        if self.menu.screen() == Some(Screen::Worlds(Drawer::All)) {
-            self.with_menu(|menu, context| menu.open(Screen::Worlds(Drawer::Files), context));
         }
     }
 

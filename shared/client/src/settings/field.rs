@@ -75,6 +75,28 @@ macro_rules! convert {
 
 convert!(Toggle: bool, Number: f32, Text: String);
 
+/// One of a table's entries, counted from 1, or with 0 the one that goes with the player's seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pick(pub u8);
+
+impl From<Pick> for Value {
+    fn from(pick: Pick) -> Self {
+        Self::Choice(pick.0.into())
+    }
+}
+
+impl TryFrom<Value> for Pick {
+    type Error = ();
+
+    fn try_from(value: Value) -> Result<Self, ()> {
+        if let Value::Choice(index) = value {
+            index.try_into().map(Self).map_err(drop)
+        } else {
+            Err(())
+        }
+    }
+}
+
 /// Declares an enum that a setting can hold, with each variant's word. Its `KIND` goes in the table.
 macro_rules! choice {
     ($(#[$meta:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:literal),* $(,)? }) => {

@@ -293,10 +293,14 @@ fn the_free_camera_leaves_a_figure_behind_changes_nothing_and_comes_back() {
     site.click(MouseButton::Primary);
     let me = site.0.me();
     assert!(me.position().z > 3.0 && me.scene.hud.status.contains("Free camera"));
-    let mut seen = me.scene.instances.iter().filter(|part| !part.own_body);
+    let mut seen = me
+        .scene
+        .instances
+        .iter()
+        .filter(|part| !part.own_body && part.skeleton.is_some());
     assert!(seen.any(|part| {
         part.place
-            .minus(Place::at(Vec3::new(0.5, 1.62, 0.5)))
+            .minus(Place::at(Vec3::new(0.5, 0.0, 0.5)))
             .length()
             < 0.01
     }));
@@ -339,6 +343,8 @@ fn the_map_shows_what_is_built_and_who_else_is_there() {
             .filter(|[red, green, ..]| *red > 150 && green < red)
             .count()
     };
+    // Both stand where everyone starts.
+    site.0.me().app.settings.personal_space = false;
     assert_eq!(bricks(&mut site), 0);
     site.key("Digit4");
     site.click(MouseButton::Secondary);

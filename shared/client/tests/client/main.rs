@@ -17,3 +17,4 @@ mod shell;
 mod sound;
 mod sources;
 mod tabletop;
+mod voices;

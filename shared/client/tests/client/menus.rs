@@ -1,6 +1,7 @@
 //! The menus, driven through their diagnostics by each kind of device alone.
 
 mod chooser;
+mod company;
 mod handling;
 mod owner;
 mod worlds;

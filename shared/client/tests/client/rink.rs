@@ -112,6 +112,7 @@ impl View<Rink> for RinkView {
         let ball = |place| Instance::new(&self.0, place, Material::solid(Colour::WHITE, 1.0));
         scene.instances.extend([centre, Place::ORIGIN].map(ball));
         scene.labels.push(Label {
+            seat: None,
             place: centre + Vec3::Y,
             text: "Puck".to_owned(),
             colour: Colour::WHITE,

@@ -49,18 +49,18 @@ impl Kind {
 
 /// Each piece with its x and z, and the quarter turns that take +Z to the way it faces.
 #[rustfmt::skip]
-const FURNITURE: [(Kind, f32, f32, u8); 31] = {
+const FURNITURE: [(Kind, f32, f32, u8); 30] = {
     use Kind::*;
     [
         (Hearth, -10.55, 0.0, 1), (Table, -8.4, 0.0, 0), (Sofa, -8.5, -2.3, 0), (Sofa, -8.5, 2.3, 2),
         (Lamp, -10.3, -2.7, 0), (Lamp, -10.3, 2.7, 0),
         (Bar, 9.2, 0.0, 3), (Stool, 8.2, -1.6, 0), (Stool, 8.2, 0.0, 0), (Stool, 8.2, 1.6, 0),
         (Bookcase, 10.78, -1.2, 3), (Bookcase, 10.78, 1.2, 3),
-        (Bookcase, -2.8, 8.78, 2), (Bookcase, 2.8, 8.78, 2), (Sofa, 0.0, 8.45, 2),
+        (Bookcase, -5.2, 8.78, 2), (Bookcase, 5.2, 8.78, 2), (Sofa, 0.0, 8.45, 2),
         (Table, -8.2, 6.6, 0), (Armchair, -9.8, 6.6, 1), (Armchair, -6.6, 6.6, 3), (Lamp, -10.2, 8.2, 0),
         (Table, 8.2, 6.6, 0), (Armchair, 6.6, 6.6, 1), (Armchair, 9.8, 6.6, 3), (Lamp, 10.2, 8.2, 0),
-        (Armchair, -10.3, -5.6, 1), (Armchair, 10.3, -5.6, 3),
-        (Plant, -10.4, -8.4, 0), (Plant, 10.4, -8.4, 0), (Plant, -4.7, 8.4, 0), (Plant, 4.7, 8.4, 0),
+        (Armchair, 10.3, -5.6, 3),
+        (Plant, -10.4, -8.4, 0), (Plant, 10.4, -8.4, 0), (Plant, -6.85, 8.4, 0), (Plant, 6.85, 8.4, 0),
         (Plant, 10.4, 3.6, 0), (Plant, 10.4, -3.6, 0),
     ]
 };

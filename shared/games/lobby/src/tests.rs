@@ -92,6 +92,7 @@ fn others_are_shown_with_their_names_and_tracked_hands() {
             left: at(2.0),
             right: None,
             left_leads: false,
+            ..Tracking::default()
         },
         ..Controls::default()
     });
@@ -104,6 +105,10 @@ fn others_are_shown_with_their_names_and_tracked_hands() {
     assert!(party.seat(0).draw(viewer, &mut scene));
     let names: Vec<_> = scene.labels.iter().map(|label| &label.text).collect();
     assert_eq!(names, ["Two"]);
-    let heights = scene.instances.iter().map(|part| part.place.metres()[1]);
-    assert_eq!(heights.filter(|height| *height == 2.0).count(), 1);
+    let other = scene.people.iter().find(|it| !it.from_within).unwrap();
+    assert_eq!(
+        other.hands.map(|hand| hand.map(|it| it.position.y)),
+        [Some(2.0), None]
+    );
+    assert_eq!((scene.people.len(), scene.mirrors.len()), (2, 1));
 }

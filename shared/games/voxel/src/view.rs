@@ -145,7 +145,7 @@ impl View<Voxel> for VoxelView {
             chart: chart::Chart::new(scene),
             marks: marks::Marks::new(scene),
             models,
-            figures: figures::Figures::new(scene),
+            figures: figures::Figures::default(),
             gates: gates::Frames::new(scene),
             chips: chips::Chips::new(scene),
             sounds: sounds::Sounds::default(),
@@ -176,7 +176,8 @@ impl View<Voxel> for VoxelView {
         }
         (self.figures).draw_others(sight, &others, eye, &mut self.models, scene);
         self.chips.draw(sight.level, sight.now, scene);
-        self.landscape.light(&mut scene.instances[first_lit..]);
+        self.landscape
+            .light(&mut scene.instances[first_lit..], &mut scene.people);
 
         if let Some((aim, own)) = aim.zip(sight.own) {
             self.marks.draw(sight, own, aim, scene);

@@ -1,11 +1,11 @@
 //! Carries out what a room's owner decides, and asks the host to keep it.
 
-use super::Room;
 use super::door::Players;
 use super::roster::is_spectator;
+use super::{ConnectionId, Room};
 use crate::Guest;
 use parlor_protocol::{
-    Cause, Decree, Door, Farewell, Name, Outcast, Password, PlayerId, RoomCode, SeatId,
+    Cause, Decree, Door, Farewell, ModelId, Name, Outcast, Password, PlayerId, RoomCode, SeatId,
     ServerMessage,
 };
 
@@ -20,6 +20,8 @@ pub enum Petition {
     NewCode,
     /// Note what this player is called.
     Meet(PlayerId, Name),
+    /// Give this uploaded avatar to [`Room::handle_model`].
+    Model(ConnectionId, ModelId),
 }
 
 /// What to tell whom once a decision is stored.
@@ -43,6 +45,7 @@ impl Room {
                 }
                 Petition::NewCode => self.handle_code(Err("no server has this room".to_owned())),
                 Petition::Meet(..) => {}
+                Petition::Model(asker, model) => self.handle_model(asker, model, Vec::new()),
             }
         }
     }

@@ -1,11 +1,13 @@
 //! Who is in a room, on which connection, and the mail that goes to them.
 
+use super::company::Presence;
+use super::ration::{Rate, Ration};
 use super::{Charter, ConnectionId, Output};
 use crate::Guest;
 use crate::bounds::bound_tracking;
 use parlor_protocol::{
     Cause, Epoch, Farewell, Fault, Hello, Lane, Member, Name, Packet, PlayerId, RoomCode, SeatId,
-    ServerMessage, TICK_RATE, Tick, Token, Tracking, encode,
+    ServerMessage, Showing, TICK_RATE, Tick, Token, Tracking, encode,
 };
 use std::collections::{BTreeMap, VecDeque};
 
@@ -15,11 +17,9 @@ const AWAY_TICKS: u32 = 3 * TICK_RATE;
 const KEEP_TICKS: u32 = 150 * TICK_RATE;
 /// The same for one whose player has stepped out: time for a headset's browser to reload a page.
 const STEP_OUT_TICKS: u32 = 20 * TICK_RATE;
-/// Ticks in which a client earns a change of stage. Each is news for the whole room, and may build
-/// a level, so it is rationed far below other messages.
-const MOVE_TICKS: u32 = TICK_RATE / 2;
-/// Changes of stage that can be saved up: more than an impatient player clicks for.
-const MOVE_BURST: u32 = 16;
+/// Changes of stage. Each is news for the whole room, and may build a level, so it is rationed far
+/// below other messages. More can be saved up than an impatient player clicks for.
+const MOVES: Rate = (TICK_RATE as f64 / 2.0, 16);
 
 /// Spectators' seats start here, so that no player's number depends on who looks on.
 const FIRST_SPECTATOR: u16 = 0x8000;
@@ -44,8 +44,8 @@ fn or_default(name: &Name, seat: SeatId) -> Name {
 pub(super) struct Occupant {
     name: Name,
     id: Option<PlayerId>,
-    muted: bool,
-    game: &'static str,
+    pub(super) muted: bool,
+    pub(super) game: &'static str,
     /// A bot has none.
     token: Option<Token>,
     secret: Option<Token>,
@@ -58,11 +58,20 @@ pub(super) struct Occupant {
     pub(super) region_tickets: u32,
     pub(super) last_intent: Tick,
     last_connected: Tick,
-    /// When the changes of stage that they have asked for will all have been earned.
-    moves_earned: Tick,
+    moves: Ration,
+    pub(super) presence: Presence,
 }
 
 impl Occupant {
+    /// Where their picture is, while they share one.
+    pub(super) fn showing(&self) -> Option<Showing> {
+        self.presence.broadcast.as_ref()?.showing
+    }
+
+    fn stop_sharing(&mut self) {
+        self.presence.broadcast.iter_mut().for_each(|it| it.stop());
+    }
+
     /// Ticks for which their seat is kept without a connection.
     fn patience(&self) -> u32 {
         match self.stepped_out {
@@ -110,6 +119,12 @@ impl Roster {
         self.occupants
             .range(SeatId(FIRST_SPECTATOR)..)
             .map(|(seat, _)| *seat)
+    }
+
+    /// Those who have a connection.
+    pub(super) fn clients(&mut self) -> impl Iterator<Item = (SeatId, &mut Occupant)> {
+        let occupants = self.occupants.iter_mut();
+        occupants.filter_map(|(seat, held)| held.connection.and(Some((*seat, held))))
     }
 
     pub(super) fn token_of(&self, seat: SeatId) -> Option<Token> {
@@ -168,6 +183,9 @@ impl Roster {
 
     pub(super) fn set_muted(&mut self, seat: SeatId, muted: bool) {
         self.occupant(seat).muted = muted;
+        if muted {
+            self.occupant(seat).stop_sharing();
+        }
         self.announce(seat);
     }
 
@@ -235,7 +253,8 @@ impl Roster {
             region_tickets: 0,
             last_intent: now,
             last_connected: now,
-            moves_earned: now,
+            moves: Ration::default(),
+            presence: Presence::default(),
         };
         self.occupants.insert(seat, occupant);
         seat
@@ -252,13 +271,8 @@ impl Roster {
 
     /// Counts a request to change stage, name or door, unless there have been too many.
     pub(super) fn spend_move(&mut self, seat: SeatId, now: Tick) -> Result<(), Fault> {
-        let earned = &mut self.occupant(seat).moves_earned;
-        let later = now.max(*earned).after(MOVE_TICKS);
-        if later.since(now) > MOVE_BURST * MOVE_TICKS {
-            return Err(Fault::Flood("over two changes of game or name a second"));
-        }
-        *earned = later;
-        Ok(())
+        let spent = self.occupant(seat).moves.spend(now, MOVES);
+        (spent.then_some(())).ok_or(Fault::Flood("over two changes of game or name a second"))
     }
 
     pub(super) fn rename(&mut self, seat: SeatId, name: &Name) {
@@ -273,6 +287,7 @@ impl Roster {
 
     pub(super) fn remove(&mut self, seat: SeatId) {
         let gone = self.occupants.remove(&seat);
+        (self.occupants.values_mut()).for_each(|other| other.presence.forget(seat));
         if let Some(connection) = gone.and_then(|gone| gone.connection) {
             self.connections.remove(&connection);
             self.outputs.push_back(Output::Close(connection, None));
@@ -305,6 +320,13 @@ impl Roster {
     pub(super) fn detach(&mut self, connection: ConnectionId) {
         if let Some(seat) = self.connections.remove(&connection) {
             self.occupant(seat).connection = None;
+            // The frames that were on their way, in either direction, are lost.
+            let all = self.occupants.values_mut();
+            (all.flat_map(|other| &mut other.presence.broadcast)).for_each(|it| it.forget(seat));
+            if self.occupant(seat).showing().is_some() {
+                self.occupant(seat).stop_sharing();
+                self.announce(seat);
+            }
         }
     }
 
@@ -372,6 +394,9 @@ impl Roster {
             deputy: self.deputy == Some(seat),
             muted: occupant.muted,
             spectator: is_spectator(seat),
+            id: occupant.id,
+            look: occupant.presence.look,
+            showing: occupant.showing(),
         }
     }
 }

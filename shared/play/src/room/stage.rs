@@ -8,8 +8,8 @@ use crate::regions::Bulletin;
 use crate::{Answer, Entry, Errand, Shelf, Ticket};
 use parlor_protocol::snapshot::{Eye, Feed, History, Interest};
 use parlor_protocol::{
-    Epoch, Fault, Inputs, Lane, RegionNews, RegionState, SeatId, ServerMessage, Setup, Tick, World,
-    encode,
+    Bulk, Epoch, Fault, Inputs, Lane, RegionNews, RegionState, SeatId, ServerMessage, Setup, Tick,
+    World, encode,
 };
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -74,6 +74,22 @@ impl Stage {
 
     pub(super) fn fingerprint(&self, hash: u64) -> u64 {
         self.world.fingerprint(hash)
+    }
+
+    /// Metres from a listener to a speaker by the shortest way, also through a portal. Someone who is
+    /// nowhere is near everyone.
+    pub(super) fn between(&mut self, listener: SeatId, speaker: SeatId) -> f32 {
+        self.eyes.clear();
+        self.rules.look(listener, &mut self.eyes);
+        let Some(mouth) = self
+            .rules
+            .place_of(speaker)
+            .filter(|_| !self.eyes.is_empty())
+        else {
+            return 0.0;
+        };
+        let way = |eye: &Eye| Some(eye.distance + mouth.seen_from(eye.place)?.length());
+        (self.eyes.iter().filter_map(way)).fold(f32::INFINITY, f32::min)
     }
 
     pub(super) fn enter(&mut self, seat: SeatId, roster: &mut Roster) {
@@ -251,7 +267,8 @@ impl Stage {
                     let occupant = roster.occupant(seat);
                     occupant.region_tickets += 1;
                     let ticket = occupant.region_tickets;
-                    roster.send(seat, Lane::Bulk, encode(&RegionState { ticket, bytes }));
+                    let state = Bulk::Region(RegionState { ticket, bytes });
+                    roster.send(seat, Lane::Bulk, encode(&state));
                     RegionNews::Opened { ticket, version }
                 }
             };

@@ -1,9 +1,11 @@
 //! All that a game's view may look at.
 
 use crate::{Game, Rig, Subscriptions};
+use glam::{Quat, Vec3};
 use parlor_protocol::snapshot::{Between, Replica};
 use parlor_protocol::{Buttons, Member, Record, SeatId, Tracking, World};
-use parlor_scene::Wish;
+use parlor_scene::{Person, Wish};
+use parlor_space::Pose;
 use std::collections::BTreeMap;
 
 /// How the player looks at the game.
@@ -85,6 +87,25 @@ impl<G: Game> Sight<'_, G> {
             (SeatId(shown.key as u16), shown.blended, tracked)
         });
         bodies.filter(|(seat, ..)| *seat != self.seat).collect()
+    }
+
+    /// A player as a person, for the client to give a body. A flat one's eyes are `eye_height` up.
+    pub fn person(&self, seat: SeatId, rig: &Rig, tracking: &Tracking, eye_height: f32) -> Person {
+        let is_away = self.members.get(&seat).is_some_and(|member| member.away);
+        let from_within = seat == self.seat && self.viewer.viewpoint != Viewpoint::Overview;
+        let looking = Pose::new(Vec3::Y * eye_height, Quat::from_rotation_x(tracking.pitch));
+        let person = Person {
+            seat: seat.0,
+            floor: rig.locate(Vec3::ZERO),
+            rotation: rig.rotation(),
+            head: tracking.head.unwrap_or(looking),
+            hands: [tracking.left, tracking.right],
+            curls: tracking.head.map(|_| tracking.curls.shares()),
+            from_within,
+            bare_hands: from_within && self.controls.bare_hands,
+            ..Person::default()
+        };
+        if is_away { person.faded() } else { person }
     }
 
     /// The newest state heard of every entity.

@@ -121,7 +121,7 @@ impl Steering {
                 head: good(claimed.head, last.head),
                 left: good(claimed.left, last.left),
                 right: good(claimed.right, last.right),
-                left_leads: claimed.left_leads,
+                ..*claimed
             },
             ..controls
         };

@@ -1,6 +1,7 @@
 //! Rooms, seats and portals, held to their behaviour through a small game of the tests' own.
 
 mod bad_input;
+mod company;
 mod networks;
 mod owners;
 mod portals;

@@ -1,15 +1,15 @@
 //! Where everything is and how it looks, in one texture. Only what has changed since the last frame
 //! is worked out and uploaded again.
 
-use super::UPLOADED;
 use super::pages::Pages;
 use super::pictures::Pictures;
+use super::{MOST_SKELETONS, UPLOADED};
 use crate::Gpu;
 use crate::frustum::{Ball, NO_PLANE, plane};
 use crate::lenses::Opening;
 use crate::pipeline::write_rows;
 use glam::{Quat, Vec3, Vec4};
-use parlor_scene::{Finish, Instance, Particle, Scene};
+use parlor_scene::{Finish, Instance, Particle, Scene, Skeleton};
 use std::ops::Range;
 
 const OBJECTS_A_ROW: usize = 64;
@@ -20,6 +20,9 @@ const FIRST_ROWS: usize = 128;
 const MOST_OBJECTS: usize = 2048 * OBJECTS_A_ROW;
 /// Metres by which a shut window stands out from its wall, and from what is painted there.
 const PANE_LIFT: f32 = 0.012;
+/// As in `shaders/include/page.wgsl`.
+const KIND_BAKED: u32 = 1;
+const KIND_CUTOUT: u32 = 3;
 
 /// `field` in `shaders/include/page.wgsl`.
 #[repr(C)]
@@ -30,6 +33,7 @@ struct Object {
     /// A particle has its streak here.
     rotation: Vec4,
     scale: Vec3,
+    /// Its kind, and four times its skeleton counted from 1.
     kind: f32,
     colour_and_opacity: Vec4,
     material: Vec4,
@@ -43,6 +47,16 @@ impl Object {
             radius: ball.radius * self.scale.max_element(),
         }
     }
+}
+
+/// What goes with an object that has a mesh.
+#[derive(Clone, Copy)]
+struct Meshed {
+    mesh: usize,
+    layer: Layer,
+    own_body: bool,
+    /// For a bound mesh, in its own axes: the ball that holds it, and one at its traveller.
+    posed: Option<[Ball; 2]>,
 }
 
 /// Which lists an object belongs in.
@@ -61,8 +75,9 @@ pub(crate) enum Layer {
 #[derive(Default)]
 pub(crate) struct Entry {
     pub(crate) layer: Layer,
-    pub(crate) own_body: bool,
-    /// Whether a part of it is cut off.
+    /// For the viewer's own body, a ball that holds their eyes when those are in it.
+    pub(crate) own_body: Option<Ball>,
+    /// Whether a part of it is cut off or out.
     pub(crate) is_cut: bool,
     pub(crate) mesh: usize,
     revision: u64,
@@ -142,24 +157,48 @@ impl Objects {
                 continue;
             };
             let (layer, mut object) = pack(instance, position, pictures);
-            if let Some(traveller) = instance.traveller.and_then(|at| at.seen_from(scene.origin)) {
+            let traveller = instance.traveller.and_then(|at| at.seen_from(scene.origin));
+            let posed = match instance.skeleton.map(usize::from) {
+                None => None,
+                Some(index) if index >= scene.skeletons.len().min(MOST_SKELETONS) => continue,
+                Some(index) => {
+                    let Skeleton { centre, radius, .. } = scene.skeletons[index];
+                    let way = traveller.map_or(centre, |traveller| traveller - position);
+                    let eyes = Ball {
+                        centre: instance.rotation.inverse() * way / instance.scale,
+                        radius: 0.0,
+                    };
+                    Some([Ball { centre, radius }, eyes])
+                }
+            };
+            let meshed = Meshed {
+                mesh,
+                layer,
+                own_body: instance.own_body,
+                posed,
+            };
+            if let Some(traveller) = traveller {
+                let bounds = posed.map_or(paged.bounds, |[bounds, _]| bounds);
                 let reaches =
-                    |opening: &&Opening| opening.is_entered(traveller, object.place(paged.bounds));
+                    |opening: &&Opening| opening.is_entered(traveller, object.place(bounds));
                 if let Some(opening) = openings.iter().find(reaches) {
                     object.cut = plane(opening.normal(), opening.centre);
-                    emerged.extend(
-                        carry(object, opening).map(|twin| (twin, mesh, layer, instance.own_body)),
-                    );
+                    emerged.extend(carry(object, opening).map(|twin| (twin, meshed)));
                 }
             }
-            self.push_meshed(object, mesh, layer, instance.own_body, pages);
+            self.push_meshed(object, meshed, pages);
         }
-        for (twin, mesh, layer, own_body) in emerged {
-            self.push_meshed(twin, mesh, layer, own_body, pages);
+        for (twin, meshed) in emerged {
+            self.push_meshed(twin, meshed, pages);
         }
         for opening in &openings {
-            let layer = Layer::Pane(opening.index);
-            self.push_meshed(pack_pane(opening), Pages::PANE, layer, false, pages);
+            let pane = Meshed {
+                mesh: Pages::PANE,
+                layer: Layer::Pane(opening.index),
+                own_body: false,
+                posed: None,
+            };
+            self.push_meshed(pack_pane(opening), pane, pages);
         }
         self.meshed = self.count;
         for particle in scene
@@ -190,15 +229,8 @@ impl Objects {
         Some(differs)
     }
 
-    fn push_meshed(
-        &mut self,
-        object: Object,
-        mesh: usize,
-        layer: Layer,
-        own_body: bool,
-        pages: &Pages,
-    ) {
-        let index = self.count;
+    fn push_meshed(&mut self, object: Object, meshed: Meshed, pages: &Pages) {
+        let (index, mesh) = (self.count, meshed.mesh);
         let Some((paged, differs)) = pages
             .mesh(mesh)
             .and_then(|paged| Some((paged, self.push(object)?)))
@@ -209,7 +241,11 @@ impl Objects {
             self.entries.push(Entry::default());
         }
         let entry = &mut self.entries[index];
-        if differs || (entry.mesh, entry.revision) != (mesh, paged.revision) {
+        if let Some([bounds, _]) = meshed.posed {
+            (entry.mesh, entry.revision) = (mesh, paged.revision);
+            entry.bounds = object.place(bounds);
+            entry.rows.clear();
+        } else if differs || (entry.mesh, entry.revision) != (mesh, paged.revision) {
             (entry.mesh, entry.revision) = (mesh, paged.revision);
             entry.bounds = object.place(paged.bounds);
             entry.rows.clear();
@@ -217,7 +253,14 @@ impl Objects {
                 (entry.rows).extend(paged.rows.iter().map(|row| object.place(row.bounds)));
             }
         }
-        (entry.layer, entry.own_body, entry.is_cut) = (layer, own_body, object.cut != NO_PLANE);
+        let eyes = || {
+            meshed
+                .posed
+                .map_or(entry.bounds, |[_, eyes]| object.place(eyes))
+        };
+        entry.own_body = meshed.own_body.then(eyes);
+        entry.layer = meshed.layer;
+        entry.is_cut = object.cut != NO_PLANE || object.kind as u32 % 4 == KIND_CUTOUT;
     }
 
     fn upload(&mut self, gpu: &Gpu) {
@@ -244,17 +287,23 @@ impl Objects {
 fn pack(instance: &Instance, position: Vec3, pictures: &Pictures) -> (Layer, Object) {
     let material = &instance.material;
     let (layer, opacity, softness) = match material.finish {
-        Finish::Solid => (Layer::Solid, 1.0, 0.0),
+        Finish::Solid | Finish::Cutout => (Layer::Solid, 1.0, 0.0),
         Finish::Backdrop | Finish::Baked => (Layer::Backdrop, 1.0, 0.0),
         Finish::Glass(opacity) => (Layer::Glass, opacity.max(1e-4), 0.0),
         Finish::Light { softness } => (Layer::Light, 0.0, softness),
     };
+    let kind = match material.finish {
+        Finish::Baked => KIND_BAKED,
+        Finish::Cutout => KIND_CUTOUT,
+        _ => 0,
+    };
+    let skeleton = instance.skeleton.map_or(0, |index| u32::from(index) + 1);
     let object = Object {
         position,
         picture: pictures.number(material.texture.as_ref()).into(),
         rotation: instance.rotation.into(),
         scale: instance.scale,
-        kind: f32::from(material.finish == Finish::Baked),
+        kind: (kind + 4 * skeleton) as f32,
         colour_and_opacity: material.colour.0.extend(opacity),
         material: Vec4::new(material.roughness, material.metal, material.glow, softness),
         cut: NO_PLANE,

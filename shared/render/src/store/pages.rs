@@ -114,7 +114,7 @@ impl Pages {
             .free
             .len()
             .checked_sub(quads.len().div_ceil(ROW_QUADS))?;
-        let packed: Vec<Corner> = mesh.vertices.iter().map(Corner::from).collect();
+        let packed = Corner::all(mesh);
         let numbers = Vec::from_iter(self.free.drain(spare..).rev());
         let (mut parts, mut rows, mut corners) = (quads.chunks(ROW_QUADS), Vec::new(), Vec::new());
         // Neighbouring rows go in one write: WebGL's drivers may make a whole pass of each.

@@ -1,7 +1,7 @@
 //! A mesh's triangles as quads, with neighbours together and their corners packed.
 
 use glam::{UVec3, Vec3};
-use parlor_scene::{Mesh, Vertex};
+use parlor_scene::{Binding, Mesh, Skeleton, Vertex};
 
 /// `MAX_TINT` in `shaders/include/page.wgsl`.
 const MAX_TINT: f32 = 16.0;
@@ -14,9 +14,11 @@ const SORTED_FROM: usize = 1024;
 pub(super) struct Corner {
     pub(super) position: Vec3,
     normal: u32,
-    uv: [f32; 2],
-    /// The square roots of tint and glow, which spends the bits where the eye needs them.
-    paint: [u16; 4],
+    /// Of a bound corner: both in the first word, and then its tint, glow and dye.
+    uv: [u32; 2],
+    /// The square roots of tint and glow, which spends the bits where the eye needs them. Of a bound
+    /// corner: its bones, and then its morph.
+    paint: [u32; 2],
 }
 
 impl From<&Vertex> for Corner {
@@ -26,8 +28,41 @@ impl From<&Vertex> for Corner {
         Self {
             position: vertex.position,
             normal: normal.x | normal.y << 10 | normal.z << 20,
-            uv: vertex.uv.into(),
-            paint: vertex.tint.extend(vertex.glow).to_array().map(root),
+            uv: vertex.uv.to_array().map(f32::to_bits),
+            paint: bytemuck::cast(vertex.tint.extend(vertex.glow).to_array().map(root)),
+        }
+    }
+}
+
+impl Corner {
+    /// A mesh's, in the order of its vertices.
+    pub(super) fn all(mesh: &Mesh) -> Vec<Self> {
+        let corner = |(index, vertex): (usize, &Vertex)| match mesh.bindings.get(index) {
+            Some(binding) => Self::bound(vertex, binding),
+            None => Self::from(vertex),
+        };
+        mesh.vertices.iter().enumerate().map(corner).collect()
+    }
+
+    /// `posed` in `shaders/include/page.wgsl` reads it.
+    fn bound(vertex: &Vertex, binding: &Binding) -> Self {
+        let steps = |share: f32, most: f32| (share.clamp(0.0, 1.0) * most + 0.5) as u32;
+        let [u, v] = (vertex.uv / 8.0 + 0.5)
+            .to_array()
+            .map(|at| steps(at, 65535.0));
+        let [red, green, blue] = vertex.tint.to_array().map(|tint| steps(tint.sqrt(), 255.0));
+        let extras = steps(vertex.glow / 4.0, 63.0) | u32::from(binding.dye.min(2)) << 6;
+        let [a, b, c] = (binding.bones).map(|bone| u32::from(bone.min(Skeleton::BONES as u8 - 1)));
+        let [second, third] = binding.shares.map(|share| u32::from(share.min(127)));
+        let shift = binding.shift / Binding::MAX_SHIFT * 0.5 + 0.5;
+        let [x, y, z] = shift.to_array().map(|along| steps(along, 1022.0));
+        Self {
+            uv: [u | v << 16, red | green << 8 | blue << 16 | extras << 24],
+            paint: [
+                a | b << 6 | c << 12 | second << 18 | third << 25,
+                x | y << 10 | z << 20 | u32::from(binding.morph.min(2)) << 30,
+            ],
+            ..Self::from(vertex)
         }
     }
 }

@@ -6,18 +6,32 @@ use futures_channel::mpsc;
 use js_sys::Promise;
 use parlor_protocol::framing::{PLAY_PATH, socket_frames};
 use parlor_protocol::{Lane, Packet, Transport};
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use web_sys::{BinaryType, Event, WebSocket};
 
-/// Unsent bytes above which inputs are dropped, since they would arrive stale: a second's worth.
-const STALE_BYTES: u32 = 4096;
+/// Unsent bytes above which inputs are dropped, since they would arrive stale: a second's worth,
+/// behind all of a picture that can be there.
+const STALE_BYTES: u32 = 16 * 1024;
+/// Unsent bytes above which a picture's next piece waits, so that inputs and speech go ahead of it.
+const BULK_BYTES: u32 = 8 * 1024;
 
-struct Socket(WebSocket);
+/// With the pieces of bulk messages that wait. An input goes with every tick, and takes them along.
+struct Socket(WebSocket, RefCell<VecDeque<Vec<u8>>>);
 
 impl Outlet for Socket {
     fn send(&self, packet: &Packet) {
-        let stale = packet.lane == Lane::Latest && self.0.buffered_amount() > STALE_BYTES;
-        if !stale && self.0.ready_state() == WebSocket::OPEN {
-            socket_frames(packet).for_each(|frame| drop(self.0.send_with_u8_array(&frame)));
+        let (Self(socket, bulk), true) = (self, self.0.ready_state() == WebSocket::OPEN) else {
+            return;
+        };
+        let mut bulk = bulk.borrow_mut();
+        match packet.lane {
+            Lane::Bulk => bulk.extend(socket_frames(packet)),
+            Lane::Latest if socket.buffered_amount() > STALE_BYTES => {}
+            _ => socket_frames(packet).for_each(|frame| drop(socket.send_with_u8_array(&frame))),
+        }
+        while let Some(piece) = bulk.pop_front_if(|_| socket.buffered_amount() < BULK_BYTES) {
+            let _ = socket.send_with_u8_array(&piece);
         }
     }
 }
@@ -31,7 +45,7 @@ impl Drop for Socket {
 pub(super) async fn open() -> Result<Link> {
     let url = route(PLAY_PATH)?;
     url.set_protocol(&url.protocol().replace("http", "ws"));
-    let socket = Socket(WebSocket::new(&url.href())?);
+    let socket = Socket(WebSocket::new(&url.href())?, RefCell::default());
     socket.0.set_binary_type(BinaryType::Arraybuffer);
     let settled = Promise::new(&mut |opened, failed| {
         socket.0.set_onopen(Some(&opened));

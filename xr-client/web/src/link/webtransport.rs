@@ -58,7 +58,21 @@ impl Outlet for Lanes {
                     .is_ok_and(|room| room <= Some(-f64::from(BUFFERED_DATAGRAMS))) => {}
             Lane::Latest => write(&self.latest, &packet.bytes),
             Lane::Ordered => write(&self.ordered, &stream_frame(&packet.bytes)),
-            Lane::Bulk => log::error!("the server takes no bulk messages"),
+            Lane::Bulk => {
+                let opening = self
+                    .session
+                    .as_ref()
+                    .map(|it| it.0.create_unidirectional_stream());
+                let bytes = packet.bytes.clone();
+                spawn_local(async move {
+                    if let Some(opening) = opening
+                        && let Ok(writer) = opening.await.and_then(|stream| Writer::new(&stream))
+                    {
+                        write(&writer, &bytes);
+                        disregard(writer.close());
+                    }
+                });
+            }
         }
     }
 }

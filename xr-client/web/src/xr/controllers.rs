@@ -94,7 +94,15 @@ impl Controllers {
         let axes = items(&pad, "axes", |axis| {
             Some(axis.as_f64().unwrap_or(0.0) as f32)
         });
+        let touches = items(&pad, "buttons", |button| {
+            Some(field(&button, "touched").is_truthy())
+        });
         let mut controller = Controller {
+            // Only a controller with face buttons is taken to sense a touch. The thumb has all from the third on.
+            lifted: match &touches[..] {
+                [index, _, thumb @ ..] if thumb.len() > 2 => [!thumb.contains(&true), !index],
+                _ => [false; 2],
+            },
             aim: space("targetRaySpace"),
             grip: space("gripSpace").map(|grip| grip.position),
             joints: self.joints(frame, &hand),

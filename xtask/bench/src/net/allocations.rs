@@ -66,6 +66,7 @@ fn count(bench: &Bench, players: u16) -> Result<u64> {
                             left,
                             right,
                             left_leads: false,
+                            ..Tracking::default()
                         },
                     );
                 }

@@ -1,4 +1,4 @@
-//! Golf's trials for `measure.mjs`. Only numbers pass, so the module needs no glue.
+//! The trials for `measure.mjs`. Only numbers pass, so the module needs no glue.
 #![cfg(target_arch = "wasm32")]
 
 use parlor_catalogue::golf_trials as trials;
@@ -20,4 +20,10 @@ pub fn golf_frames(count: u32) -> u32 {
 #[wasm_bindgen]
 pub fn golf_build() -> usize {
     trials::build()
+}
+
+/// Poses so many people for so many frames.
+#[wasm_bindgen]
+pub fn crowd_frames(people: u16, count: u32) -> usize {
+    parlor_avatar::trial::Trial::default().run(people, count)
 }

@@ -3,10 +3,9 @@
 use super::{Page, WARNING};
 use crate::connection::Badge;
 use crate::devices::Devices;
-use crate::hud::canvas::{CARD, MUTED, PAPER};
+use crate::hud::canvas::{CARD, GOOD, MUTED, PAPER};
 use crate::hud::{Area, Icon};
 use crate::settings::Settings;
-use egui::Color32;
 use glam::Vec2;
 use parlor_protocol::Transport;
 
@@ -15,7 +14,6 @@ pub(super) const MARGIN: f32 = 0.75;
 /// Units in the side of the menu's button, and from one row of cards to the next.
 const BUTTON: f32 = 2.6;
 const ROW: f32 = 2.9;
-const GOOD: Color32 = Color32::from_rgb(0x5b, 0xe5, 0x9c);
 /// Seconds of round trip above which play feels late.
 const SLOW_PING: f32 = 0.15;
 
@@ -74,6 +72,12 @@ impl Page<'_> {
                 .icon(Icon::Menu, button.middle(), unit * 0.68, PAPER);
             left.x += unit * ROW;
         }
+        (self.canvas).mouthpiece(
+            self.showing.mouthpiece,
+            left + Vec2::X * unit * 0.95,
+            unit * 0.95,
+        );
+        left.x += unit * 2.2;
         let (text, healthy) = link_words(self.showing.link);
         // The spaces leave room for the lamp.
         let text = format!("    {text}");

@@ -1,4 +1,4 @@
-//! The feed of passing news, and the board that is shown in a pause.
+//! The feed of passing news, the chat, and the board that is shown in a pause.
 
 use super::{LEFT, Page, RIGHT, TOP, WARNING};
 use crate::devices::Device;
@@ -8,6 +8,7 @@ use parlor_scene::{Board, FeedLine};
 
 /// Points that an upright phone's page takes for its own buttons, beneath the status.
 const PAGE_BUTTONS: f32 = 50.0;
+const MOST_LINES: usize = 5;
 
 impl Page<'_> {
     /// Down the left edge, beneath the badge.
@@ -30,6 +31,30 @@ impl Page<'_> {
             self.canvas.disc(at(0.8), unit * 0.26, ink(line.colour));
             self.canvas.write(&text, at(1.45), LEFT, colour);
             corner.y += size.y + unit * 0.25;
+        }
+    }
+
+    /// Upwards along the left edge, above a thumb's stick and the hint.
+    pub(in crate::hud) fn chat(&mut self) {
+        let (unit, showing) = (self.unit, self.showing);
+        let width = (self.inner.size.x * if self.is_narrow() { 0.8 } else { 0.4 }).min(unit * 26.0);
+        let mut foot = self.inner.at(Vec2::Y
+            * if showing.device() == Some(Device::Touch) {
+                0.62
+            } else {
+                0.76
+            });
+        for entry in showing.presence.chat.fresh(showing.now).take(MOST_LINES) {
+            let text = self.canvas.text(&entry.text, (unit * 0.9).round(), width);
+            let size = text.size + Vec2::new(1.0, 0.4) * unit;
+            foot.y -= size.y + unit * 0.25;
+            if foot.y < self.size.y * 0.3 {
+                break;
+            }
+            self.canvas.card(foot, size, unit * 0.6, CARD);
+            let colour = if entry.said.is_some() { PAPER } else { WARNING };
+            self.canvas
+                .write(&text, foot + size / 2.0, Vec2::splat(0.5), colour);
         }
     }
 

@@ -37,7 +37,7 @@ impl Context<'_> {
     pub(in crate::menu) fn drawer(
         &self,
         drawer: Drawer,
-        worlds: &Worlds,
+        (worlds, (folder, files)): (&Worlds, &(String, Vec<String>)),
         draft: &Draft,
         wide: bool,
     ) -> Page {
@@ -57,7 +57,6 @@ impl Context<'_> {
                 page
             }
             Drawer::Files => {
-                let (folder, files) = &worlds.files;
                 let mut page = Page::new("files", "Import", format!("From {folder}"));
                 for (index, file) in files.iter().enumerate() {
                     page.add(task(format!("file:{file}"), file, Task::Read(index)));

@@ -39,7 +39,10 @@ pub(super) struct Chooser {
 
 impl Chooser {
     pub(super) fn new(by: By) -> Self {
-        let mut evening = Evening::new();
+        Self::within(Evening::new(), by)
+    }
+
+    pub(super) fn within(mut evening: Evening, by: By) -> Self {
         let hands = match by {
             By::Ray | By::Fingertip => Some([LEFT, RIGHT].map(Wearer::hand)),
             By::OneController => Some([None, Wearer::hand(RIGHT)]),

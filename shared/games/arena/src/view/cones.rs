@@ -185,6 +185,7 @@ impl Cones {
                 .head
                 .map_or(HEIGHT + 0.5, |head| head.position.y + 0.4);
             scene.labels.push(Label {
+                seat: Some(member.seat.0),
                 place: rig.origin + Vec3::Y * if overview { top + 0.5 } else { top },
                 text: member.name.as_str().to_owned(),
                 colour: look.colour.mix(Colour::WHITE, 0.35),

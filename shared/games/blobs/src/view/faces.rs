@@ -127,6 +127,7 @@ fn label(frame: &Frame<'_>, jelly: &Jelly, crowned: bool, scene: &mut Scene) {
     }
     let name = frame.name(jelly.seat);
     scene.labels.push(Label {
+        seat: Some(jelly.seat.0),
         place: place(at) + Vec3::Y * jelly.height() * UNIT,
         text: match jelly.asleep {
             true => format!("{name} (away)"),

@@ -47,7 +47,9 @@ impl Works {
     pub(super) fn add(&mut self, part: &Mesh, placing: Affine3A, surface: Option<Surface>) {
         let first = self.art.indices.len();
         self.art.add(part, placing);
-        let Mesh { vertices, indices } = &self.art;
+        let Mesh {
+            vertices, indices, ..
+        } = &self.art;
         self.facets
             .extend(indices[first..].chunks(3).filter_map(|corners| {
                 Facet::new(

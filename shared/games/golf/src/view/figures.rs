@@ -1,4 +1,4 @@
-//! The golfers, in boaters and polo shirts, and their putters.
+//! The golfers and their putters.
 
 use super::camera::EYE_HEIGHT;
 use super::player::Player;
@@ -6,12 +6,14 @@ use super::swing::{HEAD, Putter};
 use super::{Frame, colour_of};
 use crate::ball::RADIUS;
 use crate::golfer::STANCE;
-use glam::{Mat3, Quat, Vec2, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use parlor_play::Rig;
 use parlor_protocol::{SeatId, Tracking};
-use parlor_scene::shapes::{block, cylinder, lathe, sphere};
-use parlor_scene::{CameraWish, Colour, Finish, Handle, Instance, Label, Material, Mesh, Scene};
-use parlor_space::{Place, Pose, yaw_of};
+use parlor_scene::shapes::{block, cylinder};
+use parlor_scene::{
+    CameraWish, Colour, Finish, Handle, Instance, Label, Material, Mesh, Person, Scene,
+};
+use parlor_space::{Place, Pose};
 use std::f32::consts::FRAC_PI_2;
 
 /// Metres from the viewer within which another golfer is see-through, so as not to hide the putt.
@@ -19,8 +21,6 @@ const ELBOW_ROOM: f32 = 1.3;
 const NAME_RANGE: f32 = 25.0;
 
 pub(super) struct Figures {
-    shirt: Handle<Mesh>,
-    head: Handle<Mesh>,
     /// These two are to be scaled.
     rod: Handle<Mesh>,
     lump: Handle<Mesh>,
@@ -43,34 +43,7 @@ fn address(pulled: f32) -> (Pose, Vec3, Putter) {
 
 impl Figures {
     pub(super) fn new(scene: &mut Scene) -> Self {
-        let outline = [
-            (0.0, -0.85),
-            (0.13, -0.8),
-            (0.17, -0.6),
-            (0.2, -0.3),
-            (0.14, -0.2),
-            (0.0, -0.17),
-        ];
-        let mut head = sphere(0.13, 14).painted(Colour::hex(0xf2_dcc0));
-        let lens = block(Vec3::new(0.04, 0.026, 0.015), 0.014);
-        let parts = [
-            (
-                cylinder(0.09, 0.05, 12),
-                0xfb_f8f0,
-                Vec3::new(0.0, -0.18, 0.04),
-            ),
-            (cylinder(0.2, 0.012, 16), 0xee_d59a, Vec3::Y * 0.075),
-            (cylinder(0.12, 0.085, 16), 0xee_d59a, Vec3::Y * 0.08),
-            (cylinder(0.123, 0.03, 16), 0x2b_3f6b, Vec3::Y * 0.087),
-            (lens.clone(), 0x25_252e, Vec3::new(-0.046, 0.012, -0.115)),
-            (lens, 0x25_252e, Vec3::new(0.046, 0.012, -0.115)),
-        ];
-        for (part, colour, at) in parts {
-            head.add_at(&part.painted(Colour::hex(colour)), at);
-        }
         Self {
-            shirt: scene.meshes.insert(lathe(&outline.map(Vec2::from), 14)),
-            head: scene.meshes.insert(head),
             rod: scene.meshes.insert(cylinder(1.0, 1.0, 8)),
             lump: scene.meshes.insert(block(Vec3::ONE, 0.45)),
         }
@@ -115,24 +88,15 @@ impl Figures {
             player.putter.zip(sight.controls.tracking.by_role()[0])
         {
             self.putter(&own.rig, hand.position, putter, (colour, armed), scene);
-            let gloves = sight.controls.tracking.by_role().into_iter().flatten();
-            for glove in gloves.filter(|_| !sight.controls.bare_hands) {
-                scene.instances.push(self.glove(&own.rig, glove));
-            }
+            let person = sight.person(sight.seat, &own.rig, &sight.controls.tracking, EYE_HEIGHT);
+            scene.people.push(Person {
+                colour: Some(colour),
+                ..person
+            });
         } else if player.aim.is_some() && !player.at_table {
             let (_, hands, putter) = address(player.power().unwrap_or(0.0) * 0.4);
             self.putter(&own.rig, hands, putter, (colour, true), scene);
         }
-    }
-
-    fn glove(&self, rig: &Rig, hand: Pose) -> Instance {
-        Instance::new(
-            &self.lump,
-            rig.locate(hand.position),
-            Material::solid(Colour::hex(0xfb_f8f0), 0.8),
-        )
-        .turned(rig.rotation() * hand.rotation)
-        .scaled(Vec3::new(0.026, 0.036, 0.048))
     }
 
     fn golfer(
@@ -143,46 +107,30 @@ impl Figures {
         is_close: bool,
         scene: &mut Scene,
     ) {
-        let (first, colour) = (scene.instances.len(), colour_of(seat));
+        let colour = colour_of(seat);
         let on_green = (frame.level.course().holes.iter())
             .any(|hole| hole.distance(rig.origin.minus(Place::ORIGIN)) == 0.0);
-        let (mut head, hands, putter) = address(0.0);
-        let mut held = [Some(Pose::new(hands, Quat::from_rotation_x(-1.3))), None];
-        let mut club = Some((hands, putter));
-        if let Some(tracked) = tracking.head {
-            (head, held) = (tracked, tracking.by_role());
-            club = held[0].map(|hand| (hand.position, Putter::held(hand, 0.0)));
-        } else if !on_green {
-            head = Pose::new(Vec3::Y * EYE_HEIGHT, Quat::IDENTITY);
+        let mut person = frame.sight.person(seat, rig, tracking, EYE_HEIGHT);
+        let mut club = (tracking.by_role()[0]).map(|hand| (hand.position, Putter::held(hand, 0.0)));
+        if tracking.head.is_none() && on_green {
+            let (head, hands, putter) = address(0.0);
+            let grip = |drop: f32| {
+                Some(Pose::new(
+                    hands + Vec3::new(0.3, -1.0, 0.0) * drop,
+                    head.rotation * Quat::from_rotation_x(-0.7),
+                ))
+            };
+            (person.head, person.hands, person.curls) =
+                (head, [grip(0.0), grip(0.07)], Some([[0.9; 5]; 2]));
+            club = Some((hands, putter));
         }
-        let place = rig.locate(head.position);
-        let upright = rig.rotation() * Quat::from_rotation_y(yaw_of(head.forward()));
-        scene.instances.extend([
-            Instance::new(&self.head, place, Material::solid(Colour::WHITE, 0.7))
-                .turned(rig.rotation() * head.rotation),
-            Instance::new(
-                &self.shirt,
-                place + upright * Vec3::Z * 0.07,
-                Material::solid(colour, 0.8),
-            )
-            .turned(upright),
-        ]);
+        let place = person.eyes();
+        person.colour = Some(colour);
         scene
-            .instances
-            .extend(held.into_iter().flatten().map(|hand| self.glove(rig, hand)));
+            .people
+            .push(if is_close { person.faded() } else { person });
         if let Some((hand, putter)) = club.filter(|_| !is_close) {
             self.putter(rig, hand, putter, (colour, true), scene);
-        }
-        if is_close
-            || frame
-                .sight
-                .members
-                .get(&seat)
-                .is_some_and(|member| member.away)
-        {
-            for part in &mut scene.instances[first..] {
-                part.material.finish = Finish::Glass(0.2);
-            }
         }
         let is_near = frame
             .sight
@@ -190,7 +138,8 @@ impl Figures {
             .is_some_and(|own| own.origin.minus(place).length() < NAME_RANGE);
         if is_near && !is_close {
             scene.labels.push(Label {
-                place: place + Vec3::Y * 0.3,
+                seat: Some(seat.0),
+                place: place + Vec3::Y * 0.38,
                 text: frame.name(seat).to_owned(),
                 colour: colour.mix(Colour::WHITE, 0.4),
                 lives: None,

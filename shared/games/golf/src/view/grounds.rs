@@ -141,6 +141,7 @@ impl Grounds {
                 && matches!(scene.camera, CameraWish::FirstPerson { .. })
             {
                 scene.labels.push(Label {
+                    seat: None,
                     place: place + Vec3::Y * 0.6,
                     text: text + "\nStand here to change",
                     colour,

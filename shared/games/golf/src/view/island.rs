@@ -85,6 +85,7 @@ impl Island {
         let part = |([vertices, indices], hole): (&[Range<usize>; 2], &Hole)| {
             let indices = self.whole.indices[indices.clone()].iter();
             let mut mesh = Mesh {
+                bindings: Vec::new(),
                 vertices: self.whole.vertices[vertices.clone()].to_vec(),
                 indices: indices.map(|index| index - vertices.start as u32).collect(),
             };

@@ -85,6 +85,7 @@ impl Doorways {
             };
             let place = place + Vec3::new(0.0, DOORWAY.y, 0.7);
             scene.labels.push(Label {
+                seat: None,
                 place,
                 text,
                 colour: Colour::WHITE,

@@ -1,10 +1,10 @@
 //! The room itself: floor, rugs, walls, ceiling, lamps and the fire.
 
-use super::furniture;
 use super::joinery::Joinery;
 use super::palette::{
     self, BRASS, CREAM, FLAME, LAMP, MUSTARD, NAVY, OAK, PAPER, SOOT, WALNUT, WINE,
 };
+use super::{furniture, hangings};
 use crate::room::{self, HALF_FLOOR, HEIGHT, Kind};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use parlor_play::{Random, level};
@@ -23,7 +23,7 @@ const CHANDELIERS: [Vec3; 4] = [
     Vec3::new(4.4, 3.7, 4.0),
 ];
 /// The windows of each wall, by their distance from its middle. The first wall has the doorways.
-const WINDOWS: [&[f32]; 4] = [&[], &[-5.6, 5.6], &[-7.6, 0.0, 7.6], &[-5.8, 5.8]];
+const WINDOWS: [&[f32]; 4] = [&[], &[-5.6], &[-8.2, 8.2], &[-5.8, 5.8]];
 /// The wall that a view from above looks over.
 const NEAR_WALL: usize = 2;
 
@@ -47,10 +47,9 @@ impl Interior {
             } else {
                 &mut shell
             };
-            whole.add(
-                &wall(half, WINDOWS[index]),
-                Affine3A::from_rotation_translation(turn, foot),
-            );
+            let mut wall = wall(half, WINDOWS[index]);
+            hangings::frame(index, &mut wall);
+            whole.add(&wall, Affine3A::from_rotation_translation(turn, foot));
         }
         let flame = [(0.0, 0.0), (0.13, 0.12), (0.09, 0.32), (0.0, 0.7)].map(Vec2::from);
         Self {
@@ -85,6 +84,9 @@ impl Interior {
         scene
             .instances
             .extend((!from_above).then(|| part(&self.lid, Finish::Backdrop)));
+        if !from_above {
+            hangings::offer(scene);
+        }
         let light = |at: Vec3, colour: Colour, range: f32| Light {
             place: Place::at(at),
             colour,

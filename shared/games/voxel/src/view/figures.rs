@@ -1,4 +1,4 @@
-//! Players as toy robots, with what they hold and the light that they carry.
+//! Players, with what they hold and the light that they carry.
 
 use super::hands::GRASP;
 use super::models::Models;
@@ -6,12 +6,11 @@ use super::{Others, Seen};
 use crate::builder::{Builder, EYES, Item};
 use crate::grid::{block_at, corner};
 use crate::level::Level;
-use glam::{EulerRot, Quat, Vec3, Vec3Swizzles};
+use glam::{EulerRot, Quat, Vec3};
 use parlor_play::{Rig, Viewpoint};
 use parlor_protocol::{SeatId, Tracking};
-use parlor_scene::shapes::block;
-use parlor_scene::{Colour, Finish, Handle, Instance, Label, Light, Material, Mesh, Scene, Spot};
-use parlor_space::{Place, Pose, yaw_of};
+use parlor_scene::{Colour, Finish, Instance, Label, Light, Material, Scene, Spot};
+use parlor_space::{Place, Pose};
 use parlor_voxels::{Look, cast};
 use std::collections::BTreeMap;
 
@@ -21,10 +20,8 @@ const PAINTS: [u32; 9] = [
 ];
 /// Metres within which others are drawn, have a name, and have their item and lights.
 const RANGES: [f32; 3] = [160.0, 48.0, 32.0];
-/// Metres from the floor to the hips and to the shoulders of a figure that stands upright.
-const HIPS: f32 = 0.62;
-const SHOULDERS: f32 = 1.3;
-const ARM: f32 = 0.56;
+/// From a flat player's eyes to the hand that holds their item.
+const HELD: Vec3 = Vec3::new(0.24, -0.42, -0.36);
 /// Metres from which on a flashlight shines with all its strength.
 const FULL_BEAM: f32 = 6.0;
 /// From a screen's eye to its item. It is small and near, so that it never reaches into a wall.
@@ -34,79 +31,13 @@ pub(super) fn paint(seat: u32) -> Colour {
     Colour::hex(PAINTS[seat as usize % PAINTS.len()])
 }
 
-#[derive(Clone, Copy, Default)]
-struct Gait {
-    place: Place,
-    now: f64,
-    /// Radians through a stride, and how widely the legs swing.
-    phase: f32,
-    width: f32,
-    /// The count of their edits, and how much of the last one's swing is left.
-    asked: u32,
-    swing: f32,
-}
-
+#[derive(Default)]
 pub(super) struct Figures {
-    head: Handle<Mesh>,
-    trunk: Handle<Mesh>,
-    /// These two hang from their joints.
-    leg: Handle<Mesh>,
-    arm: Handle<Mesh>,
-    hand: Handle<Mesh>,
-    gaits: BTreeMap<SeatId, Gait>,
-}
-
-/// Boxes, each by its middle, its half size, its shade and its glow.
-fn boxes(parts: &[([f32; 3], [f32; 3], f32, f32)], scene: &mut Scene) -> Handle<Mesh> {
-    let mut mesh = Mesh::default();
-    for &(middle, half, shade, glow) in parts {
-        let part = block(half.into(), 0.0).painted(Colour::WHITE * shade);
-        mesh.add_at(&part.glowing(glow), middle.into());
-    }
-    scene.meshes.insert(mesh)
+    /// The count of each one's edits, and when the last was made.
+    swings: BTreeMap<SeatId, (u32, f64)>,
 }
 
 impl Figures {
-    pub(super) fn new(scene: &mut Scene) -> Self {
-        let head = [
-            ([0.0, -0.02, 0.02], [0.23, 0.18, 0.19], 1.0, 0.0),
-            ([0.0, -0.02, -0.17], [0.19, 0.12, 0.012], 0.02, 0.0),
-            ([-0.085, 0.0, -0.18], [0.035, 0.05, 0.008], 1.0, 3.0),
-            ([0.085, 0.0, -0.18], [0.035, 0.05, 0.008], 1.0, 3.0),
-            ([0.0, -0.02, 0.02], [0.26, 0.06, 0.06], 0.25, 0.0),
-            ([0.0, 0.2, 0.05], [0.012, 0.05, 0.012], 0.25, 0.0),
-            ([0.0, 0.27, 0.05], [0.03; 3], 1.0, 3.0),
-        ];
-        let trunk = [
-            ([0.0, 1.07, 0.0], [0.22, 0.3, 0.14], 1.0, 0.0),
-            ([0.0, 0.7, 0.0], [0.19, 0.08, 0.12], 0.12, 0.0),
-            ([0.0, 1.4, 0.0], [0.07, 0.04, 0.07], 0.12, 0.0),
-            ([0.0, 1.14, -0.14], [0.12, 0.08, 0.01], 0.3, 0.0),
-            ([0.0, 1.1, 0.19], [0.15, 0.19, 0.06], 0.4, 0.0),
-        ];
-        let leg = [
-            ([0.0, -0.24, 0.0], [0.065, 0.24, 0.07], 0.3, 0.0),
-            ([0.0, -0.55, -0.03], [0.09, 0.07, 0.13], 1.0, 0.0),
-        ];
-        let arm = [
-            ([0.0; 3], [0.07; 3], 1.0, 0.0),
-            ([0.0, -0.26, 0.0], [0.045, 0.2, 0.045], 0.3, 0.0),
-            ([0.0, -0.5, 0.0], [0.065; 3], 1.0, 0.0),
-        ];
-        let hand = [
-            ([0.0, -0.035, 0.02], [0.028, 0.03, 0.045], 1.0, 0.0),
-            ([0.0, -0.035, 0.08], [0.02, 0.02, 0.02], 0.3, 0.0),
-        ];
-        Self {
-            head: boxes(&head, scene),
-            trunk: boxes(&trunk, scene),
-            leg: boxes(&leg, scene),
-            arm: boxes(&arm, scene),
-            hand: boxes(&hand, scene),
-            gaits: BTreeMap::new(),
-        }
-    }
-
     /// `swing` is how far the arm is through one, from 0 to 1.
     pub(super) fn draw_own(
         &mut self,
@@ -115,14 +46,10 @@ impl Figures {
         models: &mut Models,
         scene: &mut Scene,
     ) {
-        let (tracking, first) = (&sight.controls.tracking, scene.instances.len());
+        let tracking = &sight.controls.tracking;
         let [head, mut hand] = self.draw(sight, (sight.seat, own, tracking), scene);
         let (mut shine, mut size) = (head, 0.2);
         if own.anchor.is_none() {
-            let hands = [tracking.left, tracking.right].iter().flatten().count();
-            let seen = hands * usize::from(!sight.controls.bare_hands);
-            let hidden = first..scene.instances.len() - seen;
-            (scene.instances[hidden].iter_mut()).for_each(|part| part.own_body = true);
             size = 0.075;
             if sight.viewer.viewpoint != Viewpoint::Headset {
                 let looking = own.rig.rotation() * sight.controls.aim.rotation;
@@ -156,7 +83,7 @@ impl Figures {
         models: &mut Models,
         scene: &mut Scene,
     ) {
-        self.gaits
+        self.swings
             .retain(|seat, _| sight.members.contains_key(seat));
         let exits = sight.level.openings().iter().map(|opening| opening.passage);
         let exits = exits.filter(|passage| passage.from.minus(eye).length() < RANGES[2]);
@@ -172,6 +99,7 @@ impl Figures {
             let [head, hand] = self.draw(sight, (*seat, body, tracking), scene);
             if let Some(member) = sight.members.get(seat).filter(|_| distance < RANGES[1]) {
                 scene.labels.push(Label {
+                    seat: Some(seat.0),
                     place: head.0 + Vec3::Y * 0.4,
                     text: member.name.as_str().to_owned(),
                     colour: paint(seat.0.into()).mix(Colour::WHITE, 0.4),
@@ -186,41 +114,14 @@ impl Figures {
         }
     }
 
-    fn stride(&mut self, seat: SeatId, body: &Builder, now: f64) -> Gait {
-        let (place, asked) = (body.feet(), body.asked);
-        let gait = self.gaits.entry(seat).or_insert(Gait {
-            place,
-            now,
-            asked,
-            ..Gait::default()
-        });
-        let seconds = (now - gait.now) as f32;
-        let metres = place.minus(gait.place).xz().length().min(seconds * 8.0);
-        let speed = metres / seconds.max(1e-4) * f32::from(!body.flying);
-        let rested = (gait.swing - seconds * 4.0).max(0.0);
-        *gait = Gait {
-            place,
-            now,
-            phase: (gait.phase + metres * 2.4) % std::f32::consts::TAU,
-            width: gait.width + ((speed / 6.0).min(0.9) - gait.width) * (seconds * 10.0).min(1.0),
-            asked,
-            swing: if asked == gait.asked { rested } else { 1.0 },
-        };
-        *gait
-    }
-
-    /// Adds a figure, with its tracked hands last. Returns its head, and the middle of what it holds.
+    /// Adds a person. Returns their head, and the middle of what they hold.
     fn draw(
         &mut self,
         sight: &Seen<'_>,
         (seat, body, tracking): (SeatId, &Builder, &Tracking),
         scene: &mut Scene,
     ) -> [(Place, Quat); 2] {
-        let (gait, mut rig, still) = (
-            self.stride(seat, body, sight.now),
-            body.rig,
-            Tracking::default(),
-        );
+        let (mut rig, still) = (body.rig, Tracking::default());
         // The head and the hands have gone with the free camera.
         let tracking = if body.anchor.is_some() {
             &still
@@ -233,46 +134,27 @@ impl Figures {
         }
         let nod = Quat::from_rotation_x(body.pitch * f32::from(body.anchor.is_none()));
         let upright = Pose::new(Vec3::Y * (EYES - 0.3 * f32::from(body.sneaking)), nod);
-        let head = tracking.head.unwrap_or(upright);
-        let facing = yaw_of(head.forward() + Vec3::Y.cross(head.rotation * Vec3::X));
-        let (facing, stature) = (
-            Quat::from_rotation_y(facing),
-            (head.position.y / EYES).max(0.3),
-        );
-        let locate = |pose: Pose| (rig.locate(pose.position), rig.rotation() * pose.rotation);
-        let mut material = Material::solid(paint(seat.0.into()), 0.45);
-        if sight.members.get(&seat).is_some_and(|member| member.away) {
-            material.finish = Finish::Glass(0.25);
+        let mut person = sight.person(seat, &rig, tracking, EYES);
+        person.head = tracking.head.unwrap_or(upright);
+        person.from_within = seat == sight.seat && body.anchor.is_none();
+        person.colour = Some(paint(seat.0.into()));
+        let (asked, since) = self.swings.entry(seat).or_insert((body.asked, f64::MIN));
+        if std::mem::replace(asked, body.asked) != body.asked {
+            *since = sight.now;
         }
-        let mut add = |mesh: &Handle<Mesh>, pose: Pose, stature: f32| {
-            let (place, rotation) = locate(pose);
-            let part = Instance::new(mesh, place, material.clone()).turned(rotation);
-            let part = part.scaled(Vec3::ONE.with_y(stature));
-            scene.instances.push(part.travelling(locate(head).0));
-        };
-        let joint = |x: f32, y: f32, swing: f32| {
-            let position = facing * Vec3::new(x, y * stature, 0.04);
-            Pose::new(position, facing * Quat::from_rotation_x(swing))
-        };
-        let swing = libm::sinf(gait.phase) * gait.width;
-        add(&self.head, head, 1.0);
-        add(&self.trunk, joint(0.0, 0.0, 0.0), stature);
-        for side in [-1.0, 1.0] {
-            add(&self.leg, joint(side * 0.11, HIPS, side * swing), stature);
+        let swing = (1.0 - (sight.now - *since) * 4.0).max(0.0) as f32;
+        let raise = Quat::from_rotation_x(body.pitch * 0.6 + swing * 0.6);
+        let raised = Pose::new(upright.position + raise * HELD, raise);
+        // On their own screen they see the item by itself.
+        if tracking.head.is_none() && !person.from_within {
+            person.hands[1] = Some(raised);
         }
-        let raised = joint(0.29, SHOULDERS, 0.9 + body.pitch * 0.5 + gait.swing * 0.7);
-        let mut hand = raised * Pose::new(Vec3::NEG_Y * (ARM + 0.06), Quat::from_rotation_x(-0.9));
-        if tracking.head.is_none() {
-            add(&self.arm, joint(-0.29, SHOULDERS, swing), 1.0);
-            add(&self.arm, raised, 1.0);
-        }
-        for pose in [tracking.left, tracking.right].into_iter().flatten() {
-            add(&self.hand, pose, 1.0);
-        }
-        if let [Some(leading), _] = tracking.by_role() {
-            hand = leading * Pose::new(Vec3::NEG_Z * GRASP, Quat::IDENTITY);
-        }
-        [head, hand].map(locate)
+        let hand = tracking.by_role()[0].unwrap_or(raised)
+            * Pose::new(Vec3::NEG_Z * GRASP, Quat::IDENTITY);
+        let ends = [person.head, hand]
+            .map(|pose| (rig.locate(pose.position), rig.rotation() * pose.rotation));
+        scene.people.push(person);
+        ends
     }
 }
 

@@ -16,7 +16,7 @@ use estate::Estate;
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use lamplight::Lamplight;
 use order::Order;
-use parlor_scene::{Air, Blocks, Instance, Listed, Scene, Tile};
+use parlor_scene::{Air, Blocks, Instance, Listed, Person, Scene, Tile};
 use parlor_space::Place;
 use parlor_voxels::{Block, Land, SIDE, Terrain, WorldType, chunk_of, position_of};
 use plot::Focus;
@@ -135,10 +135,13 @@ impl Landscape {
     }
 
     /// Dims and tints things by the light that reaches them through the blocks.
-    pub(super) fn light(&mut self, instances: &mut [Instance]) {
-        for instance in instances {
-            if let Some(light) = self.lamplight.at(&mut self.land, block_at(instance.place)) {
-                lamplight::bathe(&mut instance.material, light);
+    pub(super) fn light(&mut self, instances: &mut [Instance], people: &mut [Person]) {
+        let things = instances.iter_mut().map(|it| (it.place, &mut it.material));
+        for (place, material) in
+            things.chain(people.iter_mut().map(|it| (it.eyes(), &mut it.material)))
+        {
+            if let Some(light) = self.lamplight.at(&mut self.land, block_at(place)) {
+                lamplight::bathe(material, light);
             }
         }
     }

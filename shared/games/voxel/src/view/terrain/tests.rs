@@ -294,7 +294,7 @@ fn a_thing_is_dark_in_a_cellar_and_takes_the_colour_of_a_lamp() {
     let lit = |outing: &mut Outing, at: IVec3| {
         let mut thing = [Instance::new(&mesh, middle(at), Material::solid(grey, 1.0))];
         (0..2).for_each(|_| outing.frame());
-        outing.landscape.light(&mut thing);
+        outing.landscape.light(&mut thing, &mut []);
         (thing[0].material.colour.0, thing[0].material.glow)
     };
     assert_eq!(lit(&mut outing, IVec3::new(5, 2, 5)), (grey.0, 0.0));

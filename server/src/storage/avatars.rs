@@ -1,0 +1,39 @@
+//! Avatars as clients are sent them, by the hashes of their files.
+
+use super::{DAY, Result, Storage, now};
+use parlor_protocol::ModelId;
+use sqlx::{Row, query};
+
+/// Beyond this, those that have been worn least lately go. One takes 0.3 to 3 MB.
+const MAX_AVATARS: i64 = 500;
+
+impl Storage {
+    pub(crate) async fn keep_avatar(&self, model: ModelId, bytes: Vec<u8>) -> Result<()> {
+        let insert = query(
+            "INSERT INTO avatars (id, worn, bytes) VALUES ($1, $2, $3)
+             ON CONFLICT (id) DO UPDATE SET worn = excluded.worn, bytes = excluded.bytes",
+        );
+        let trim = query(
+            "DELETE FROM avatars WHERE id NOT IN (SELECT id FROM avatars ORDER BY worn DESC LIMIT $1)",
+        );
+        let insert = insert.bind(model.to_string()).bind(now()).bind(bytes);
+        self.write(vec![insert, trim.bind(MAX_AVATARS)])
+            .await
+            .map(drop)
+    }
+
+    /// It has no bytes if it is not kept.
+    pub(crate) async fn avatar(&self, model: ModelId) -> Result<Vec<u8>> {
+        let select = query("SELECT bytes, worn FROM avatars WHERE id = $1");
+        let Some(row) = self.read(select.bind(model.to_string())).await?.pop() else {
+            return Ok(Vec::new());
+        };
+        if row.try_get::<i64, _>(1)? < now() - DAY {
+            let update = query("UPDATE avatars SET worn = $1 WHERE id = $2");
+            let _ = self
+                .write(vec![update.bind(now()).bind(model.to_string())])
+                .await;
+        }
+        Ok(row.try_get(0)?)
+    }
+}

@@ -1,0 +1,68 @@
+//! How the player wants each other person: their volume, muted or blocked. It is kept in the setting
+//! `people`, as words such as `ID=0.5,muted`.
+
+use crate::settings::Settings;
+use parlor_protocol::{Member, ModelId};
+
+/// People who are remembered. The setting has room for them.
+const MOST_PEOPLE: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Regard {
+    pub(crate) volume: f32,
+    pub(crate) muted: bool,
+    pub(crate) blocked: bool,
+}
+
+/// One whose client has no key is known by their name.
+fn key(member: &Member) -> String {
+    let by_name = || ModelId::of(member.name.as_str().as_bytes()).to_string();
+    member.id.map_or_else(by_name, |id| id.to_string()) + "="
+}
+
+impl Regard {
+    pub(crate) const USUAL: Self = Self {
+        volume: 1.0,
+        muted: false,
+        blocked: false,
+    };
+    pub(crate) const LOUDEST: f32 = 2.0;
+
+    pub(crate) fn of(member: &Member, settings: &Settings) -> Self {
+        let key = key(member);
+        let entry = settings
+            .people
+            .split_whitespace()
+            .find_map(|word| word.strip_prefix(&key));
+        let parts = entry.unwrap_or_default().split(',');
+        let volume = parts.clone().find_map(|part| part.parse().ok());
+        let has = |word: &str| parts.clone().any(|part| part.eq_ignore_ascii_case(word));
+        Self {
+            volume: volume
+                .filter(|it| (0.0..=Self::LOUDEST).contains(it))
+                .unwrap_or(1.0),
+            muted: has("muted"),
+            blocked: has("blocked"),
+        }
+    }
+
+    pub(crate) fn keep(self, member: &Member, settings: &mut Settings) {
+        let key = key(member);
+        let flag = |on: bool, word: &'static str| if on { word } else { "" };
+        let entry = format!(
+            "{key}{}{}{}",
+            self.volume,
+            flag(self.muted, ",muted"),
+            flag(self.blocked, ",blocked")
+        );
+        let others = settings
+            .people
+            .split_whitespace()
+            .filter(|word| !word.starts_with(&key));
+        let all = (self != Self::USUAL)
+            .then_some(entry.as_str())
+            .into_iter()
+            .chain(others);
+        settings.people = Vec::from_iter(all.take(MOST_PEOPLE)).join(" ");
+    }
+}

@@ -1,0 +1,120 @@
+//! Chat, avatars, sharing, and what a player can do about one other.
+
+use super::chooser::{By, Chooser};
+use crate::shell::Evening;
+use parlor_client::{Errand, Feed, Media, Mode, Wanted};
+use parlor_protocol::{Lane, ModelId, Packet, ServerMessage, encode};
+use parlor_scene::Texture;
+
+/// Player 0 in the home menu of a lobby, with one other there.
+fn in_company(by: By) -> Chooser {
+    let mut me = Chooser::within(
+        Evening::with_options(parlor_catalogue::catalogue(), "lobby", ""),
+        by,
+    );
+    me.evening.me().app.venue.feeds = vec![Feed::Camera, Feed::Screen];
+    me.evening.start(Mode::Online);
+    me.evening.run(0.3);
+    me.open();
+    me
+}
+
+fn company(me: &Chooser, player: usize, part: &str) -> serde_json::Value {
+    me.evening.players[player].state()["company"][part].take()
+}
+
+#[test]
+fn every_device_turns_the_microphone_on_and_writes_a_line() {
+    for by in By::ALL {
+        let mut me = in_company(by);
+        me.choose("microphone chat write h i done");
+        me.evening.run(0.1);
+        assert_eq!(company(&me, 0, "microphone"), "asking");
+        assert_eq!(company(&me, 1, "lines"), 1);
+        assert!(me.item("line:0")["label"].as_str().unwrap().contains("Hi"));
+        assert!(
+            me.item("line:1")["label"]
+                .as_str()
+                .unwrap()
+                .ends_with("has come")
+        );
+    }
+}
+
+#[test]
+fn a_blocked_player_is_neither_seen_nor_read_and_that_is_kept() {
+    let mut me = in_company(By::Mouse);
+    assert_eq!(me.evening.me().scene.people.len(), 2);
+    me.choose("players player:1 volume block");
+    me.evening.run(0.3);
+    assert!(me.evening.players[1].app.say("Boo"));
+    me.evening.run(0.1);
+    assert!(company(&me, 0, "lines") == 0 && company(&me, 1, "lines") == 1);
+    let scene = &me.evening.me().scene;
+    assert!(scene.people.len() == 1 && scene.labels.iter().all(|label| label.seat.is_none()));
+    assert!(
+        me.evening
+            .me()
+            .app
+            .poll_settings()
+            .unwrap()
+            .contains("=1.25,blocked")
+    );
+}
+
+#[test]
+fn a_chosen_file_is_worn_once_the_server_has_it_even_if_the_menu_was_closed() {
+    let mut me = in_company(By::Keys);
+    me.choose("avatar upload close");
+    let (app, model) = (&mut me.evening.me().app, ModelId::of(b"me"));
+    assert_eq!(app.poll_errand(), Some(Errand::PickFile(Wanted::Avatar)));
+    app.take_file("Me.VRM".to_owned(), Ok(b"me".to_vec()));
+    assert!(matches!(app.poll_errand(), Some(Errand::Enquire(_))));
+    app.handle_answer(Ok(Packet::new(
+        Lane::Ordered,
+        encode(&ServerMessage::Model(model)),
+    )));
+    assert_eq!(app.settings.upload, model.to_string());
+}
+
+#[test]
+fn a_shared_screen_is_on_the_wall_and_goes_on_from_a_key_frame_after_a_lost_link() {
+    let mut me = in_company(By::Mouse);
+    me.choose("share screen close");
+    let mut keys = 0;
+    for step in 0..900 {
+        if step == 200 {
+            me.evening.cut(0);
+        }
+        me.evening.step();
+        for app in me.evening.players.iter_mut().map(|player| &mut player.app) {
+            match app.poll_media() {
+                Some(Media::Share(Some(Feed::Screen))) => app.begin_sharing(),
+                Some(Media::Capture(key)) => app.share_frame(key, vec![7]),
+                Some(Media::Watch(seat, frame)) => {
+                    keys += u32::from(frame.key);
+                    let picture = Texture {
+                        width: 2,
+                        texels: vec![[7; 4]; 2],
+                        mipmapped: false,
+                    };
+                    app.handle_picture(seat, frame.number, Some(picture));
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!((2..=4).contains(&keys), "{keys}");
+    let scene = &me.evening.players[1].scene;
+    let sheet = scene
+        .sheets
+        .iter()
+        .find(|sheet| scene.textures.get(&sheet.texture).width == 2)
+        .unwrap();
+    let middle = sheet
+        .vertices()
+        .map(|corner| corner.position)
+        .sum::<glam::Vec3>()
+        / 4.0;
+    assert!(middle.distance(scene.big_screen.unwrap().place.minus(scene.origin)) < 1e-3);
+}
