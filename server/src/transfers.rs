@@ -5,12 +5,15 @@ use parlor_link::{Inbox, Outbox};
 use parlor_protocol::{Cause, Exchange, Farewell, Lane, Packet, ServerMessage, encode};
 use std::time::Duration;
 use tokio::sync::Semaphore;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 
 /// Pieces that are on their way at once. It gives 2.5 MB/s over a round trip of 50 ms.
 const WINDOW: usize = 8;
 /// For a whole file: the largest at 1 Mbit/s.
 const DEADLINE: Duration = Duration::from_secs(600);
+
+/// Bytes a second that a file must keep up, since others wait for its turn: 256 kbit/s.
+const SLOWEST: f64 = 32_000.0;
 
 /// The files that may be in memory at once.
 pub(crate) struct Transfers(Semaphore);
@@ -61,17 +64,26 @@ impl Line<'_> {
         mut messages: impl Iterator<Item = ServerMessage>,
     ) -> Result<Vec<u8>, Farewell> {
         let (mut replies, mut owed) = (Vec::new(), 0);
+        let (started, mut sent) = (Instant::now(), 0);
         loop {
             for message in messages.by_ref().take(WINDOW - owed) {
-                (self.outbox).send(Packet::new(Lane::Ordered, encode(&message)));
+                let bytes = encode(&message);
+                sent += bytes.len();
+                (self.outbox).send(Packet::new(Lane::Ordered, bytes));
                 owed += 1;
             }
             if owed == 0 {
                 return Ok(replies);
             }
-            match timeout(PATIENCE, self.inbox.next()).await {
+            let earned = Duration::from_secs_f64((sent + replies.len()) as f64 / SLOWEST);
+            let due = (started + earned).min(Instant::now()) + PATIENCE;
+            match timeout_at(due, self.inbox.next()).await {
                 Ok(Ok(packet)) if packet.lane == Lane::Ordered => replies.extend(packet.bytes),
-                _ => return Err(refusal("the file stopped on its way")),
+                _ => {
+                    return Err(refusal(
+                        "the file stopped on its way, or came at under 256 kbit/s",
+                    ));
+                }
             }
             owed -= 1;
         }

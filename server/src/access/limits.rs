@@ -34,7 +34,8 @@ impl Deed {
             // A room's page is about a dozen files, and is kept for play with no network too.
             Self::Request => (128, 30, "requests"),
             Self::NewRoom => (8, 24 * 3600, "new rooms"),
-            Self::Avatar => (8, 24 * 3600, "avatars"),
+            // Fewer than a server keeps, so that one address cannot push out all the others.
+            Self::Avatar => (4, 24 * 3600, "avatars"),
             Self::SignIn => (8, 600, "sign-ins"),
             Self::WrongCode => (4, 4 * 3600, "wrong room codes"),
             Self::WrongPassword => (4, 4 * 3600, "wrong passwords"),

@@ -96,7 +96,11 @@ impl Presence {
     fn attend(&mut self, now: f64, seat: &mut Seat, settings: &Settings, is_shown: bool) {
         self.now = now;
         while let Some(tidings) = seat.poll_tidings() {
-            self.hear(tidings, seat);
+            self.hear(tidings, seat, settings);
+        }
+        if seat.held().is_none() {
+            self.chat.entries.clear();
+            self.emotes.clear();
         }
         self.told.take_if(|_| !seat.is_seated());
         if now >= self.next_review {
@@ -109,9 +113,20 @@ impl Presence {
             .drain(..self.media.len().saturating_sub(MAX_MEDIA));
     }
 
-    fn hear(&mut self, tidings: Tidings, seat: &mut Seat) {
+    fn hear(&mut self, tidings: Tidings, seat: &mut Seat, settings: &Settings) {
         let now = self.now;
+        // The room forgets what it was told of a seat that is given up, whoever takes it next.
+        if matches!(tidings, Tidings::Came(_) | Tidings::Went(_)) {
+            (self.told, self.next_review) = (None, now);
+        }
+        // Until it has been told again, it sends all.
+        let regard = |who: SeatId| {
+            seat.members()
+                .get(&who)
+                .map_or(Regard::USUAL, |it| Regard::of(it, settings))
+        };
         match tidings {
+            Tidings::Gossip(Gossip::Said(who, ..)) if regard(who).blocked => {}
             Tidings::Came(member) => self.chat.note(now, &member.name, "has come"),
             Tidings::Went(member) => {
                 self.chat.note(now, &member.name, "has left");
@@ -166,9 +181,10 @@ impl Presence {
                 Listening::Nearby => Earshot::Near,
             },
             pictures: settings.pictures && is_shown,
-            muted: those(|it| it.muted || it.volume == 0.0),
+            muted: those(|it| it.gain() == 0.0),
             blocked: those(|it| it.blocked),
         };
+        self.chat.strike(&heed.blocked);
         self.pictures.review(now, seat, &heed, &mut self.chat);
         let (look, told) = (look(settings), self.told.take());
         if told.as_ref().is_none_or(|told| told.0 != look) {

@@ -3,10 +3,10 @@
 use parlor_protocol::Fault;
 use tokio::time::Instant;
 
-/// Messages a second. A client sends about 32.
+/// Messages a second. A client sends about 32, and 80 while its player speaks.
 const RATE: f64 = 300.0;
 /// Messages at once: all that TCP can hold back in the half minute before a link times out.
-const BURST: f64 = 1200.0;
+const BURST: f64 = 3000.0;
 
 /// The messages that one client has in hand.
 #[derive(Debug)]

@@ -5,6 +5,7 @@ use crate::{MAX_VERTICES, Result};
 use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, buffer};
+use std::rc::Rc;
 
 /// Every index that the limits allow is exact as a float.
 fn component(kind: ComponentType, normalised: bool, bytes: &[u8]) -> Option<f32> {
@@ -38,7 +39,21 @@ struct Run {
 
 impl Document<'_> {
     /// The first `N` components of each element. Those that it lacks are 1.
-    pub(crate) fn elements<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
+    pub(crate) fn elements<const N: usize>(
+        &self,
+        index: Index<Accessor>,
+    ) -> Result<Rc<Vec<[f32; N]>>> {
+        let key = [index.value(), N];
+        let known = self.read.borrow().get(&key).cloned();
+        let known = known.and_then(|it| it.downcast().ok());
+        let elements = known.map_or_else(|| self.decode(index).map(Rc::new), Ok)?;
+        self.read
+            .borrow_mut()
+            .insert(key, Rc::clone(&elements) as _);
+        Ok(elements)
+    }
+
+    fn decode<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
         let accessor = self.get(index)?;
         let damaged = || format!("its accessor {index} is damaged");
         let (Valid(kind), Valid(shape)) = (accessor.component_type, accessor.type_) else {

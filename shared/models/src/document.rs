@@ -7,11 +7,18 @@ use gltf::json::root::Get;
 use gltf::json::{Index, Root, buffer};
 use optimesh::{indexcodec, vertexcodec, vertexfilter};
 use serde_json::Value;
+use std::any::Any;
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
-/// Values in the JSON, each of which takes 32 bytes or more to hold. An avatar has some 100,000.
-const MAX_VALUES: usize = 2_000_000;
+/// Values in the JSON, of which an object counts as 20: about 32 bytes each. An avatar has some 300,000.
+const MAX_VALUES: usize = 4_000_000;
+/// Entries of an extension's list that are looked at.
+const MAX_LISTED: usize = 1024;
+/// Of one packed view.
+const MAX_VIEW_BYTES: usize = 64 << 20;
 /// All that is unpacked from one file, so that a small one cannot ask for hours of work.
 const MAX_UNPACKED_BYTES: usize = 512 << 20;
 const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -26,6 +33,10 @@ pub(crate) struct Document<'a> {
     buffers: Vec<Cow<'a, [u8]>>,
     neighbour: Neighbour<'a>,
     unpacked: Cell<usize>,
+    /// For each view that is packed, once it has been needed.
+    views: Vec<OnceCell<Option<Vec<u8>>>>,
+    /// Accessors that one mesh has read, by their numbers and widths. Its parts often share them.
+    pub(crate) read: RefCell<BTreeMap<[usize; 2], Rc<dyn Any>>>,
 }
 
 /// The JSON and the binary part of either form of file.
@@ -53,7 +64,9 @@ pub(crate) fn number(value: &Value) -> Option<usize> {
 }
 
 pub(crate) fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+    value
+        .as_array()
+        .map_or(&[], |all| &all[..all.len().min(MAX_LISTED)])
 }
 
 fn within(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
@@ -63,7 +76,9 @@ fn within(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
 impl<'a> Document<'a> {
     pub(crate) fn read(file: &'a [u8], neighbour: Neighbour<'a>) -> Result<Self> {
         let (text, binary) = halves(file)?;
-        if text.iter().filter(|byte| b",[{".contains(byte)).count() > MAX_VALUES {
+        let weight =
+            |byte: &u8| usize::from(b",[".contains(byte)) + 20 * usize::from(*byte == b'{');
+        if text.iter().map(weight).sum::<usize>() > MAX_VALUES {
             return Err(format!(
                 "it is too large: its JSON has over {MAX_VALUES} values"
             ));
@@ -85,6 +100,8 @@ impl<'a> Document<'a> {
             buffers: Vec::new(),
             neighbour,
             unpacked: Cell::new(0),
+            views: Vec::new(),
+            read: RefCell::default(),
         };
         let load = |(index, buffer): (usize, &buffer::Buffer)| match &buffer.uri {
             Some(uri) => document.resolve(uri).map(Cow::Owned),
@@ -93,6 +110,7 @@ impl<'a> Document<'a> {
         };
         document.buffers =
             (document.root.buffers.iter().enumerate().map(load)).collect::<Result<_>>()?;
+        (document.views).resize_with(document.root.buffer_views.len(), OnceCell::new);
         Ok(document)
     }
 
@@ -142,28 +160,34 @@ impl<'a> Document<'a> {
     }
 
     /// A view's bytes, and its stride if it has one.
-    pub(crate) fn view(
-        &self,
-        index: Index<buffer::View>,
-    ) -> Result<(Cow<'_, [u8]>, Option<usize>)> {
+    pub(crate) fn view(&self, index: Index<buffer::View>) -> Result<(&[u8], Option<usize>)> {
         let view = self.get(index)?;
         let extensions = &self.json["bufferViews"][index.value()]["extensions"];
         let bytes = match MESHOPT.iter().find_map(|name| extensions.get(name)) {
             Some(packing) => {
                 let size = |key: &str| number(&packing[key]).unwrap_or_default();
                 let (count, stride) = (size("count"), size("byteStride"));
-                self.spend(count.saturating_mul(stride.max(4)))?;
-                self.unpack(packing, count, stride).map(Cow::Owned)
+                let (bytes, kept) = (
+                    count.saturating_mul(stride.max(4)),
+                    &self.views[index.value()],
+                );
+                if bytes > MAX_VIEW_BYTES {
+                    return Err(format!(
+                        "it is too large: a buffer view unpacks to over {} MiB",
+                        MAX_VIEW_BYTES >> 20
+                    ));
+                }
+                self.spend(kept.get().map_or(bytes, |_| 0))?;
+                kept.get_or_init(|| self.unpack(packing, count, stride))
+                    .as_deref()
             }
-            None => (self.buffers.get(view.buffer.value()))
-                .and_then(|buffer| {
-                    within(
-                        buffer,
-                        view.byte_offset.map_or(0, |it| it.0),
-                        view.byte_length.0,
-                    )
-                })
-                .map(Cow::Borrowed),
+            None => (self.buffers.get(view.buffer.value())).and_then(|buffer| {
+                within(
+                    buffer,
+                    view.byte_offset.map_or(0, |it| it.0),
+                    view.byte_length.0,
+                )
+            }),
         };
         let bytes =
             bytes.ok_or_else(|| format!("its buffer view {index} is damaged or cut short"))?;

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::document::{Document, list, number};
-use crate::model::Model;
+use crate::model::{Model, Node};
 use parlor_avatar::skeleton::*;
 use parlor_scene::Skeleton;
 
@@ -103,14 +103,19 @@ fn guess(model: &Model) -> Nodes {
     let names = Vec::from_iter(model.nodes.iter().map(|node| words(&node.name)));
     let has =
         |node: usize, any: &[&str]| names[node].iter().any(|word| any.contains(&word.as_str()));
-    let is_helper = |node: usize| {
-        has(
-            node,
-            &[
-                "twist", "roll", "ik", "pole", "target", "end", "lid", "brow",
-            ],
-        )
+    // Rigify cuts each limb's bones in two, as `forearm.L` and `forearm.L.001`.
+    let is_half = |node: usize| {
+        let Node { name, parent, .. } = &model.nodes[node];
+        let whole = name
+            .strip_suffix(".001")
+            .filter(|_| has(node, &["forearm", "upper", "thigh", "shin"]));
+        parent.is_some_and(|parent| whole == Some(&model.nodes[parent].name))
     };
+    let helpers = [
+        "twist", "roll", "ik", "pole", "target", "end", "lid", "brow",
+    ];
+    let is_helper =
+        |node: usize| has(node, &helpers) || is_half(node) || model.nodes[node].has_mesh;
     // Those with one of some words, and of a side or of none: the nearest to the root first.
     let called = |any: &[&str], side: Option<usize>| {
         let is_of =
@@ -159,7 +164,11 @@ fn guess(model: &Model) -> Nodes {
     let hips = fork(fork(nodes[UPPER_LEG[0]], nodes[UPPER_LEG[1]]), chest);
     let is_on_chest = |node: &usize| fork(Some(*node), chest) == chest;
     let head = called(&["head"], None).into_iter().find(is_on_chest);
-    nodes[HEAD] = head.or_else(|| called(&["neck"], None).pop());
+    nodes[HEAD] = head.or_else(|| {
+        called(&["neck", "spine"], None)
+            .pop()
+            .filter(|node| Some(*node) != chest)
+    });
     for (bone, below) in [
         (NECK, HEAD),
         (SHOULDER[0], UPPER_ARM[0]),

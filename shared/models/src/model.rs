@@ -8,10 +8,12 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Image, Index, Node as Source};
 use parlor_scene::Vertex;
+use std::rc::Rc;
 
 pub(crate) struct Node {
     pub(crate) name: String,
     pub(crate) parent: Option<usize>,
+    pub(crate) has_mesh: bool,
     pub(crate) placing: Mat4,
 }
 
@@ -65,12 +67,13 @@ fn local(node: &Source) -> Mat4 {
 /// Every node, and those of the scene.
 fn nodes(document: &Document<'_>) -> Result<(Vec<Node>, Vec<usize>)> {
     let root = &document.root;
-    if root.nodes.len() > MAX_NODES {
+    if root.nodes.len() > MAX_NODES || root.scenes.iter().any(|it| it.nodes.len() > MAX_NODES) {
         return Err(format!("it is too large: over {MAX_NODES} nodes"));
     }
     let unplaced = |node: &Source| Node {
         name: node.name.clone().unwrap_or_default(),
         parent: None,
+        has_mesh: node.mesh.is_some(),
         placing: local(node),
     };
     let mut nodes = Vec::from_iter(root.nodes.iter().map(unplaced));
@@ -116,6 +119,10 @@ impl Model {
             let Some(mesh) = document.root.nodes[node].mesh else {
                 continue;
             };
+            if document.get(mesh)?.primitives.is_empty() {
+                continue;
+            }
+            document.read.take();
             let joints = model.joints(document, node)?;
             let binds = expressions::binds(&document.json, node, mesh.value());
             for primitive in &document.get(mesh)?.primitives {
@@ -225,8 +232,8 @@ fn triangles(
         Some(indices) => Vec::from_iter(
             document
                 .elements(indices)?
-                .into_iter()
-                .map(|[index]| index as u32),
+                .iter()
+                .map(|[index]| *index as u32),
         ),
         None => Vec::from_iter(0..corners as u32),
     };
@@ -250,9 +257,9 @@ fn attribute<const N: usize>(
     document: &Document<'_>,
     primitive: &Primitive,
     semantic: Semantic,
-) -> Result<Vec<[f32; N]>> {
+) -> Result<Rc<Vec<[f32; N]>>> {
     let accessor = primitive.attributes.get(&Valid(semantic));
-    accessor.map_or(Ok(Vec::new()), |accessor| document.elements(*accessor))
+    accessor.map_or(Ok(Rc::default()), |accessor| document.elements(*accessor))
 }
 
 fn surface(

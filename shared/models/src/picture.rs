@@ -58,9 +58,10 @@ impl Picture {
     pub(crate) fn read(document: &Document<'_>, index: Index<Image>) -> Result<Self> {
         let image = (document.root.get(index)).ok_or("a texture in it has no PNG or JPEG image")?;
         let file = match (image.buffer_view, &image.uri) {
-            (Some(view), _) => document.view(view)?.0,
+            (Some(view), _) => Cow::Borrowed(document.view(view)?.0),
             (_, uri) => Cow::Owned(document.resolve(uri.as_deref().unwrap_or_default())?),
         };
+        document.spend(file.len())?;
         let picture = match file.first() {
             Some(0x89) => png(document, &file),
             Some(0xff) => jpeg(document, &file),

@@ -121,6 +121,38 @@ fn many_images_share_four_pages_and_keep_their_colours() {
 }
 
 #[test]
+fn a_small_part_of_a_heavy_model_is_kept_whole_and_many_parts_share_one_list_of_vertices() {
+    let (mut json, buffer) = parts(Dialect::Vrm1, 48);
+    let whole = json["meshes"][0]["primitives"][0].clone();
+    let speck = json!({"bufferView": 2, "byteOffset": 6000, "componentType": 5125, "type": "SCALAR", "count": 6});
+    json["accessors"].as_array_mut().unwrap().push(speck);
+    let specks = std::iter::repeat_n(
+        json!({"attributes": whole["attributes"], "indices": 7}),
+        900,
+    );
+    json["meshes"][0]["primitives"] = Value::from_iter(specks.chain([whole]));
+    let figure = Avatar::read(&pack(&json, &buffer)).unwrap().figure;
+    assert_eq!(figure.levels[1][0].mesh.indices.len(), 900 * 6);
+    assert!(triangles(&figure)[1] <= BUDGETS[1]);
+}
+
+#[test]
+fn a_mesh_that_is_named_like_a_bone_and_the_second_half_of_a_bone_are_passed_over() {
+    let (mut json, buffer) = parts(Dialect::Plain, 8);
+    let plain = Avatar::read(&pack(&json, &buffer)).unwrap().figure;
+    json["nodes"][16]["name"] = "HandLeft".into();
+    (json["nodes"][5]["name"], json["nodes"][5]["children"]) =
+        ("DEF-forearm.L".into(), json!([17]));
+    let half = json!({"name": "DEF-forearm.L.001", "children": [6]});
+    json["nodes"].as_array_mut().unwrap().push(half);
+    json["nodes"][3]["name"] = "DEF-spine.006".into();
+    assert_eq!(
+        Avatar::read(&pack(&json, &buffer)).unwrap().figure.rest,
+        plain.rest
+    );
+}
+
+#[test]
 fn a_refusal_names_its_cause() {
     let cases: [(&str, Value, &str); 11] = [
         (

@@ -8,12 +8,14 @@ use std::collections::BTreeMap;
 
 /// Triangles for close by, and for afar or a headset. The back of a two-sided one counts too.
 pub(crate) const BUDGETS: [usize; 2] = [24_000, 6_000];
+/// What every part keeps, such as an iris or a brow, while all of that is under half the budget.
+const LEAST: usize = 64;
 
-fn thinned(mesh: &Mesh, share: f32) -> Vec<u32> {
-    if share >= 1.0 {
+fn thinned(mesh: &Mesh, triangles: usize) -> Vec<u32> {
+    let wanted = triangles * 3;
+    if wanted >= mesh.indices.len() {
         return mesh.indices.clone();
     }
-    let wanted = ((mesh.indices.len() / 3) as f32 * share) as usize * 3;
     let positions = Vec::from_iter(mesh.vertices.iter().flat_map(|it| it.position.to_array()));
     let vertices = VertexData {
         positions: &positions,
@@ -77,14 +79,19 @@ fn append(whole: &mut Mesh, mesh: &Mesh, triangles: &[[u32; 3]], is_back: bool) 
 
 pub(crate) fn levels(surfaces: &[Fitted]) -> [Vec<Part>; 2] {
     let sides = |surface: &Fitted| 1 + usize::from(surface.paint.two_sided);
-    let total: usize = surfaces
-        .iter()
-        .map(|it| it.mesh.indices.len() / 3 * sides(it))
-        .sum();
+    let count = |surface: &Fitted| surface.mesh.indices.len() / 3;
+    let total =
+        |of: &dyn Fn(&Fitted) -> usize| surfaces.iter().map(|it| of(it) * sides(it)).sum::<usize>();
     BUDGETS.map(|budget| {
+        let least = LEAST.min(budget / 2 / total(&|_| 1).max(1));
+        let (kept, rest) = (
+            total(&|it| count(it).min(least)),
+            total(&|it| count(it).saturating_sub(least)),
+        );
         let mut parts: BTreeMap<(Option<usize>, bool), Mesh> = BTreeMap::new();
         for surface in surfaces {
-            let triangles = paired(&thinned(&surface.mesh, budget as f32 / total as f32));
+            let share = count(surface).saturating_sub(least) * (budget - kept) / rest.max(1);
+            let triangles = paired(&thinned(&surface.mesh, least + share));
             let cutout = surface.page.is_some() && surface.paint.cutoff.is_some();
             for side in 0..sides(surface) {
                 append(

@@ -22,6 +22,8 @@ pub(crate) struct Jitter {
     waiting: VecDeque<(u16, Vec<i16>)>,
     /// The number of the frame that is due, while they speak.
     due: Option<u16>,
+    /// The one that was due when it was last given up.
+    abandoned: Option<u16>,
     /// Samples since the first of those that wait came, while they do not.
     waited: usize,
     margin: usize,
@@ -67,6 +69,7 @@ impl Jitter {
         Self {
             waiting: VecDeque::new(),
             due: None,
+            abandoned: None,
             waited: 0,
             margin: MARGINS[1],
             concealed: 0,
@@ -84,6 +87,9 @@ impl Jitter {
     pub(crate) fn push(&mut self, number: u16, samples: Vec<i16>) {
         if self.due == Some(number) && self.waiting.is_empty() {
             self.margin = (self.margin + self.concealed).min(MARGINS[2]);
+        }
+        if self.abandoned.take() == Some(number) {
+            self.margin = (self.margin + MOST_CONCEALED + 1).min(MARGINS[2]);
         }
         // What has piled up in a stall is of no use now.
         if self.waiting.len() > 2 * MARGINS[2] {
@@ -148,6 +154,7 @@ impl Jitter {
 
     fn conceal(&mut self) -> [f32; FRAME] {
         if self.concealed == MOST_CONCEALED {
+            self.abandoned = self.due;
             (self.due, self.concealed, self.calm) = (None, 0, (usize::MAX, 0));
             return [0.0; FRAME];
         }
@@ -158,5 +165,36 @@ impl Jitter {
             *sample *= 1.0 - at as f32 / FRAME as f32 / left;
         }
         frame
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stall_widens_the_margin_a_pause_does_not_and_a_calm_link_narrows_it_again() {
+        let mut jitter = Jitter::new();
+        let mut play = |numbers: std::ops::Range<u16>, silence: usize| {
+            for number in numbers {
+                jitter.push(number, vec![9000; FRAME]);
+                assert!((0..FRAME).map(|_| jitter.next()).all(|sample| sample < 0.3));
+            }
+            assert!(
+                (0..silence * FRAME)
+                    .map(|_| jitter.next())
+                    .all(f32::is_finite)
+            );
+            jitter.margin
+        };
+        assert_eq!(
+            [
+                play(0..9, 20),
+                play(29..39, 20),
+                play(39..49, 0),
+                play(49..400, 0)
+            ],
+            [2, 2, 7, 1]
+        );
     }
 }

@@ -48,6 +48,10 @@ pub(crate) fn connect(shell: &Shell) {
 
     // Pointer events tell only of the first of several mouse buttons, so these are mouse events.
     shell.on(&stage, "mousedown", |game, event: MouseEvent| {
+        // The rest of the line would be taken for controls.
+        if is_captured() && is_writing() {
+            return event.prevent_default();
+        }
         set_button(game, &event, true);
         if game.app.wants_pointer() {
             capture();
@@ -55,7 +59,9 @@ pub(crate) fn connect(shell: &Shell) {
     });
     // A browser keeps to itself the Esc that frees the mouse.
     shell.on(&document(), "pointerlockchange", |game, _: Event| {
-        if !is_captured() && game.app.wants_pointer() && game.app.trouble().is_none() {
+        if !is_captured() && is_writing() {
+            let _ = element("line").blur();
+        } else if !is_captured() && game.app.wants_pointer() && game.app.trouble().is_none() {
             game.app.open_menu();
         }
     });
@@ -136,6 +142,12 @@ fn capture() {
             .into_iter()
             .for_each(disregard);
     }
+}
+
+fn is_writing() -> bool {
+    document()
+        .active_element()
+        .is_some_and(|it| it.id() == "line")
 }
 
 fn is_captured() -> bool {

@@ -128,7 +128,7 @@ impl Action {
     /// Whether it works in an open menu, or else in play.
     pub(super) const fn works(self, in_menu: bool) -> bool {
         match in_menu {
-            true => self as u8 >= Self::Menu as u8,
+            true => self as u8 >= Self::Menu as u8 || matches!(self, Self::Talk),
             false => self as u8 <= Self::Menu as u8,
         }
     }

@@ -42,7 +42,7 @@ fn lines(showing: &Showing<'_>, hud: &Hud) -> Vec<Line> {
     let news = &hud.feed[hud.feed.len().saturating_sub(MOST_NEWS)..];
     let small = news.iter().map(|line| line.text.clone());
     let held = hud.kit.iter().filter_map(|kit| kit.slots.get(kit.held));
-    let small = small.chain([link_words(showing.link).0]);
+    let small = small.chain([link_words(showing).0]);
     let small = small.chain(held.map(|ware| ware.name.clone()));
     let small = small.map(|text| (text, None, String::new(), false));
     scores.chain(small).collect()

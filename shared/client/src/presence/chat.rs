@@ -61,6 +61,10 @@ impl Chat {
         self.push(f64::MIN, notice, None);
     }
 
+    pub(super) fn strike(&mut self, blocked: &[SeatId]) {
+        (self.entries).retain(|entry| entry.speaker.is_none_or(|it| !blocked.contains(&it)));
+    }
+
     /// Their seat may soon be someone else's.
     pub(super) fn forget(&mut self, seat: SeatId) {
         for entry in &mut self.entries {

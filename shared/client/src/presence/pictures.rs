@@ -191,7 +191,10 @@ impl Pictures {
                 self.queue.push(member.seat);
             }
         }
-        for picture in self.all.values_mut().filter(|_| !heed.pictures) {
+        let is_unwanted = |(sharer, _): &(&SeatId, _)| {
+            !heed.pictures && seat.held().is_some_and(|(_, own)| own != **sharer)
+        };
+        for (_, picture) in self.all.iter_mut().filter(is_unwanted) {
             picture.shown = None;
         }
     }

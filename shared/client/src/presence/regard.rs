@@ -46,6 +46,10 @@ impl Regard {
         }
     }
 
+    pub(super) fn gain(self) -> f32 {
+        self.volume * f32::from(!self.muted && !self.blocked)
+    }
+
     pub(crate) fn keep(self, member: &Member, settings: &mut Settings) {
         let key = key(member);
         let flag = |on: bool, word: &'static str| if on { word } else { "" };

@@ -55,7 +55,10 @@ impl App {
                 false => self.open_chat(),
             }
         }
+        // A picture is for the room in which it was begun.
+        let is_over = self.connection.trouble().is_some_and(|it| it.is_final);
         let seat = &mut self.connection.seat;
+        (self.presence.pictures.feed).take_if(|_| is_over || seat.held().is_none());
         (self.presence).attend(self.now, seat, &self.settings, idle < AWAY_SECONDS);
         let lacking = self.presence.wardrobe.lacking.take();
         if lacking.is_some() && lacking == self.settings.upload.parse().ok() {
@@ -114,7 +117,7 @@ impl App {
             speaker: speaker.0,
             number,
             samples,
-            gain: volume * volume * presence.regard(speaker).volume,
+            gain: volume * volume * presence.regard(speaker).gain(),
             place: place.map(|(_, place)| *place),
             carries: presence.is_overhead || self.settings.listening == Listening::Party,
         };

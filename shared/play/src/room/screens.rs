@@ -3,6 +3,7 @@
 
 use super::Room;
 use super::company::CHANGES;
+use super::ration::{Rate, Ration};
 use parlor_protocol::{
     Bulk, Fault, Frame, Gossip, Lane, SeatId, ServerMessage, Showing, Splicer, TICK_RATE, Tick,
     decode, encode,
@@ -15,6 +16,10 @@ const MOST_SHARED: usize = 4;
 const WINDOW: [usize; 2] = [8, 96 * 1024];
 /// Ticks between calls for a key frame, which costs every viewer as much as a dozen others.
 const KEY_TICKS: u32 = TICK_RATE;
+/// Ticks after which a viewer who has not answered a frame is taken to have lost it.
+const PATIENCE_TICKS: u32 = 5 * TICK_RATE;
+/// Every viewer answers each frame, and those answers count among their own messages.
+const FRAMES: Rate = (1.0, 15);
 /// Bytes that a sharer earns in a tick (4 Mbit/s), and can save up.
 const BUDGET: [usize; 2] = [500_000 / TICK_RATE as usize, 2 * Frame::MAX_BYTES];
 
@@ -22,19 +27,25 @@ const BUDGET: [usize; 2] = [500_000 / TICK_RATE as usize, 2 * Frame::MAX_BYTES];
 struct Viewer {
     /// Whether they have been sent every frame since a key frame.
     follows: bool,
-    /// The numbers and sizes of those that they have not dealt with yet.
-    unwatched: VecDeque<(u32, usize)>,
+    /// The numbers and sizes of those that they have not dealt with yet, and when each was sent.
+    unwatched: VecDeque<(u32, usize, Tick)>,
 }
 
 impl Viewer {
     /// Whether they get this frame. One who has fallen behind must first have dealt with all.
-    fn takes(&mut self, frame: &Frame) -> bool {
-        let bytes: usize = self.unwatched.iter().map(|(_, size)| size).sum();
+    fn takes(&mut self, frame: &Frame, now: Tick) -> bool {
+        if (self.unwatched.front()).is_some_and(|(.., sent)| now.since(*sent) > PATIENCE_TICKS) {
+            *self = Self::default();
+        }
+        let bytes: usize = self.unwatched.iter().map(|(_, size, _)| size).sum();
         self.follows = match self.follows {
             true => self.unwatched.len() < WINDOW[0] && bytes < WINDOW[1],
             false => frame.key && self.unwatched.is_empty(),
         };
-        (self.unwatched).extend(self.follows.then_some((frame.number, frame.bytes.len())));
+        (self.unwatched).extend(
+            self.follows
+                .then_some((frame.number, frame.bytes.len(), now)),
+        );
         self.follows
     }
 }
@@ -48,6 +59,7 @@ pub(super) struct Broadcast {
     key_asked: Option<Tick>,
     /// Bytes that have not been earned yet, as of a tick.
     debt: (usize, Tick),
+    frames: Ration,
 }
 
 impl Broadcast {
@@ -59,6 +71,7 @@ impl Broadcast {
     pub(super) fn stop(&mut self) {
         *self = Self {
             debt: self.debt,
+            frames: self.frames,
             ..Self::default()
         };
     }
@@ -66,7 +79,7 @@ impl Broadcast {
     fn affords(&mut self, bytes: usize, now: Tick) -> bool {
         let earned = BUDGET[0].saturating_mul(now.since(self.debt.1) as usize);
         let owed = self.debt.0.saturating_sub(earned);
-        let affords = owed + bytes <= BUDGET[1];
+        let affords = owed + bytes <= BUDGET[1] && self.frames.spend(now, FRAMES);
         self.debt = (owed + bytes * usize::from(affords), now);
         affords
     }
@@ -106,7 +119,7 @@ impl Room {
         let broadcast = sharer.and_then(|(_, sharer)| sharer.presence.broadcast.as_mut());
         if let Some(viewer) = broadcast.and_then(|it| it.viewers.get_mut(&viewer)) {
             match number {
-                Some(number) => viewer.unwatched.retain(|(sent, _)| *sent > number),
+                Some(number) => viewer.unwatched.retain(|(sent, ..)| *sent > number),
                 None => *viewer = Viewer::default(),
             }
         }
@@ -138,7 +151,7 @@ impl Room {
             for other in &audience {
                 let viewer = broadcast.viewers.entry(*other).or_default();
                 viewer.follows &= affords;
-                takers.extend((affords && viewer.takes(&frame)).then_some(*other));
+                takers.extend((affords && viewer.takes(&frame, now)).then_some(*other));
                 wants_key |= !viewer.follows && viewer.unwatched.is_empty();
             }
             mail.push((takers, encode(&Bulk::Frame(seat, frame))));

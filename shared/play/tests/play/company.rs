@@ -158,3 +158,30 @@ fn an_owners_mute_ends_a_picture_and_a_fifth_picture_is_refused() {
         .map(|member| member.showing.is_some());
     assert!(showing.eq([false, false, true, true, true, false]));
 }
+
+#[test]
+fn a_flood_of_frames_is_cut_and_a_viewer_who_never_answers_is_tried_again() {
+    for (answers, ticks, expected) in [(true, 30, 25..=46), (false, 6 * TICK_RATE, 16..=16)] {
+        let (mut room, mut seen) = (party(2), 0);
+        heed(&mut room, 1, |_| {});
+        room.seat(0).gesture(Gesture::Share(Some(Showing::Wall)));
+        room.run(2);
+        for number in 1..=ticks * 4 {
+            room.seat(0)
+                .show(&Frame {
+                    number,
+                    key: true,
+                    bytes: vec![0],
+                })
+                .unwrap();
+            room.run(u32::from(number % 4 == 0));
+            for _ in tidings(&mut room, 1) {
+                seen += 1;
+                if answers {
+                    room.seat(1).gesture(Gesture::Watched(SeatId(0), number));
+                }
+            }
+        }
+        assert!(expected.contains(&seen), "{seen}");
+    }
+}

@@ -1,10 +1,10 @@
 //! The top left corner of the HUD: the button for the menu, and the badge of the link.
 
 use super::{Page, WARNING};
-use crate::connection::Badge;
 use crate::devices::Devices;
 use crate::hud::canvas::{CARD, GOOD, MUTED, PAPER};
-use crate::hud::{Area, Icon};
+use crate::hud::{Area, Icon, Showing};
+use crate::presence::Feed;
 use crate::settings::Settings;
 use glam::Vec2;
 use parlor_protocol::Transport;
@@ -33,9 +33,17 @@ pub(crate) fn menu_button(size: Vec2, devices: &Devices, settings: &Settings) ->
     Area::new(corner, [unit * BUTTON; 2])
 }
 
-/// What the badge says, and whether the link is healthy.
-pub(in crate::hud) fn link_words(link: Badge) -> (String, bool) {
+/// What the badge says, and whether all is as usual.
+pub(in crate::hud) fn link_words(showing: &Showing<'_>) -> (String, bool) {
+    let link = showing.link;
     let name = match link.transport {
+        // Nobody may forget that it is on.
+        Some(_) if showing.presence.pictures.feed == Some(Feed::Camera) => {
+            return ("Sharing your camera".to_owned(), false);
+        }
+        Some(_) if showing.presence.pictures.feed.is_some() => {
+            return ("Sharing your screen".to_owned(), false);
+        }
         Some(Transport::Quic) => "QUIC",
         Some(Transport::WebTransport) => "WebTransport",
         Some(Transport::WebSocket) => "WebSocket",
@@ -78,7 +86,7 @@ impl Page<'_> {
             unit * 0.95,
         );
         left.x += unit * 2.2;
-        let (text, healthy) = link_words(self.showing.link);
+        let (text, healthy) = link_words(self.showing);
         // The spaces leave room for the lamp.
         let text = format!("    {text}");
         let (corner, size) = self.card(&[(&text, 0.85, MUTED)], left, super::LEFT);

@@ -45,11 +45,12 @@ fn every_device_turns_the_microphone_on_and_writes_a_line() {
 fn a_blocked_player_is_neither_seen_nor_read_and_that_is_kept() {
     let mut me = in_company(By::Mouse);
     assert_eq!(me.evening.me().scene.people.len(), 2);
+    assert!(me.evening.players[1].app.say("Hiss"));
     me.choose("players player:1 volume block");
     me.evening.run(0.3);
     assert!(me.evening.players[1].app.say("Boo"));
     me.evening.run(0.1);
-    assert!(company(&me, 0, "lines") == 0 && company(&me, 1, "lines") == 1);
+    assert!(company(&me, 0, "lines") == 0 && company(&me, 1, "lines") == 2);
     let scene = &me.evening.me().scene;
     assert!(scene.people.len() == 1 && scene.labels.iter().all(|label| label.seat.is_none()));
     assert!(
@@ -117,4 +118,12 @@ fn a_shared_screen_is_on_the_wall_and_goes_on_from_a_key_frame_after_a_lost_link
         .sum::<glam::Vec3>()
         / 4.0;
     assert!(middle.distance(scene.big_screen.unwrap().place.minus(scene.origin)) < 1e-3);
+}
+
+#[test]
+fn leaving_the_room_ends_a_picture() {
+    let mut me = in_company(By::Pad);
+    me.choose("share camera back leave confirm");
+    let orders = Vec::from_iter(std::iter::from_fn(|| me.evening.me().app.poll_media()));
+    assert_eq!(orders, [Some(Feed::Camera), None].map(Media::Share));
 }

@@ -144,6 +144,7 @@ impl Belt {
                 Wish::FreeCamera,
                 Setting::Switch(own.anchor.is_some()),
             ),
+            ("Take what is aimed at", Wish::Pick, Setting::None),
             ("Undo", Wish::Undo, Setting::None),
             ("Close my portals", CLOSE_PORTALS, Setting::None),
         ];
