@@ -60,7 +60,7 @@ impl Overlay {
         element("view").set_hidden(trouble.is_some() || !*two_views);
         let _ = element("microphone").set_attribute("aria-pressed", &is_heard.to_string());
         for id in ["microphone", "chat"] {
-            element(id).set_hidden(trouble.is_some());
+            element(id).set_hidden(trouble.is_some() || !app.has_company());
         }
         element("trouble").set_hidden(trouble.is_none());
         if let Some(trouble) = trouble {

@@ -74,6 +74,11 @@ impl App {
         self.presence.media.pop_front()
     }
 
+    /// Whether there is a room to speak and write in, which a test card lacks.
+    pub fn has_company(&self) -> bool {
+        self.card.is_none()
+    }
+
     /// Whether the player has turned the microphone on.
     pub fn is_microphone_on(&self) -> bool {
         self.presence.microphone.is_wanted
