@@ -161,7 +161,8 @@ fn an_owners_mute_ends_a_picture_and_a_fifth_picture_is_refused() {
 
 #[test]
 fn a_flood_of_frames_is_cut_and_a_viewer_who_never_answers_is_tried_again() {
-    for (answers, ticks, expected) in [(true, 30, 25..=46), (false, 6 * TICK_RATE, 16..=16)] {
+    // A silent viewer gets 8 frames, and 5 s later one more, after which the flood is cut again.
+    for (answers, ticks, expected) in [(true, 30, 25..=46), (false, 6 * TICK_RATE, 9..=9)] {
         let (mut room, mut seen) = (party(2), 0);
         heed(&mut room, 1, |_| {});
         room.seat(0).gesture(Gesture::Share(Some(Showing::Wall)));
