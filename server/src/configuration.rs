@@ -93,6 +93,7 @@ pub(crate) fn describe(path: &Path, bytes: &[u8]) -> Result<String> {
     let mut configuration = Configuration::default();
     let set = file::apply(path, bytes, &mut configuration)?;
     configuration.server.tls.verify()?;
+    configuration.server.sign_in.verify()?;
     let mut text = "Settings for the server".to_owned();
     text += if set.is_empty() {
         ", which change nothing.\n"

@@ -1,6 +1,7 @@
 //! Reads what the host has put in the data folder for the games, such as their own courses.
 
 use parlor_play::{Catalogue, Content, ContentKind, Shelf};
+use std::ffi::OsStr;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
@@ -33,8 +34,21 @@ pub fn import_content(kind: &ContentKind, file: &Path) -> Result<Content, String
         if !path.components().all(stays) {
             return Err(format!("it is outside the folder of {first}"));
         }
-        read(&folder.join(path)).map_err(|error| error.to_string())
+        let found = path.iter().fold(folder.to_owned(), in_any_case);
+        read(&found).map_err(|error| error.to_string())
     })
+}
+
+/// A name within a folder. Files that were made on Windows or macOS may spell it in another case.
+fn in_any_case(folder: PathBuf, name: &OsStr) -> PathBuf {
+    let exact = folder.join(name);
+    if exact.exists() {
+        return exact;
+    }
+    let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
+    let mut paths = listing(&Path::new(".").join(folder)).into_iter().flatten();
+    let found = paths.find(|path| path.file_name().map(lower) == Some(lower(name)));
+    found.unwrap_or(exact)
 }
 
 fn read(file: &Path) -> std::io::Result<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! The task that runs one room: it ticks at 30 Hz while anyone holds a seat, and runs its errands.
 
+mod arrears;
 mod census;
 mod clerk;
 mod life;

@@ -46,6 +46,20 @@ pub struct SignInSettings {
     pub github_api: Url,
 }
 
+impl SignInSettings {
+    /// Finds the mistakes that no further setting could mend.
+    pub fn verify(&self) -> Result<()> {
+        self.guests.as_deref().map(GuestList::open).transpose()?;
+        match &self.provider {
+            Some(Provider::OpenId(issuer)) => provider::require_tls(issuer),
+            Some(Provider::GitHub) => [&self.github_url, &self.github_api]
+                .into_iter()
+                .try_for_each(provider::require_tls),
+            None => Ok(()),
+        }
+    }
+}
+
 impl Default for SignInSettings {
     fn default() -> Self {
         let url = |text| Url::parse(text).expect("it is written out here");

@@ -1,5 +1,6 @@
 //! Takes one room's loads, saves and decisions to storage, in order and away from its ticks.
 
+use super::arrears::Arrears;
 use crate::passwords;
 use crate::storage::{self, RoomId, Storage};
 use parlor_play::{
@@ -15,13 +16,15 @@ use tokio::time::Instant;
 const MAX_WAITING_BYTES: usize = 129 << 20;
 /// What an order costs besides its contents.
 const ORDER_BYTES: usize = 256;
-/// Between attempts to store a decision that could not be stored.
+/// Between attempts to store a decision, or a last save, that could not be stored.
 const RETRY: Duration = Duration::from_secs(2);
 /// Nearly all codes are free, so this many misses mean that the room is gone.
 const CODE_ATTEMPTS: usize = 16;
 
 enum Order {
-    Errand(StorageErrand),
+    /// With whether its game has closed.
+    Errand(StorageErrand, bool),
+    Arrears,
     Keep(Box<Charter>, Receipt),
     Password(Password),
     NewCode,
@@ -41,7 +44,11 @@ enum Outcome {
 }
 
 /// What came of an order, for [`Clerk::hear`].
-pub(super) struct Report(Outcome, usize);
+pub(super) struct Report {
+    outcome: Outcome,
+    bytes: usize,
+    has_arrears: bool,
+}
 
 pub(super) struct Clerk {
     orders: UnboundedSender<(Order, usize)>,
@@ -52,6 +59,7 @@ pub(super) struct Clerk {
     is_meeting: bool,
     /// When to try again, while the stored charter is out of date.
     retry: Option<Instant>,
+    has_arrears: bool,
 }
 
 impl Clerk {
@@ -59,8 +67,18 @@ impl Clerk {
         let (orders, mut queue) = mpsc::unbounded_channel();
         let (tell, reports) = mpsc::unbounded_channel();
         runtime.spawn(async move {
-            while let Some((order, bytes)) = queue.recv().await {
-                let _ = tell.send(Report(carry_out(&storage, room, order).await, bytes));
+            let mut arrears = Arrears::default();
+            while let Some((order, bytes)) = tokio::select! {
+                next = queue.recv() => next,
+                () = tokio::time::sleep(RETRY), if !arrears.is_empty() => Some((Order::Arrears, 0)),
+            } {
+                let outcome = carry_out(&storage, room, order, &mut arrears).await;
+                let has_arrears = !arrears.is_empty();
+                let _ = tell.send(Report {
+                    outcome,
+                    bytes,
+                    has_arrears,
+                });
             }
         });
         Self {
@@ -70,6 +88,7 @@ impl Clerk {
             strangers: Vec::new(),
             is_meeting: false,
             retry: None,
+            has_arrears: false,
         }
     }
 
@@ -79,7 +98,7 @@ impl Clerk {
 
     /// Whether storage has all that the room would need to wake.
     pub(super) fn is_settled(&self) -> bool {
-        !self.is_busy() && self.retry.is_none()
+        !self.is_busy() && self.retry.is_none() && !self.has_arrears
     }
 
     fn order(&mut self, order: Order, bytes: usize) {
@@ -95,7 +114,8 @@ impl Clerk {
     pub(super) fn take_errand(&mut self, errand: StorageErrand, room: &mut Room) {
         let refusal = match errand.measure() {
             Ok(bytes) if self.waiting_bytes + bytes <= MAX_WAITING_BYTES => {
-                return self.order(Order::Errand(errand), bytes);
+                let is_last = !room.awaits(&errand);
+                return self.order(Order::Errand(errand, is_last), bytes);
             }
             Ok(_) => "the server's disk cannot keep up".to_owned(),
             Err(reason) => reason,
@@ -135,13 +155,17 @@ impl Clerk {
         if due.is_some() {
             self.keep(room, Receipt::default());
         }
+        if urgent && self.has_arrears {
+            self.order(Order::Arrears, 0);
+        }
     }
 
     /// A room that has crashed is told nothing.
-    pub(super) fn hear(&mut self, Report(outcome, bytes): Report, room: Option<&mut Room>) {
-        self.waiting_bytes -= bytes;
+    pub(super) fn hear(&mut self, report: Report, room: Option<&mut Room>) {
+        self.waiting_bytes -= report.bytes;
+        self.has_arrears = report.has_arrears;
         let Some(room) = room else { return };
-        match outcome {
+        match report.outcome {
             Outcome::Errand(reply) => room.handle_reply(reply),
             Outcome::Kept(receipt, outcome) => {
                 self.retry = outcome.is_err().then(|| Instant::now() + RETRY);
@@ -157,21 +181,31 @@ impl Clerk {
 }
 
 /// Storage tells the host of its failures itself, so those that no player waits for are let go.
-async fn carry_out(storage: &Storage, room: RoomId, order: Order) -> Outcome {
+async fn carry_out(
+    storage: &Storage,
+    room: RoomId,
+    order: Order,
+    arrears: &mut Arrears,
+) -> Outcome {
     match order {
-        Order::Errand(mut errand) => {
+        Order::Errand(mut errand, is_last) => {
             let answer = match &mut errand.access {
-                Access::Load(key) => storage
-                    .load(room, errand.game, key)
+                Access::Load(key) => arrears
+                    .load((storage, room), errand.game, key)
                     .await
                     .map(Answer::Loaded),
                 Access::Save(batch) => {
-                    let saved = storage.save(room, errand.game, std::mem::take(batch));
+                    let batch = std::mem::take(batch);
+                    let saved = arrears.save((storage, room), errand.game, batch, is_last);
                     saved.await.map(|()| Answer::Saved)
                 }
             };
             let answer = answer.unwrap_or_else(|failure| Answer::Failed(failure.to_string()));
             Outcome::Errand(errand.reply(answer))
+        }
+        Order::Arrears => {
+            arrears.pay((storage, room)).await;
+            Outcome::Nothing
         }
         Order::Keep(charter, receipt) => {
             Outcome::Kept(receipt, storage.keep_charter(room, &charter).await)

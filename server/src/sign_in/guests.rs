@@ -95,11 +95,12 @@ fn entry(word: &str) -> Option<String> {
     is_fit.then_some(word)
 }
 
-/// What tells one saving of a file from another.
+/// What tells one saving of a file from another. One that cannot be opened has none, so it is read
+/// when it can be.
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(file: &Path) -> Stamp {
-    let about = file.metadata().ok()?;
+    let about = File::open(file).ok()?.metadata().ok()?;
     Some((about.modified().ok()?, about.len()))
 }
 

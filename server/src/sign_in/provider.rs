@@ -98,7 +98,7 @@ fn is_loopback(url: &Url) -> bool {
 }
 
 /// What a provider says is believed because of whom it came from, so nobody may sit in between.
-fn require_tls(url: &Url) -> Result<()> {
+pub(super) fn require_tls(url: &Url) -> Result<()> {
     let is_safe = url.scheme() == "https" || url.scheme() == "http" && is_loopback(url);
     ensure!(
         is_safe,

@@ -59,6 +59,10 @@ fn each_mistake_is_named_with_its_line() {
         assert_says(&complaint, &format!("parlor.toml: line {line}: "));
         assert_says(&complaint, cause);
     }
+    let guests = check("sign_in_guests = 'nobody.txt'").unwrap_err();
+    assert_says(&guests, "cannot use the guest list");
+    let issuer = check("sign_in_provider = 'http://id.example'").unwrap_err();
+    assert_says(&issuer, "must use HTTPS");
     let both = check("prot = 1\nseed = -1").unwrap_err();
     assert!(both.contains("line 1") && both.contains("line 2"), "{both}");
     assert_says(&check([0, 1, 2]).unwrap_err(), "not text");

@@ -14,7 +14,7 @@ fn data() -> TempDir {
     for (name, text) in [
         (
             "Garden/g.course",
-            "format 1\nname Garden\nhole holes\\a.hole",
+            "format 1\nname Garden\nhole Holes\\A.HOLE",
         ),
         ("Garden/holes/a.hole", HOLE),
         ("torn.hole", &HOLE.replace("cup 0,2", "cup 5,2")),

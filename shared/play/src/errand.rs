@@ -121,7 +121,7 @@ pub enum Access {
 /// A load or a save.
 #[derive(Debug)]
 pub struct StorageErrand {
-    from: Address,
+    pub(crate) from: Address,
     /// The game whose keys are meant.
     pub game: &'static str,
     /// What to do.

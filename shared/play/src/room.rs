@@ -249,6 +249,11 @@ impl Room {
         self.roster.detach(connection);
     }
 
+    /// Whether the game that asked is still open, and so will hear the answer.
+    pub fn awaits(&self, errand: &crate::StorageErrand) -> bool {
+        (self.stages.values()).any(|open| open.serial == errand.from.stage)
+    }
+
     /// Takes the answer to an errand. The rules get it at the start of the next tick.
     pub fn handle_reply(&mut self, reply: Reply) {
         let Address { stage, ticket } = reply.to;

@@ -80,7 +80,7 @@ async fn recognise(connection: &mut SqliteConnection) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Reads every page of a file.
+/// Reads every page of a file, and holds each index against its table.
 pub(super) async fn inspect(file: &Path) -> anyhow::Result<Inventory> {
     let mut connection = open_known(file).await?;
     let inventory = take_stock(&mut connection).await;
@@ -89,7 +89,7 @@ pub(super) async fn inspect(file: &Path) -> anyhow::Result<Inventory> {
 }
 
 async fn take_stock(connection: &mut SqliteConnection) -> Result<Inventory> {
-    let verdict = query_scalar("PRAGMA quick_check(1)").fetch_one(&mut *connection);
+    let verdict = query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut *connection);
     let verdict: String = verdict.await?;
     if verdict != "ok" {
         let finding = verdict.lines().last().unwrap_or_default();

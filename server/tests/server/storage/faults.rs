@@ -77,6 +77,35 @@ async fn on_a_full_disk_a_save_fails_whole_and_play_goes_on() {
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
+async fn what_a_game_saves_as_it_closes_on_a_full_disk_is_stored_once_there_is_space() {
+    let Some(disk) = small_disk() else { return };
+    let origin = &stand_in(&disk).origin;
+    let link = origin.open_room(json!({"game": "trial"})).await;
+    let mut player = ADA.join(&link).await;
+    let ballast = fill(&disk, "players: 1").await;
+    // A small change may still fit the log's last page.
+    let mut count = 0;
+    while player.store(save(&[(&count.to_string(), Some(0))])).await == "Saved" {
+        count += 1;
+    }
+    let parting_save_after_leaving = async |player: crate::stand::Player, rooms: u8| {
+        player.with(Seat::leave);
+        origin.await_players(&link, 0).await;
+        origin.await_metric(&format!("parlor_rooms {rooms}")).await;
+        let mut next = BO.join(&link).await;
+        assert_eq!(
+            next.store(load(&ADA.key().id().to_string())).await,
+            "Some(0)"
+        );
+        next
+    };
+    let player = parting_save_after_leaving(player, 3).await;
+    std::fs::remove_file(ballast).unwrap();
+    parting_save_after_leaving(player, 2).await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
 async fn a_full_disk_is_reported_to_all_concerned_and_a_ban_is_saved_once_there_is_space() {
     let Some(disk) = small_disk() else { return };
     let (process, origin) = serve_in(&disk).await;

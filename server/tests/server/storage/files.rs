@@ -100,6 +100,14 @@ async fn a_damaged_or_empty_database_with_no_spare_is_refused_and_left_alone() {
 }
 
 #[tokio::test]
+async fn an_index_that_differs_from_its_table_counts_as_damage() {
+    let mut bytes = read(sample(1)).unwrap();
+    let code = bytes.windows(6).position(|at| at == SAMPLE_ROOM.as_bytes());
+    bytes[code.unwrap() + 5] = b'2';
+    assert_says(&refusal(&bytes).await, "it is damaged");
+}
+
+#[tokio::test]
 async fn a_damaged_empty_or_missing_database_gives_way_to_the_last_good_state_and_is_kept() {
     let data = tempfile::tempdir().unwrap();
     let file = data.path().join("parlor.db");
