@@ -32,6 +32,9 @@ pub(crate) struct Progress {
     finished: u8,
     scores: [u8; MOST_HOLES],
     lie: Vec3,
+    /// Whether its owner has left since the book was read, as against not having come back yet.
+    #[serde(skip)]
+    has_left: bool,
 }
 
 impl Progress {
@@ -47,6 +50,7 @@ impl Progress {
             finished: golfer.ball.hole,
             scores,
             lie: golfer.ball.lie,
+            has_left: true,
         })
     }
 
@@ -149,6 +153,14 @@ impl Book {
 
     pub(crate) const fn has_cards(&self) -> bool {
         !self.absent.is_empty()
+    }
+
+    /// Whether someone with holes to play has yet to come back after a restart.
+    pub(crate) fn awaits_anyone(&self, holes: u8) -> bool {
+        let is_due = |card: &Progress| card.player.is_some() && card.finished < holes;
+        self.absent
+            .iter()
+            .any(|card| is_due(card) && !card.has_left)
     }
 
     /// Takes the card that a player left.

@@ -81,6 +81,9 @@ impl Course {
             let hole = script::read(file, &text, &course.kit, source)?;
             course.name = hole.name.clone();
             course.holes.push(hole);
+            course
+                .check_size()
+                .map_err(|cause| Fault::of(file, cause))?;
         } else {
             let mut lines = words::lines(file, &text)?.into_iter();
             while let Some(mut line) = lines.next() {

@@ -112,8 +112,23 @@ impl Round {
 
     pub(crate) fn enter(&mut self, table: &mut Table<Golf>, seat: SeatId) -> Golfer {
         let mut golfer = Golfer::default();
+        self.recall_card(table, seat);
         self.seat(&table.level, seat, table.guests.get(&seat), &mut golfer);
         golfer
+    }
+
+    /// Shelves a newcomer's card, if a seat that is still kept for them has it, as after a crash.
+    fn recall_card(&mut self, table: &mut Table<Golf>, seat: SeatId) -> Option<()> {
+        let guest = table.guests.get(&seat).filter(|guest| guest.id.is_some())?;
+        let (old, player) = table.players.iter_mut().find(|(old, player)| {
+            let is_theirs = table.guests.get(old).is_some_and(|old| old.id == guest.id);
+            is_theirs && player.away && player.body.ball.stroke.is_none()
+        })?;
+        self.book.shelve(Some(Progress::of(guest, &player.body)?));
+        (player.body.scores, player.body.up) = Default::default();
+        player.body.tee_up(&table.level, 0);
+        self.turns.forget(*old, &mut table.level.state);
+        Some(())
     }
 
     /// Gives a player the card that they left, or a new one, and stands them by their hole.
@@ -217,10 +232,9 @@ impl Round {
         }
         self.roll(table);
         self.turns.advance(table);
-        if self.starter.watch_signs(table) {
-            self.book.clear_round();
-        }
+        let is_changed = self.starter.watch_signs(table);
         match table.level.state.next {
+            _ if is_changed => self.book.clear_round(),
             Some(next) if table.tick >= next => {
                 self.book.clear_round();
                 self.begin(table, false);
@@ -327,7 +341,8 @@ impl Round {
         if left == table.players.len() || !playing().all(is_absent) {
             return self.waiting = None;
         }
-        if left == 0 || table.tick.since(*self.waiting.get_or_insert(table.tick)) > GRACE {
+        let all_are_in = left == 0 && !self.book.awaits_anyone(holes);
+        if all_are_in || table.tick.since(*self.waiting.get_or_insert(table.tick)) > GRACE {
             table.level.state.next = Some(table.tick.after(INTERVAL));
             self.book.clear_round();
         }

@@ -257,8 +257,14 @@ pub(super) fn transcribe(name: &str, read: &mut ReadFile<'_>) -> Result<String, 
     let Ok(number) = part.parse::<usize>() else {
         return Ok(format!("format 1\n{}", statements(&all, &buffers, false)?));
     };
+    let count = holes.len().max(1);
+    if !(1..=count).contains(&number) {
+        return Err(format!(
+            "it has no hole {number}, and its last is hole {count}"
+        ));
+    }
     let (mut nodes, mut par) = (all.clone(), None);
-    if let Some((node, placing)) = holes.get(number.wrapping_sub(1)) {
+    if let Some((node, placing)) = holes.get(number - 1) {
         (nodes, par) = (
             vec![(node.clone(), *placing)],
             number_after(&name_of(node), "par"),

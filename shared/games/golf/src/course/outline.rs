@@ -31,7 +31,8 @@ pub(super) fn arcs(points: &[Point], closed: bool) -> Vec<Vec<Vec3>> {
         let [back, on] = beside.map(|other| (corners[other] - corner).xz());
         let turn = (-back).angle_to(on);
         let is_end = !closed && (index == 0 || index == count - 1);
-        if is_end || radius == 0.0 || turn.is_nan() || turn.abs() < 0.01 {
+        // No arc fits a line that goes straight on, or straight back.
+        if is_end || radius == 0.0 || !(0.01..3.1).contains(&turn.abs()) {
             return vec![corner];
         }
         // A rounded neighbour needs its half of the side between them.

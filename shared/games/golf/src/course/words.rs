@@ -102,7 +102,11 @@ pub(super) fn lines(file: &str, text: &str) -> Result<Vec<Line>, Fault> {
         let verb = words.first()?.to_lowercase();
         words.remove(0);
         if verb == "name" && !text.contains(['"', '“']) {
-            let title = text.trim_start().get(verb.len()..)?.split(" #").next()?;
+            let title = text
+                .trim_start()
+                .get(verb.len()..)?
+                .replace(char::is_whitespace, " ");
+            let title = title.split(" #").next()?;
             words = vec![title.trim().to_owned()];
         }
         let file = Arc::clone(&name);
@@ -314,7 +318,8 @@ impl Line {
         what: &str,
         named: &[(impl AsRef<str>, T)],
     ) -> Result<T, Fault> {
-        let found = (named.iter()).rfind(|(name, _)| name.as_ref().eq_ignore_ascii_case(word));
+        let lower = word.to_lowercase();
+        let found = (named.iter()).rfind(|(name, _)| name.as_ref().to_lowercase() == lower);
         found.map(|(_, value)| value.clone()).ok_or_else(|| {
             let names = Vec::from_iter(named.iter().map(|(name, _)| name.as_ref())).join(", ");
             self.fault(format!("“{}” is no {what}; there are {names}", short(word)))

@@ -56,6 +56,11 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
         HOLE.replace(',', ", ").replace('=', " = "),
         HOLE.replace("tee ", "tee\u{a0}"),
         HOLE.replace("Café Corner", "“Café Corner”"),
+        HOLE.replace("Corner", "Corner\t# Mine."),
+        HOLE.replace(
+            "prop palm",
+            "define Étoile\nbox 0,0 1 red\nend\nprop ÉTOILE",
+        ),
         HOLE.to_uppercase(),
         format!("# Mine\n\n{}", HOLE.trim_end()),
     ];
@@ -67,6 +72,8 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
 #[test]
 fn a_faulty_hole_is_refused_with_its_file_line_and_cause() {
     let hills = "hill 0,1 0.3 0.01\n".repeat(17);
+    let forest = "prop grove 9,0 around=40\n".repeat(4);
+    let forest = format!("define grove\nball 1,0 0.1 red around=40\nend\n{forest}");
     for (old, new, fault) in [
         ("format 1", "format 2", ", line 1: it is in format 2"),
         ("format 1\n", "", ", line 1: the first line must be"),
@@ -94,6 +101,7 @@ fn a_faulty_hole_is_refused_with_its_file_line_and_cause() {
         ),
         ("prop palm -2,2", "define x", ", line 8: this define has no"),
         ("prop palm -2,2", &hills, ", line 24: a hole has at most 16"),
+        ("prop palm -2,2", &forest, ": the course has over 120000"),
         (HOLE, "", ": it is empty"),
     ] {
         let refusal = build(HOLE.replace(old, new).as_bytes()).err().unwrap();
@@ -101,6 +109,17 @@ fn a_faulty_hole_is_refused_with_its_file_line_and_cause() {
             refusal.starts_with(&format!("mine.hole{fault}")),
             "{refusal}"
         );
+    }
+}
+
+#[test]
+fn a_rounded_corner_that_goes_straight_back_is_read_as_a_sharp_one() {
+    let facets = |line: String| {
+        let course = build(format!("{HOLE}{line}").as_bytes());
+        course.map(|course| course.holes[0].collider.facets.len())
+    };
+    for line in ["wall 0,1 0,3~1 0,2", "lane 6,1 6,3~1 6,2"] {
+        assert_eq!(facets(line.to_owned()), facets(line.replace("~1", "")));
     }
 }
 

@@ -94,6 +94,22 @@ fn a_hole_in_text_can_take_its_floor_from_a_model() {
 }
 
 #[test]
+fn a_hole_that_a_model_does_not_have_is_refused() {
+    for number in [0, 3] {
+        let course = format!("format 1\nname Mine\nhole a.glb#{number}");
+        let files = [
+            ("a.course", course.as_bytes()),
+            ("a.glb", &binary(&model(None))),
+        ];
+        let refusal = import(&files).unwrap_err();
+        assert!(
+            refusal.contains(&format!("no hole {number}, and its last is hole 2")),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
 fn a_faulty_model_is_refused_with_its_cause() {
     for (part, value, cause) in [
         ("/materials/0/name", json!("Grass"), "no material is named"),

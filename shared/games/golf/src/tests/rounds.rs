@@ -209,6 +209,7 @@ fn before_the_first_stroke_the_signs_change_the_length_the_mode_and_the_course()
         let (sign, before) = (level.forecourt(right, 2.6), party.state(0));
         party.until(300, |party| {
             party.walk_towards(0, sign);
+            assert_eq!(party.state(0).next, None);
             party.state(0).holes > 0 && party.state(0) != before
         });
         party.rehearsal.seat(0).hold(Controls::default());
@@ -233,4 +234,17 @@ fn options_that_are_out_of_range_or_unknown_are_named() {
         let refusal = Party::open(options).err().unwrap();
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+#[test]
+fn those_who_wait_at_one_tee_are_shown_side_by_side() {
+    let mut party = Party::short("").with(&["Ada", "Bo", "Cy", "Di"]);
+    for client in 0..4 {
+        assert_eq!(party.ask(client, Command::Approach(Stance::Behind)), None);
+    }
+    party.rehearsal.run(30);
+    let tee = party.golfer(0).rig.origin;
+    let people = party.draw(3).people.iter();
+    let away = people.map(|person| (person.floor.minus(tee).with_y(0.0).length() * 10.0).round());
+    assert_eq!(Vec::from_iter(away), [0.0, 15.0, 22.0]);
 }

@@ -33,6 +33,32 @@ fn a_round_goes_on_after_a_restart_with_each_card_and_lie_and_its_own_course() {
 }
 
 #[test]
+fn after_a_restart_one_who_has_finished_waits_for_those_who_have_not() {
+    let one_hole = || Party::short(r#", "holes": 1"#);
+    let mut party = one_hole().with(&["Ada", "Bo"]);
+    party.play(0, SINK);
+    party.play(1, NUDGE);
+    let mut party = restarted(party, one_hole()).with(&["Ada", "Bo"]);
+    assert_eq!((party.card(1), party.state(0).next), ([1, 0, 0], None));
+    party.play(1, SINK);
+    party.until(5, |party| party.state(0).next.is_some());
+}
+
+#[test]
+fn a_player_who_comes_back_while_their_old_seat_is_kept_has_their_card() {
+    let mut party = Party::short("").with(&["Ada", "Bo"]);
+    party.play(0, SINK);
+    party.rehearsal.disconnect(0);
+    party.rehearsal.run(90);
+    let again = party.rehearsal.come_back(0, "Ada");
+    party.rehearsal.run(10);
+    assert_eq!(
+        (party.card(again), party.golfer(again).ball.hole),
+        ([1, 0, 0], 1)
+    );
+}
+
+#[test]
 fn a_bot_keeps_its_card_over_a_restart_so_that_nobody_waits_for_it_to_catch_up() {
     let with_bot = || Party::short(r#", "bots": 1, "together": true"#);
     let furthest = |party: &mut Party| {

@@ -5,7 +5,7 @@ use super::player::Player;
 use super::swing::{HEAD, Putter};
 use super::{Frame, colour_of};
 use crate::ball::RADIUS;
-use crate::golfer::STANCE;
+use crate::golfer::{Golfer, STANCE};
 use glam::{Mat3, Quat, Vec3};
 use parlor_play::Rig;
 use parlor_protocol::{SeatId, Tracking};
@@ -19,6 +19,8 @@ use std::f32::consts::FRAC_PI_2;
 /// Metres from the viewer within which another golfer is see-through, so as not to hide the putt.
 const ELBOW_ROOM: f32 = 1.3;
 const NAME_RANGE: f32 = 25.0;
+/// Metres within which two golfers stand on one spot.
+const SPOT: f32 = 0.01;
 
 pub(super) struct Figures {
     /// These two are to be scaled.
@@ -39,6 +41,21 @@ fn address(pulled: f32) -> (Pose, Vec3, Putter) {
         hands,
         putter,
     )
+}
+
+/// All who wait at one tee stand on it. They are shown in a row to its right, but for the one whose
+/// turn it is, or else the first.
+fn aside(frame: &Frame<'_>, seat: SeatId, rig: &Rig) -> Option<Rig> {
+    let rank = |seat: SeatId| (frame.level.state.turn != Some(seat), seat);
+    let is_here = |other: &Golfer| other.rig.origin.minus(rig.origin).length() < SPOT;
+    let ahead = (frame.golfers.iter())
+        .filter(|(other, golfer)| rank(**other) < rank(seat) && is_here(golfer))
+        .count();
+    (ahead > 0).then(|| {
+        let (mut rig, place) = (*rig, rig.locate(Vec3::X * (0.8 + 0.7 * ahead as f32)));
+        rig.origin = place + Vec3::Y * (frame.level.floor(place) - place.minus(Place::ORIGIN).y);
+        rig
+    })
 }
 
 impl Figures {
@@ -69,14 +86,16 @@ impl Figures {
                 if player.at_table { 0.7 } else { 3.0 },
             );
             if only.is_none_or(|only| level.hole(only).distance(at) < reach) {
-                let is_close = viewer
-                    .is_some_and(|viewer| golfer.rig.origin.minus(viewer).length() < ELBOW_ROOM);
+                let aside = aside(frame, seat, &golfer.rig).filter(|_| tracking.head.is_none());
+                let rig = aside.unwrap_or(golfer.rig);
+                let is_close =
+                    viewer.is_some_and(|viewer| rig.origin.minus(viewer).length() < ELBOW_ROOM);
                 let is_watched = is_watching && level.state.turn == Some(seat);
                 self.golfer(
                     frame,
                     seat,
-                    (&golfer.rig, &tracking),
-                    is_close && !is_watched,
+                    (&rig, &tracking),
+                    (is_close && !is_watched, aside.is_some()),
                     scene,
                 );
             }
@@ -104,7 +123,7 @@ impl Figures {
         frame: &Frame<'_>,
         seat: SeatId,
         (rig, tracking): (&Rig, &Tracking),
-        is_close: bool,
+        (is_close, is_aside): (bool, bool),
         scene: &mut Scene,
     ) {
         let colour = colour_of(seat);
@@ -112,7 +131,7 @@ impl Figures {
             .any(|hole| hole.distance(rig.origin.minus(Place::ORIGIN)) == 0.0);
         let mut person = frame.sight.person(seat, rig, tracking, EYE_HEIGHT);
         let mut club = (tracking.by_role()[0]).map(|hand| (hand.position, Putter::held(hand, 0.0)));
-        if tracking.head.is_none() && on_green {
+        if tracking.head.is_none() && on_green && !is_aside {
             let (head, hands, putter) = address(0.0);
             let grip = |drop: f32| {
                 Some(Pose::new(
