@@ -83,6 +83,7 @@ impl Tract {
     /// Blocks between the nearest edges of two tracts, squared.
     pub(crate) fn gap_squared(self, other: Self) -> i64 {
         let gap = |a: i32, b: i32| i64::from(a.abs_diff(b).saturating_sub(1)) * Self::SIDE as i64;
-        gap(self.0, other.0).pow(2) + gap(self.1, other.1).pow(2)
+        let [x, z] = [gap(self.0, other.0), gap(self.1, other.1)];
+        x.saturating_pow(2).saturating_add(z.saturating_pow(2))
     }
 }

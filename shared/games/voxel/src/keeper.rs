@@ -108,6 +108,16 @@ impl Keeper {
         }
         self.ledger.mark(Part::Tract(tract));
         self.agenda.stir(&table.level, table.tick, at, was);
+        // What is due over a border is saved with the tract there.
+        for beside in [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z].map(|way| at + way) {
+            let other = Tract::of(beside);
+            if other != tract
+                && self.agenda.of(other).next().is_some()
+                && self.objection(beside).is_none()
+            {
+                self.ledger.mark(Part::Tract(other));
+            }
+        }
     }
 
     pub(crate) fn tick(&mut self, table: &mut Table<Voxel>) {

@@ -76,6 +76,9 @@ pub(crate) fn read_header(bytes: &[u8], now: Tick) -> Result<(Plan, Clock), Stri
     Ok((plan, Clock::new(header.age, now, header.paused)))
 }
 
+/// More than a tract needs when no two of its blocks are alike, and less than a region holds.
+const MAX_TRACT_BYTES: usize = 12 << 20;
+
 pub(crate) fn tract_key(tract: Tract) -> String {
     format!("{EDITS}{}/{}", tract.0, tract.1)
 }
@@ -143,8 +146,8 @@ pub fn of_edits(plan: Plan, chunks: impl IntoIterator<Item = (IVec3, Vec<(u16, B
     all.map(|(key, bytes)| (key, Some(bytes))).collect()
 }
 
-/// How many edits one save holds, or why it cannot be used.
-pub fn check(key: &str, bytes: &[u8]) -> Result<usize, String> {
+/// How many edits one save holds and how many blocks that are due, or why it cannot be used.
+pub(crate) fn check(key: &str, bytes: &[u8]) -> Result<(usize, usize), String> {
     let tract = key.strip_prefix(EDITS).and_then(|name| {
         let (x, z) = name.split_once('/')?;
         let tract = Tract(x.parse().ok()?, z.parse().ok()?);
@@ -152,9 +155,12 @@ pub fn check(key: &str, bytes: &[u8]) -> Result<usize, String> {
         (far < EXTENT / Tract::SIDE as u32 && tract_key(tract) == key).then_some(tract)
     });
     let checked = match tract {
-        Some(tract) => read_tract(tract, bytes).map(|(edits, _)| edits.count()),
-        None if key == HEADER => read_header(bytes, Tick(0)).map(|_| 0),
-        None if key.starts_with(PLAYER) => Belongings::read(bytes).map(|_| 0),
+        Some(_) if bytes.len() > MAX_TRACT_BYTES => {
+            Err(format!("it is over {} MiB", MAX_TRACT_BYTES >> 20))
+        }
+        Some(tract) => read_tract(tract, bytes).map(|(edits, due)| (edits.count(), due.len())),
+        None if key == HEADER => read_header(bytes, Tick(0)).map(|_| (0, 0)),
+        None if key.starts_with(PLAYER) => Belongings::read(bytes).map(|_| (0, 0)),
         None => Err("a voxel world has no such part".to_owned()),
     };
     checked.map_err(|reason| format!("{key:?} cannot be read: {reason}"))

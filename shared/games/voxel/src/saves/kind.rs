@@ -6,13 +6,15 @@ use parlor_play::{Parts, Survey, WorldKind};
 use parlor_protocol::Tick;
 use parlor_voxels::{Build, WorldType};
 
-/// Twelve solid cubes of 256 blocks a side. A small file can hold far more, and take minutes to read.
-const MAX_EDITS: usize = 200_000_000;
+/// Two solid cubes of 256 blocks a side, which take 128 MiB in a room. A small file can hold far more.
+const MAX_EDITS: usize = 1 << 25;
+/// Blocks that wait for a tick. The edge of a great flood has some tens of thousands.
+const MAX_DUE: usize = 1 << 20;
 
 pub(crate) const KIND: WorldKind = WorldKind {
     survey,
     portray: portrait::paint,
-    builds: &["vox", "schem"],
+    builds: &["vox", "schem", "schematic"],
     of_build: |file| {
         let build = Build::read(file).map_err(|fault| fault.to_string())?;
         let saves = of_edits(Plan::new(0, WorldType::Imported), build.edits()).into_iter();
@@ -24,11 +26,16 @@ pub(crate) const KIND: WorldKind = WorldKind {
 
 fn survey(parts: &Parts) -> Result<Survey, String> {
     let header = parts.get(HEADER).ok_or("nobody has been in it yet")?;
-    let mut edits = 0;
+    let (mut edits, mut due) = (0, 0);
     for (key, bytes) in parts {
-        edits += check(key, bytes)?;
+        let counts = check(key, bytes)?;
+        (edits, due) = (edits + counts.0, due + counts.1);
         if edits > MAX_EDITS {
             return Err(format!("it has over {MAX_EDITS} edits"));
+        } else if due > MAX_DUE {
+            return Err(format!(
+                "it has over {MAX_DUE} blocks that are about to flow"
+            ));
         }
     }
     let plural = if edits == 1 { "" } else { "s" };

@@ -3,8 +3,10 @@
 use super::lawn::named;
 use super::party::Party;
 use crate::gates::End;
-use crate::{Command, Item, saves};
+use crate::grid::Tract;
+use crate::{Command, Item, Voxel, saves};
 use glam::IVec3;
+use parlor_play::{Game, Parts};
 use parlor_protocol::{Buttons, TICK_RATE};
 use parlor_voxels::{Block, WorldType};
 
@@ -55,7 +57,7 @@ fn the_last_player_to_leave_takes_no_edit_with_them() {
 fn a_block_that_is_put_back_as_it_was_takes_no_room() {
     let mut party = built();
     let saved = party.rehearsal.saves.get("voxel", TRACT).unwrap();
-    assert_eq!(saves::check(TRACT, saved), Ok(1));
+    assert_eq!(saves::check(TRACT, saved), Ok((1, 0)));
     party.order(0, Command::Dig([2, 0, 2]));
     party.run(TICK_RATE * 3);
     assert_eq!(party.rehearsal.saves.get("voxel", TRACT), None);
@@ -85,4 +87,44 @@ fn a_save_that_is_empty_cut_short_or_from_a_later_version_is_never_written_over(
             assert_eq!(party.block(0, [-1, -1, -1]), Block::AIR);
         }
     }
+}
+
+#[test]
+fn a_block_that_is_due_over_a_border_is_saved_with_its_own_tract() {
+    let mut party = Party::of(1);
+    party.order(0, Command::Place([0, 0, 4], Block::LAVA));
+    party.run(5);
+    party.rehearsal.seat(0).leave();
+    party.rehearsal.run(5);
+    let key = "edits/0/-1/0";
+    let saved = party.rehearsal.saves.get("voxel", key).unwrap();
+    assert_eq!(saves::check(key, saved), Ok((0, 1)));
+}
+
+#[test]
+fn a_small_file_that_would_fill_a_rooms_memory_is_refused() {
+    let plan = crate::Plan::new(1, WorldType::Flat);
+    let header = saves::of_edits(plan, []).into_iter();
+    let mut parts = Parts::from_iter(header.map(|(key, bytes)| (key, bytes.unwrap())));
+    for (due, cause) in [
+        (1 << 20, None),
+        ((1 << 20) + 1, Some("about to flow")),
+        (7 << 20, Some("over 12 MiB")),
+    ] {
+        let tract = saves::write_tract(&Default::default(), std::iter::repeat_n(IVec3::ZERO, due));
+        parts.insert(TRACT.to_owned(), tract);
+        let refusal = (Voxel::WORLD.unwrap().survey)(&parts).err();
+        assert_eq!(refusal.is_some(), cause.is_some(), "{refusal:?}");
+        assert!(
+            refusal
+                .unwrap_or_default()
+                .contains(cause.unwrap_or_default())
+        );
+    }
+}
+
+#[test]
+fn tracts_at_opposite_ends_of_everything_are_far_apart() {
+    let [least, most] = [i32::MIN, i32::MAX].map(|at| Tract::of(IVec3::splat(at)));
+    assert_eq!(least.gap_squared(most), i64::MAX);
 }
