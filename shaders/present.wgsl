@@ -131,10 +131,12 @@ fn place_sheet(vertex: SheetVertex) -> SheetPoint {
     let placement = placements[vertex.placement];
     let position = placement.origin.xyz + placement.right.xyz * vertex.position.x + placement.down.xyz * vertex.position.y;
     var clip = view.steady * vec4f(position, 1.0);
+    let in_world = placement.origin.w > 1.5;
     if placement.origin.w < 0.5 {
         clip = vec4f((position.xy - 0.5) * vec2f(2.0, -2.0), 0.5, 1.0);
+    } else if !in_world {
+        clip = view.panels * vec4f(position, 1.0);
     }
-    let in_world = placement.origin.w > 1.5;
     return SheetPoint(
         vec4f(clip.x, clip.y * view.y_sign, clip.zw),
         vertex.uv * vec2f(1.0, placement.down.w),

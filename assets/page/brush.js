@@ -16,8 +16,10 @@ export function brush(text, size) {
   if (!paper) return undefined;
   const style = { font: `${size * 0.92}px sans-serif`, fillStyle: "white", direction: "ltr" };
   const ink = Object.assign(paper, style).measureText(text);
-  const [left, top] = [ink.actualBoundingBoxLeft, ink.actualBoundingBoxAscent].map((reach) => Math.ceil(reach) + 1);
-  const [width, height] = [left + ink.actualBoundingBoxRight, top + ink.actualBoundingBoxDescent].map((side) =>
+  // Marks can be stacked on a letter without end.
+  const [ascent, descent] = [Math.min(ink.actualBoundingBoxAscent, size * 2), Math.min(ink.actualBoundingBoxDescent, size)];
+  const [left, top] = [ink.actualBoundingBoxLeft, ascent].map((reach) => Math.ceil(reach) + 1);
+  const [width, height] = [left + ink.actualBoundingBoxRight, top + descent].map((side) =>
     Math.max(1, Math.min(Math.ceil(side) + 1, LARGEST)),
   );
   // A new size clears the canvas, and its style.

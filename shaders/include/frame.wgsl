@@ -76,6 +76,8 @@ struct Lens {
 struct View {
     // The direct lens, without the shift that TAA gives it.
     steady: mat4x4f,
+    // The same for panels, which stay with the wearer when an eye is through a window.
+    panels: mat4x4f,
     // From this frame's clip space to the last one's.
     past_from_clip: mat4x4f,
     // The pixels that are drawn, and the share of each of the view's textures that they fill.

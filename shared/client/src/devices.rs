@@ -66,6 +66,9 @@ fn beyond(dead_zone: f32, stick: Vec2) -> Vec2 {
         .map_or(Vec2::ZERO, |direction| direction * travel)
 }
 
+/// Seconds that make a press a long one.
+const LONG_PRESS: f64 = 0.6;
+
 #[derive(Debug)]
 struct Held {
     control: Control,
@@ -113,6 +116,8 @@ pub struct Devices {
     held_shortcut: Option<Shortcut>,
     mouse_look: Vec2,
     last_mouse_step: f32,
+    /// When the wheel was pressed, while it is held.
+    wheel_pressed: Option<f64>,
 }
 
 impl Devices {
@@ -143,6 +148,7 @@ impl Devices {
             held_shortcut: None,
             mouse_look: Vec2::ZERO,
             last_mouse_step: 0.0,
+            wheel_pressed: None,
         }
     }
 
@@ -167,7 +173,29 @@ impl Devices {
         if may_choose && self.taps.click_mouse(down) {
             return self.last_used = Device::Desk;
         }
+        if button == MouseButton::Middle {
+            self.wheel_pressed = (down && !self.in_menu).then_some(self.now);
+        }
         self.set_control(Control::Mouse(button), down);
+    }
+
+    /// Says so once when the wheel has been held down, which is a captured mouse's way to the menu.
+    pub(crate) fn take_long_press(&mut self) -> bool {
+        let is_held = self
+            .held
+            .iter()
+            .any(|held| held.control == Control::Mouse(MouseButton::Middle));
+        let is_long = |since: &mut f64| self.now - *since > LONG_PRESS;
+        self.wheel_pressed.take_if(is_long).is_some() && is_held
+    }
+
+    /// Makes Enter choose where it is not bound to, since the key that is may be one that types.
+    pub(crate) fn press_enter(&mut self) -> bool {
+        let is_bound = Control::key("Enter").is_some_and(|key| self.serves(Action::Confirm, &key));
+        if !is_bound {
+            self.presses.set(Action::Confirm, true);
+        }
+        !is_bound
     }
 
     /// Takes the place of a mouse that is not captured.

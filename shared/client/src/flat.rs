@@ -253,6 +253,7 @@ impl FlatPilot {
         let aspect = self.screen.x / self.screen.y;
         let up = HALF_HEIGHT.max(MIN_HALF_WIDTH / aspect);
         let seeing = |(place, rotation), up: f32| Camera {
+            carried_from: None,
             place,
             rotation,
             projection: Frustum {

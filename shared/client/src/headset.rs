@@ -76,6 +76,8 @@ pub struct Headset {
     pub eyes: Vec<Eye>,
     /// Left and right, where they are present.
     pub hands: [Option<Controller>; 2],
+    /// Whether the system's own menu has the input. No hands are present then.
+    pub unfocused: bool,
     /// The line of sight, where the eyes are tracked.
     pub gaze: Option<Pose>,
     /// Whether the wearer's own room shows where the picture is transparent.
@@ -117,6 +119,8 @@ pub(crate) struct HeadsetPilot {
     gear: Option<Gear>,
     /// Where a pinch last steered to on a table. It holds until the next.
     gazed: Option<Vec2>,
+    /// Whether the last pointer was one that goes when its pinch ends.
+    is_transient: bool,
     see_through: bool,
     tracked_at: Option<f64>,
     paused: bool,
@@ -137,7 +141,7 @@ impl HeadsetPilot {
 
     /// Lets go of sticks and buttons. The poses stay as they were last seen.
     pub(crate) fn release(&mut self) {
-        (self.hands, self.gazed) = ([None; 2], None);
+        (self.hands, self.gazed, self.is_transient) = ([None; 2], None, false);
         self.gestures = Gestures::default();
         self.legs.halt();
     }
@@ -251,6 +255,9 @@ impl HeadsetPilot {
         let chosen = settings.leading_hand as usize;
         let only_other = self.hands[chosen].is_none() && self.hands[1 - chosen].is_some();
         self.leading = if only_other { 1 - chosen } else { chosen };
+        if let Some(hand) = self.hands[self.leading] {
+            self.is_transient = hand.source == Source::Gaze;
+        }
         let at_table = self.tabletop.is_some();
         self.gestures
             .read(&self.hands, self.leading, &self.tray, at_table);
@@ -363,7 +370,7 @@ impl HeadsetPilot {
             see_through: self.see_through,
             interrupted: self.paused
                 || self.gestures.purposes.contains(&Some(Purpose::Spent))
-                || self.hands.iter().all(Option::is_none)
+                || (!self.is_transient && self.hands.iter().all(Option::is_none))
                 || lasting.is_some_and(|hand| hand.aim.is_none()),
             ..Controls::default()
         }
@@ -403,6 +410,7 @@ impl HeadsetPilot {
 
     pub(crate) fn cameras(&self, rig: &Rig) -> Vec<Camera> {
         let camera = |eye: &Eye| Camera {
+            carried_from: None,
             place: rig.locate(eye.pose.position),
             rotation: rig.rotation() * eye.pose.rotation,
             projection: eye.projection,

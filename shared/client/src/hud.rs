@@ -15,7 +15,7 @@ mod wrist;
 pub(crate) use area::Area;
 pub(crate) use canvas::{Canvas, GOLD, MUTED, PAPER, VEIL};
 pub(crate) use icons::Icon;
-pub(crate) use layout::{menu_button, safe_area, screen_pockets};
+pub(crate) use layout::{menu_button, safe_area, screen_pockets, sharing_words};
 pub use lettering::Lettering;
 pub(crate) use printer::Printer;
 pub(crate) use wrist::{WRIST_BUTTON, paint_wrist, wrist_pockets};
@@ -38,6 +38,8 @@ const PANEL_METRES_PER_POINT: f32 = 0.0024;
 /// From the head to the panel's middle. Eyes rest at this distance, and a little below the level.
 const PANEL_OFFSET: Vec3 = Vec3::new(0.0, -0.1, -1.8);
 const PANEL_SCALE: f32 = 2.0;
+/// Times that a frame is laid out again. Text that alone fills the atlas of letters moves it each time.
+const MOST_RETRIES: u8 = 2;
 const NOTICE_SECONDS: f64 = 8.0;
 /// How long the controls hint shows after a new device is picked up.
 const HINT_SECONDS: f64 = 25.0;
@@ -152,18 +154,20 @@ impl Hud {
             Surface::Panel { .. } if showing.pointing => (TABLE_PANEL_POINTS, PANEL_SCALE),
             Surface::Panel { .. } => (PANEL_POINTS, PANEL_SCALE),
         };
-        self.printer.begin(size, scale);
         self.printer.high_contrast = showing.settings.high_contrast;
-        let overlay = self.lay_out(showing, size, &scene.hud);
-        let text_size = showing.settings.text_size;
-        self.labels
-            .lay_out(&self.printer, text_size, showing.presence, scene);
-        let menu = (showing.menu).paint(&self.printer, showing, size, &scene.hud);
-        let held = paper::held(&self.printer, text_size, scene).filter(|_| !showing.menu.is_open());
-        if self.printer.end(scene) {
+        let (text_size, mut retries) = (showing.settings.text_size, 0..MOST_RETRIES);
+        let (overlay, menu, held) = loop {
+            self.printer.begin(size, scale);
+            let overlay = self.lay_out(showing, size, &scene.hud);
+            (self.labels).lay_out(&self.printer, text_size, showing.presence, scene);
+            let menu = (showing.menu).paint(&self.printer, showing, size, &scene.hud);
+            let held =
+                paper::held(&self.printer, text_size, scene).filter(|_| !showing.menu.is_open());
+            if !self.printer.end(scene) || retries.next().is_none() {
+                break (overlay, menu, held);
+            }
             self.labels = labels::Labels::default();
-            return self.draw(showing, scene);
-        }
+        };
 
         self.labels
             .place(&self.printer, showing.camera, size, scene);

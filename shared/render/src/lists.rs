@@ -72,6 +72,9 @@ impl Lists {
             panes: Vec::new(),
             glass: Vec::new(),
             glows: Vec::new(),
+            has_cut: false,
+            swarms: Vec::new(),
+            seen_glass: Vec::new(),
         };
         lister.sort_out();
         let casts = |entry: &Entry| entry.layer == Layer::Solid;
@@ -92,9 +95,11 @@ impl Lists {
                     |entry: &Entry| entry.own_body.is_none_or(|own| id > 0 && is_apart(own));
                 let start = lister.items.len() as u32;
                 let lens = if sight.reflects() { id + REFLECTED } else { id };
-                lister.list(lens, frustum, |entry| {
-                    (id > 0 || entry.is_cut) && is_solid(entry) && shows(entry)
-                });
+                if id > 0 || lister.has_cut {
+                    lister.list(lens, frustum, |entry| {
+                        (id > 0 || entry.is_cut) && is_solid(entry) && shows(entry)
+                    });
+                }
                 lister.shut_panes(lens, frustum, |window| !aimed.opens(id, window));
                 Seen {
                     cut: start..lister.items.len() as u32,
@@ -123,6 +128,11 @@ struct Lister<'a> {
     panes: Vec<(u32, u32)>,
     glass: Vec<u32>,
     glows: Vec<u32>,
+    has_cut: bool,
+    /// Pages of particles.
+    swarms: Vec<(Range<usize>, Ball)>,
+    /// The glass that one lens sees, by its distance.
+    seen_glass: Vec<(Reverse<u32>, u32)>,
 }
 
 impl Lister<'_> {
@@ -132,8 +142,13 @@ impl Lister<'_> {
                 Layer::Pane(window) => self.panes.push((object, window)),
                 Layer::Glass => self.glass.push(object),
                 Layer::Light => self.glows.push(object),
-                Layer::Solid | Layer::Backdrop => {}
+                Layer::Solid | Layer::Backdrop => self.has_cut |= entry.is_cut,
             }
+        }
+        let particles = self.store.objects.particles();
+        for first in particles.clone().step_by(PAGE_QUADS) {
+            let page = first..particles.end.min(first + PAGE_QUADS);
+            (self.swarms).push((page.clone(), self.store.objects.around(page)));
         }
     }
 
@@ -199,19 +214,25 @@ impl Lister<'_> {
         let entry = |object: u32| &objects.entries()[object as usize];
         // The bits of positive floats sort as the floats do.
         let distance = |object: u32| entry(object).bounds.centre.distance_squared(eye).to_bits();
-        (self.glass).sort_by_cached_key(|object| (Reverse(distance(*object)), *object));
-        for index in 0..self.glass.len() + self.glows.len() {
-            let glow = || self.glows[index - self.glass.len()];
-            let object = self.glass.get(index).copied().unwrap_or_else(glow);
+        let mut glass = std::mem::take(&mut self.seen_glass);
+        let seen = (self.glass.iter()).filter(|object| self.sees(frusta, entry(**object).bounds));
+        glass.clear();
+        glass.extend(seen.map(|object| (Reverse(distance(*object)), *object)));
+        glass.sort_unstable();
+        for index in 0..glass.len() + self.glows.len() {
+            let glow = || self.glows[index - glass.len()];
+            let object = glass.get(index).map_or_else(glow, |(_, object)| *object);
             if wanted(entry(object)) {
                 self.add(lens, frusta, object);
             }
         }
-        let particles = objects.particles();
-        for first in particles.clone().step_by(PAGE_QUADS) {
-            let page = first..particles.end.min(first + PAGE_QUADS);
-            if self.sees(frusta, objects.around(page.clone())) {
-                (self.items).push([first as u32 | lens << 24, PARTICLES | page.len() as u32]);
+        self.seen_glass = glass;
+        for (page, ball) in &self.swarms {
+            if self.sees(frusta, *ball) {
+                (self.items).push([
+                    page.start as u32 | lens << 24,
+                    PARTICLES | page.len() as u32,
+                ]);
             }
         }
         start..self.items.len() as u32

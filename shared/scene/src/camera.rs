@@ -40,6 +40,8 @@ pub struct Camera {
     pub rotation: Quat,
     /// From its own frame to clip space, with depth from 0 to 1.
     pub projection: Mat4,
+    /// Its place and rotation before a window took it to the far end. Panels are seen from there.
+    pub carried_from: Option<(Place, Quat)>,
 }
 
 impl Camera {
@@ -65,6 +67,7 @@ impl Camera {
                 0.0,
                 4.0 * distance,
             ),
+            carried_from: None,
         }
     }
 

@@ -94,6 +94,7 @@ impl Tour {
             place: self.eye,
             rotation: Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch),
             projection: frustum.projection(),
+            carried_from: None,
         }
     }
 

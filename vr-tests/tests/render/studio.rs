@@ -31,6 +31,7 @@ pub(crate) fn camera(at: Vec3, yaw: f32) -> Camera {
         place: Place::at(at),
         rotation: Quat::from_rotation_y(yaw),
         projection: frustum.projection(),
+        carried_from: None,
     }
 }
 

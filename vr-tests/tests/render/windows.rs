@@ -3,7 +3,10 @@
 use crate::studio::{EYE, SIDE, Studio, camera, difference, pixel_at, view_of};
 use glam::{Quat, Vec2, Vec3};
 use parlor_play::Portal;
-use parlor_scene::{Camera, Colour, Finish, Light, Material, Quality, Tier, Window};
+use parlor_scene::{
+    Anchor, Camera, Colour, Finish, Light, Material, Print, Quality, Sheet, SheetVertex, Texture,
+    Tier, Window,
+};
 use parlor_space::Place;
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -256,6 +259,7 @@ fn a_head_can_rest_with_an_eye_on_each_side() {
     let right = Camera {
         place: passage.carry(right.place),
         rotation: passage.turn * right.rotation,
+        carried_from: Some((right.place, right.rotation)),
         ..right
     };
     let first = studio.shoot(&[left, right]);
@@ -267,6 +271,31 @@ fn a_head_can_rest_with_an_eye_on_each_side() {
         assert!(has(0) && has(1));
     }
     assert!((0..3).all(|_| studio.shoot(&[left, right]) == first));
+
+    let corners = [[-0.3, -0.3], [0.3, -0.3], [0.0, 0.3]].map(|[y, z]| SheetVertex {
+        position: Vec3::new(y, z, 0.0),
+        uv: Vec2::ZERO,
+        colour: [0, 0, 255, 255],
+    });
+    let mut white = Texture::default();
+    (white.width, white.texels) = (1, vec![[255; 4]]);
+    let texture = studio.scene.textures.insert(white);
+    studio.scene.sheets.push(Sheet {
+        anchor: Anchor::Panel,
+        placement: glam::Affine3A::from_rotation_translation(left.rotation, EYE - Vec3::X),
+        texture,
+        print: Print {
+            vertices: corners.into(),
+            indices: vec![0, 1, 2],
+        }
+        .into(),
+    });
+    let with_panel = studio.shoot(&[left, right]);
+    assert!(
+        [0, 1]
+            .iter()
+            .all(|eye| view_of(&with_panel, *eye).contains(&[0, 0, 255]))
+    );
 }
 
 #[test]

@@ -56,6 +56,8 @@ impl Canvas {
         }
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty());
+        // The page reads nothing back, so it needs no fence at each submit.
+        descriptor.backend_options.gl.fence_behavior = wgpu::GlFenceBehavior::AutoFinish;
         let instance = wgpu::Instance::new(descriptor);
         let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()));
         let surface = surface.map_err(|error| GpuError(error.to_string()))?;

@@ -112,6 +112,7 @@ struct Immersion {
     shell: Shell,
     session: XrSession,
     layer: XrWebGlLayer,
+    target: layer::Target,
     floor: XrReferenceSpace,
     controllers: Controllers,
     pacer: RefCell<Pacer>,
@@ -137,6 +138,7 @@ impl Immersion {
             shell: shell.clone(),
             session,
             layer,
+            target: layer::Target::default(),
             floor,
             controllers,
             pacer: RefCell::new(Pacer::new(&rates)),
@@ -171,14 +173,15 @@ impl Immersion {
             head,
             eyes,
             hands: self.controllers.read(frame, head),
+            unfocused: self.session.visibility_state() != XrVisibilityState::Visible,
             gaze: None,
             see_through: self.see_through,
-            time: js_sys::Reflect::get(frame, &"predictedDisplayTime".into())
-                .ok()
-                .and_then(|time| Some(time.as_f64()? / 1000.0)),
+            time: field(frame, "predictedDisplayTime")
+                .as_f64()
+                .map(|time| time / 1000.0),
         };
         // A browser slows a page that is behind its menu, and is free to refuse a rate.
-        if self.session.visibility_state() == XrVisibilityState::Visible
+        if !headset.unfocused
             && let Some(rate) = self.pacer.borrow_mut().frame(now)
             && let Some(promise) = call(&self.session, "updateTargetFrameRate", &[rate.into()])
         {
@@ -192,7 +195,7 @@ impl Immersion {
             .iter()
             .for_each(|haptic| self.controllers.pulse(haptic, game.scene.left_leads));
 
-        let target = &layer::target(&self.layer, &canvas.gpu)?;
+        let target = &self.target.get(&self.layer, &canvas.gpu)?;
         let view = |(camera, viewport)| View {
             camera,
             target,

@@ -4,7 +4,6 @@ use super::control::Control;
 use super::{Action, Device};
 use std::fmt;
 use std::mem::discriminant;
-use std::str::FromStr;
 use std::sync::LazyLock;
 
 static USUAL: LazyLock<Bindings> = LazyLock::new(|| {
@@ -101,17 +100,16 @@ impl fmt::Display for Bindings {
     }
 }
 
-impl FromStr for Bindings {
-    type Err = String;
-
-    /// An action keeps its usual controls on a device for which the text gives it none.
-    fn from_str(text: &str) -> Result<Self, String> {
+impl Bindings {
+    /// Leaves out the entries that cannot be read, and gives the first one's fault. An action keeps
+    /// its usual controls on a device for which the text gives it none.
+    pub(super) fn read(text: &str) -> (Self, Result<(), String>) {
         let mut bindings = Self::default();
-        for entry in text.split_whitespace() {
+        let take = |entry: &str| {
             let (key, names) = entry
                 .split_once('=')
                 .ok_or_else(|| format!("“{entry}” is not of the form action=control,control"))?;
-            let action = Action::all().find(|action| action.key() == key);
+            let action = Action::all().find(|action| action.key().eq_ignore_ascii_case(key));
             let action = action.ok_or_else(|| format!("“{key}” is no action"))?;
             let mut controls = read_controls(names)?;
             for device in [Device::Desk, Device::Pad] {
@@ -120,8 +118,10 @@ impl FromStr for Bindings {
                 }
             }
             bindings.0[action as usize] = controls;
-        }
-        Ok(bindings)
+            Ok(())
+        };
+        let outcomes = Vec::from_iter(text.split_whitespace().map(take));
+        (bindings, outcomes.into_iter().collect())
     }
 }
 
@@ -149,7 +149,10 @@ mod tests {
                     "{other:?}: {bindings}"
                 );
             }
-            assert_eq!(bindings.to_string().parse().as_ref(), Ok(&bindings));
+            assert_eq!(
+                Bindings::read(&bindings.to_string()),
+                (bindings.clone(), Ok(()))
+            );
         }
     }
 
@@ -162,7 +165,9 @@ mod tests {
             ("primary=", "“” is no key"),
             ("primary", "not of the form"),
         ] {
-            assert!(text.parse::<Bindings>().unwrap_err().contains(cause));
+            let (bindings, outcome) = Bindings::read(&format!("{text} VIEW=keyc,padwest"));
+            assert!(outcome.unwrap_err().contains(cause));
+            assert_eq!(bindings.to_string(), "view=KeyC,PadWest");
         }
     }
 }

@@ -130,8 +130,14 @@ impl FromStr for Control {
         ]
         .map(Self::Mouse);
         let pad = (0..32).map(Self::Button).chain((0..8).map(Self::Tilt));
+        let letters = ('A'..='Z').map(|letter| format!("Key{letter}"));
+        let digits = (0..10).flat_map(|digit| [format!("Digit{digit}"), format!("Numpad{digit}")]);
+        let keys = (NAMED_KEYS.split(' ').map(str::to_owned))
+            .chain(letters)
+            .chain(digits);
+        let is_named = |control: &Self| control.to_string().eq_ignore_ascii_case(name);
         Self::key(name)
-            .or_else(|| pad.chain(mouse).find(|control| control.to_string() == name))
+            .or_else(|| pad.chain(mouse).chain(keys.map(Self::Key)).find(is_named))
             .ok_or_else(|| format!("“{name}” is no key, button or way of a stick"))
     }
 }

@@ -4,7 +4,7 @@ use super::{Bindings, Devices};
 use crate::settings::Settings;
 
 impl Devices {
-    /// Says why, once, if the settings' bindings cannot be read. The usual ones then serve.
+    /// Says why, once, if some of the settings' bindings cannot be read. The usual ones serve for those.
     pub(crate) fn follow(&mut self, settings: &mut Settings) -> Result<(), String> {
         self.dead_zone = settings.dead_zone;
         if std::mem::take(&mut self.rebound) {
@@ -12,10 +12,14 @@ impl Devices {
         }
         if settings.bindings != self.followed {
             self.followed.clone_from(&settings.bindings);
-            self.bindings = Bindings::default();
-            let wrong = |reason| format!("The setting “bindings” is left out: {reason}.");
-            self.bindings = settings.bindings.parse().map_err(wrong)?;
+            self.bindings = Bindings::read(&settings.bindings).0;
+            return Self::check_bindings(settings);
         }
         Ok(())
+    }
+
+    pub(crate) fn check_bindings(settings: &Settings) -> Result<(), String> {
+        let wrong = |reason| format!("A part of the setting “bindings” is left out: {reason}.");
+        Bindings::read(&settings.bindings).1.map_err(wrong)
     }
 }

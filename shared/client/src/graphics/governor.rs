@@ -30,6 +30,8 @@ pub(super) struct Governor {
     failures: i32,
     is_trying: bool,
     truce_until: f64,
+    /// Seconds a frame with the fewest pixels, when the truce began.
+    at_fewest: f64,
 }
 
 impl Governor {
@@ -51,6 +53,10 @@ impl Governor {
     fn judge(&mut self, now: f64, mean: f64, period: f64) {
         if self.step == 0 {
             self.at_full = mean;
+            // The scene had grown heavier since all pixels were last timed.
+            if mean > self.at_fewest * LATE {
+                self.truce_until = 0.0;
+            }
         }
         let is_late = mean > period * LATE;
         if std::mem::take(&mut self.is_trying) {
@@ -70,7 +76,7 @@ impl Governor {
             self.step += usize::from(now >= self.truce_until);
         } else if mean * LATE > self.at_full {
             // The CPU or a capped display holds the frames back.
-            (self.step, self.truce_until) = (0, now + TRUCE);
+            (self.step, self.truce_until, self.at_fewest) = (0, now + TRUCE, mean);
         }
     }
 }
@@ -110,6 +116,14 @@ mod tests {
         assert!(part(&later, |(share, took)| *share == 0.71 && *took == PERIOD) > 0.98);
         let light = play(&mut governor, 75.0, |pixels| 0.01 * pixels);
         assert_eq!(light.last(), Some(&(1.0, PERIOD)));
+    }
+
+    #[test]
+    fn a_gpu_that_gets_slower_still_is_not_taken_for_a_slow_cpu() {
+        let mut governor = Governor::default();
+        play(&mut governor, 10.0, |pixels| 0.02 * pixels);
+        let frames = play(&mut governor, 20.0, |pixels| 0.1 * pixels);
+        assert!(part(&frames, |(share, _)| *share == 0.5) > 0.75);
     }
 
     #[test]

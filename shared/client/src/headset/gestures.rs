@@ -21,6 +21,8 @@ pub(super) enum Purpose {
 #[derive(Default)]
 pub(super) struct Gestures {
     pub(super) purposes: [Option<Purpose>; 2],
+    /// What the leading pointer does wherever it points, while a key of the tray is latched.
+    pub(super) latched: Option<Key>,
 }
 
 impl Gestures {
@@ -31,6 +33,7 @@ impl Gestures {
         tray: &Tray,
         at_table: bool,
     ) {
+        self.latched = self.latched.filter(|_| tray.latches);
         let has_stick = hands.iter().flatten().any(|hand| !hand.stickless);
         for (side, hand) in hands.iter().enumerate() {
             let Some(hand) = hand.filter(|hand| hand.trigger) else {
@@ -44,7 +47,15 @@ impl Gestures {
             let alone = !has_stick && (is_gaze || hands[1 - side].is_none());
             let other_moves = self.purposes[1 - side] == Some(Purpose::Move);
             self.purposes[side] = Some(match tray.pointed(aim) {
+                Some(key @ (Key::Act | Key::Second)) if tray.latches => {
+                    self.latched = Some(key).filter(|key| self.latched != Some(*key));
+                    Purpose::Spent
+                }
                 Some(key) => Purpose::Key(key),
+                None if self.latched == Some(Key::Act) && (is_gaze || side == leading) => {
+                    Purpose::Act
+                }
+                None if self.latched.is_some() && (is_gaze || side == leading) => Purpose::Second,
                 None if is_gaze && other_moves => Purpose::Act,
                 None if is_gaze && at_table => Purpose::Move,
                 None if alone && !at_table && aim.forward().y < FLOOR_DIP => Purpose::Move,

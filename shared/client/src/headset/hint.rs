@@ -5,7 +5,7 @@ use crate::settings::Settings;
 
 impl HeadsetPilot {
     /// `actions` are the game's words for its two.
-    pub(crate) fn hint(&self, settings: &Settings, [act, second]: [&str; 2]) -> String {
+    pub(crate) fn hint(&self, settings: &Settings, [act, second]: [&'static str; 2]) -> String {
         let [leading, other] = [self.leading, 1 - self.leading].map(|side| self.hands[side]);
         let [lead, off] = [self.leading, 1 - self.leading].map(|side| ["Left", "Right"][side]);
         let sticks = self.hands.iter().flatten().filter(|hand| !hand.stickless);
@@ -17,6 +17,10 @@ impl HeadsetPilot {
         };
         let teleports = settings.movement == Movement::Teleport || settings.reduced_motion;
         let go = if teleports { "teleport" } else { "move" };
+        if let Some(key) = self.gestures.latched {
+            let name = key.name([act, second]);
+            return format!("Each {press}: {name}  ·  Press its key again to stop");
+        }
         let mut parts = vec![match (self.tabletop.is_some(), sticks.count()) {
             (true, _) if source == Source::Gaze => {
                 return "Look and pinch to steer. The keys beside the table act.".to_owned();

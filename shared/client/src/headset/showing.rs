@@ -14,7 +14,7 @@ impl HeadsetPilot {
         scene.left_leads = self.leading == 0;
         self.feet.flying = scene.hud.kit.as_ref().map(|kit| kit.flying);
         let actions = action_names(&scene.hud, seat.is_watching() && self.tabletop.is_none());
-        self.lay_tray(actions);
+        self.lay_tray(actions, scene.hud.kit.is_some());
         let gear = self.gear.get_or_insert_with(|| Gear::new(scene));
         let hands = self.hands.iter().flatten();
         for hand in hands.clone() {
@@ -28,7 +28,8 @@ impl HeadsetPilot {
         }
         for (key, place) in self.tray.keys.iter().copied() {
             let mut aims = hands.clone().filter_map(|hand| hand.aim);
-            let lit = aims.any(|aim| self.tray.pointed(aim) == Some(key));
+            let lit = self.gestures.latched == Some(key)
+                || aims.any(|aim| self.tray.pointed(aim) == Some(key));
             gear.key(rig, (key, place), key.name(actions), lit, scene);
         }
         if let Some(leap) = self.legs.aimed {
@@ -43,12 +44,12 @@ impl HeadsetPilot {
     }
 
     /// Two controllers with sticks or touchpads have a button for everything, and get no tray.
-    fn lay_tray(&mut self, actions: [&'static str; 2]) {
+    fn lay_tray(&mut self, actions: [&'static str; 2], has_kit: bool) {
         let has_stick = |side: usize| self.hands[side].is_some_and(|hand| !hand.stickless);
+        let has_sticks = has_stick(0) && has_stick(1);
+        self.tray.latches = has_kit && !has_sticks;
         match (self.head, &self.tabletop) {
-            (Some(head), _) if self.paused || (has_stick(0) && has_stick(1)) => {
-                self.tray.stow(super::facing(head))
-            }
+            (Some(head), _) if self.paused || has_sticks => self.tray.stow(super::facing(head)),
             (_, Some(table)) => {
                 let stand = table.stand(self.beneath_head.unwrap_or_default());
                 self.tray.lay_beside(stand.inverse() * table.top());

@@ -40,6 +40,8 @@ impl Key {
 #[derive(Default)]
 pub(super) struct Tray {
     pub(super) keys: Vec<(Key, Vec3)>,
+    /// Whether the actions' keys stay down. A builder needs the pointer for the block, not the key.
+    pub(super) latches: bool,
     yaw: f32,
 }
 
@@ -51,8 +53,10 @@ impl Tray {
 
     pub(super) fn lay_ahead(&mut self, head: Vec3, facing: f32) {
         self.yaw = facing + wrap_angle(self.yaw - facing).clamp(-SLACK, SLACK);
-        let row = [Key::TurnLeft, Key::TurnRight, Key::Second];
-        let keys = row.into_iter().zip(0i8..);
+        let row = [(Key::TurnLeft, 0), (Key::TurnRight, 1), (Key::Second, 2)];
+        let keys = row
+            .into_iter()
+            .chain(self.latches.then_some((Key::Act, -1)));
         let place = |slot: i8| {
             head + Quat::from_rotation_y(self.yaw)
                 * OFFSET.with_x((f32::from(slot) - 0.5) * SPACING)

@@ -91,7 +91,7 @@ impl Canvas {
 
 impl Canvas {
     /// The microphone's state, by shape as well as by colour.
-    pub(super) fn mouthpiece(&mut self, state: Mouthpiece, middle: Vec2, radius: f32) {
+    pub(crate) fn mouthpiece(&mut self, state: Mouthpiece, middle: Vec2, radius: f32) {
         let (fill, pen) = match state {
             Mouthpiece::Sending => (GOOD, Color32::BLACK),
             Mouthpiece::On => (CARD, GOOD),

@@ -115,6 +115,15 @@ impl Labels {
                 tag.print = printer.print(canvas.shapes);
             }
             let way = label.place.seen_from(camera.place)?;
+            // The depth that hides other things is, within a window, that of its far end.
+            let hides = |window| {
+                crate::portal_of(window)
+                    .crossing(camera.place, way)
+                    .is_some()
+            };
+            if !camera.is_orthographic() && scene.windows.iter().any(hides) {
+                return None;
+            }
             let distance = way.length();
             let (anchor, rotation, metres) = match camera.is_orthographic() {
                 true => (
@@ -209,4 +218,49 @@ fn paint(printer: &Printer, label: &Label, aside: &Aside<'_>, height: f32) -> (C
         );
     }
     (canvas, size.y + 3.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::Mat4;
+    use parlor_scene::{Colour, Window};
+    use parlor_space::{Passage, Place};
+
+    #[test]
+    fn a_name_is_hidden_behind_a_window_and_not_before_or_beside_it() {
+        let camera = Camera {
+            place: Place::at(Vec3::Z * 4.0),
+            rotation: Quat::IDENTITY,
+            projection: Mat4::ZERO,
+            carried_from: None,
+        };
+        for (at, sheets) in [
+            (Vec3::NEG_Z, 0),
+            (Vec3::Z, 1),
+            (Vec3::new(2.0, 0.0, -1.0), 1),
+        ] {
+            let (mut scene, mut printer) = (Scene::default(), Printer::new());
+            let (from, to, turn) = (Place::ORIGIN, Place::at(Vec3::X * 20.0), Quat::IDENTITY);
+            scene.windows.push(Window {
+                passage: Passage { from, to, turn },
+                rotation: turn,
+                half_size: Vec2::ONE,
+                colour: Colour::WHITE,
+            });
+            scene.labels.push(Label {
+                seat: None,
+                place: Place::at(at),
+                text: "Ada".to_owned(),
+                colour: Colour::WHITE,
+                lives: None,
+            });
+            let (mut labels, screen) = (Labels::default(), Vec2::splat(400.0));
+            printer.begin(screen, 1.0);
+            labels.lay_out(&printer, 1.0, &Presence::default(), &scene);
+            printer.end(&mut scene);
+            labels.place(&printer, &camera, screen, &mut scene);
+            assert_eq!(scene.sheets.len(), sheets, "{at}");
+        }
+    }
 }

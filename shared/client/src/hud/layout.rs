@@ -9,7 +9,7 @@ mod news;
 mod sport;
 
 pub(super) use corner::link_words;
-pub(crate) use corner::{menu_button, safe_area};
+pub(crate) use corner::{menu_button, safe_area, sharing_words};
 pub(crate) use kit::screen_pockets;
 
 use super::canvas::{CARD, Canvas, MUTED, PAPER, ink};

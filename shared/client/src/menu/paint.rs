@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, Placed};
 use super::page::Look;
-use crate::hud::{Area, Canvas, GOLD, Icon, MUTED, PAPER};
+use crate::hud::{Area, Canvas, GOLD, Icon, MUTED, PAPER, Showing, sharing_words};
 use egui::Color32;
 use glam::Vec2;
 use qrcode::{EcLevel, QrCode};
@@ -48,7 +48,13 @@ struct Painter<'a> {
     theme: &'static Theme,
 }
 
-pub(super) fn paint(canvas: &mut Canvas, layout: &Layout, leaf: usize, focus: &str) {
+pub(super) fn paint(
+    canvas: &mut Canvas,
+    layout: &Layout,
+    leaf: usize,
+    focus: &str,
+    showing: &Showing<'_>,
+) {
     let (unit, panel) = (layout.unit, layout.panel);
     let theme = if canvas.high_contrast { &STARK } else { &USUAL };
     canvas.shadow(panel, unit * 1.3);
@@ -64,11 +70,14 @@ pub(super) fn paint(canvas: &mut Canvas, layout: &Layout, leaf: usize, focus: &s
         leaves => format!("Page {} of {leaves} · {subtitle}", leaf + 1),
     };
     let subtitle = subtitle.trim_end_matches([' ', '·']);
+    let mark = area.at(RIGHT) - Vec2::X * unit * 1.2;
+    (painter.canvas).mouthpiece(showing.mouthpiece, mark, unit * 0.8);
     painter.stack(
-        area.narrowed(unit * 0.4),
+        Area::new(area.corner, area.size - Vec2::X * unit * 1.8).narrowed(unit * 0.4),
         title,
         1.35,
-        subtitle,
+        &sharing_words(showing)
+            .map_or(subtitle.to_owned(), |words| format!("{words} · {subtitle}")),
         [GOLD, MUTED],
     );
     if let Some((area, text)) = &layout.message {

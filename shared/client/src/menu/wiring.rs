@@ -78,6 +78,7 @@ impl App {
                 return false;
             }
             _ if value == "Backspace" => Key::Erase,
+            _ if value == "Enter" => return self.devices.press_enter(),
             (Some(letter), None) if !letter.is_control() => Key::Letter(letter),
             _ => return false,
         };
@@ -187,7 +188,7 @@ impl App {
         self.with_menu(|menu, context| {
             menu.ask_for_password(context);
             menu.leave_stale_desks(context);
-            if context.devices.take_press(Action::Menu) {
+            if context.devices.take_press(Action::Menu) || context.devices.take_long_press() {
                 menu.toggle(context);
             }
             if context.devices.take_press(Action::Picker) {
@@ -334,7 +335,7 @@ impl Menu {
             if self.reach.is_none() && !self.is_choosing_avatar() {
                 canvas.card(Vec2::splat(-1.0), screen + 2.0, 0.0, hud::VEIL);
             }
-            paint::paint(&mut canvas, &self.layout, visit.leaf, &visit.focus);
+            paint::paint(&mut canvas, &self.layout, visit.leaf, &visit.focus, showing);
         }
         let Some(reach) = &self.reach else {
             let placement = Affine3A::from_scale(screen.recip().extend(1.0));

@@ -14,8 +14,13 @@ const UNPACK: &str = "an avatar";
 const MOST_WORN: [usize; 2] = [4, 12];
 /// Files that are kept for when their wearers come near again.
 const MOST_KEPT: usize = 24;
-/// Seconds after which one that has not come is asked for again, and one that the server lacks.
-const RETRY_SECONDS: [f64; 2] = [15.0, 60.0];
+/// Files that are on their way at once.
+const MOST_ASKED: usize = 2;
+/// Seconds after which one that has not come is asked for again: at first, and at most. They double
+/// each time, since on a slow link a second copy would only hold up the others.
+const PATIENCE: [f64; 2] = [15.0, 240.0];
+/// Seconds after which one that the server lacks is asked for again.
+const RETRY_SECONDS: f64 = 60.0;
 /// One that is shown keeps its place until another is this much nearer.
 const LOYALTY: f32 = 0.7;
 
@@ -28,6 +33,7 @@ pub fn work(catalogue: &Catalogue, game: &str, input: &[u8]) -> Vec<u8> {
 }
 
 enum Garment {
+    Wanted,
     /// Until it is asked for again.
     Asked(f64),
     Missing(f64),
@@ -39,16 +45,19 @@ enum Garment {
 #[derive(Default)]
 pub(super) struct Wardrobe {
     garments: BTreeMap<ModelId, Garment>,
+    /// Files that have not come in time.
+    overdue: i32,
     /// One that the server has just said that it lacks.
     pub(super) lacking: Option<ModelId>,
 }
 
 impl Wardrobe {
     pub(super) fn receive(&mut self, now: f64, model: ModelId, bytes: Vec<u8>) {
-        if let Some(garment @ Garment::Asked(_)) = self.garments.get_mut(&model) {
+        if let Some(garment @ (Garment::Wanted | Garment::Asked(_))) = self.garments.get_mut(&model)
+        {
             self.lacking = self.lacking.or(bytes.is_empty().then_some(model));
             *garment = match bytes.is_empty() {
-                true => Garment::Missing(now + RETRY_SECONDS[1]),
+                true => Garment::Missing(now + RETRY_SECONDS),
                 false => Garment::Packed(bytes),
             };
         }
@@ -88,18 +97,26 @@ impl Wardrobe {
         for (_, model) in wanted {
             if nearest.len() < most && !nearest.contains(&model) {
                 nearest.push(model);
-                self.garments.entry(model).or_insert(Garment::Asked(now));
+                self.garments.entry(model).or_insert(Garment::Wanted);
             }
         }
         let (mut spare, mut has_built) = (MOST_KEPT, false);
+        let is_asked = |garment: &&Garment| matches!(garment, Garment::Asked(_));
+        let mut asked = self.garments.values().filter(is_asked).count();
         self.garments.retain(|model, garment| {
             let is_near = nearest.contains(model);
-            *garment = match std::mem::replace(garment, Garment::Asked(now)) {
-                Garment::Asked(until) | Garment::Missing(until) if now >= until && is_near => {
+            *garment = match std::mem::replace(garment, Garment::Wanted) {
+                Garment::Wanted if !is_near => return false,
+                Garment::Wanted if asked < MOST_ASKED => {
                     seat.gesture(Gesture::Fetch(*model));
-                    Garment::Asked(now + RETRY_SECONDS[0])
+                    asked += 1;
+                    Garment::Asked(now + (PATIENCE[0] * 2f64.powi(self.overdue)).min(PATIENCE[1]))
                 }
-                Garment::Asked(until) | Garment::Missing(until) if now >= until => return false,
+                Garment::Asked(until) if now >= until => {
+                    self.overdue += 1;
+                    Garment::Wanted
+                }
+                Garment::Missing(until) if now >= until => Garment::Wanted,
                 Garment::Unpacking(file, _) | Garment::Worn(file, _) if !is_near => {
                     Garment::Packed(file)
                 }
@@ -117,7 +134,7 @@ impl Wardrobe {
                         let worn = |figure| {
                             Garment::Worn(file, Arc::new(Costume::new(figure, true, scene)))
                         };
-                        Figure::read(plain).map_or(Garment::Missing(now + RETRY_SECONDS[1]), worn)
+                        Figure::read(plain).map_or(Garment::Missing(now + RETRY_SECONDS), worn)
                     }
                 },
                 other => other,

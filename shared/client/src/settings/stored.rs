@@ -138,7 +138,8 @@ impl Stored {
 /// Every setting as stored `text` leaves it, in the same form, and a complaint for each line of it
 /// that is left out.
 pub fn explain(text: &str) -> (String, Vec<String>) {
-    let (settings, complaints) = Stored::default().load(text);
+    let (settings, mut complaints) = Stored::default().load(text);
+    complaints.extend(crate::devices::Devices::check_bindings(&settings).err());
     let lines = Settings::FIELDS
         .iter()
         .map(|field| line(field, &settings) + "\n");

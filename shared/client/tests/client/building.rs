@@ -358,3 +358,14 @@ fn the_map_shows_what_is_built_and_who_else_is_there() {
         (2, 1)
     );
 }
+
+#[test]
+fn a_captured_mouse_opens_the_menu_by_holding_the_wheel_down() {
+    let mut site = Site::new(false);
+    site.click(MouseButton::Middle);
+    site.run(0.5);
+    assert!(!site.0.me().app.is_menu_open());
+    (site.0.me().app.devices).set_mouse_button(MouseButton::Middle, true);
+    site.run(1.5);
+    assert!(site.0.me().app.is_menu_open());
+}

@@ -1,6 +1,7 @@
 //! Golf with each device: a swing in a headset, and a wound-up stroke on a screen.
 
 use crate::shell::{Evening, LEFT, RATE, RIGHT, Wearer};
+use crate::sources::towards_key;
 use glam::{Quat, Vec2, Vec3};
 use parlor_catalogue::catalogue;
 use parlor_client::{Controller, Mode, MouseButton, Pad, PadButton, Source};
@@ -223,7 +224,7 @@ fn in_ar_one_hole_stands_on_the_floor_and_then_on_a_table_where_it_is_played_by_
 }
 
 #[test]
-fn a_wearer_with_only_gaze_and_pinch_gets_the_table() {
+fn a_wearer_with_only_gaze_and_pinch_putts_on_the_table_unless_the_system_breaks_in() {
     let mut evening = addressing(RIGHT);
     let pinch = Controller {
         source: Source::Gaze,
@@ -233,6 +234,30 @@ fn a_wearer_with_only_gaze_and_pinch_gets_the_table() {
     evening.me().wearer().hands = [None, Some(pinch)];
     evening.run(0.1);
     assert!(evening.me().scene.camera.disc().is_some());
+    for (unfocused, strokes) in [(true, 0), (false, 1)] {
+        evening.me().wearer().hands = [None; 2];
+        evening.me().unfocused = false;
+        evening.run(0.6);
+        let name = evening.me().scene.hud.primary_action;
+        let aim = Some(Pose::new(
+            Vec3::ZERO,
+            towards_key(&mut evening, name, Vec3::ZERO),
+        ));
+        evening.me().wearer().hands = [
+            None,
+            Some(Controller {
+                aim,
+                stickless: true,
+                ..pinch
+            }),
+        ];
+        evening.run(0.5);
+        assert!(evening.me().scene.hud.gauge.is_some());
+        evening.me().wearer().hands = [None; 2];
+        evening.me().unfocused = unfocused;
+        evening.run(0.3);
+        assert_eq!(evening.me().scene.hud.scores[0].points, strokes);
+    }
 }
 
 type Press = fn(&mut Evening, bool);

@@ -186,6 +186,7 @@ fn a_head_that_inches_sideways_through_a_portal_crosses_once_with_no_jump_in_eit
         evening.me().wearer().head.position += inwards * 0.001;
         evening.step();
         crossings += u32::from(evening.me().position().distance(before) > 1.0);
+        let feet = evening.me().position();
         for (start, eye) in eyes.iter().zip(&evening.me().cameras) {
             let place = start.place + out * -0.001 * f32::from(millimetres);
             let depth = place.minus(passage.from).dot(out);
@@ -196,6 +197,12 @@ fn a_head_that_inches_sideways_through_a_portal_crosses_once_with_no_jump_in_eit
             let here = depth > -0.002 && is_at(place, start.rotation);
             let there = depth < 0.002 && is_at(passage.carry(place), passage.turn * start.rotation);
             assert!(here || there, "after {millimetres} mm: {eye:?}");
+            let home = eye.carried_from.map_or(eye.place, |(place, _)| place);
+            let rig = feet.with_y(home.minus(Place::ORIGIN).y);
+            assert!(
+                home.minus(Place::at(rig)).length() < 0.5,
+                "panels are seen from the head"
+            );
         }
     }
     assert_eq!(crossings, 1);

@@ -108,6 +108,56 @@ fn has_felt(evening: &mut Evening, effect: HapticEffect) -> bool {
 }
 
 #[test]
+fn a_lone_pointer_or_a_gaze_places_and_digs_the_block_that_it_points_at() {
+    let at_the_ground = Quat::from_rotation_x(-0.6);
+    for kit in [Kit::OneButton, Kit::Gaze, Kit::Head] {
+        let mut evening = kit.enter("voxel", r#"{"type": "flat"}"#);
+        kit.point(&mut evening, Quat::IDENTITY);
+        pass(&mut evening, 0.6);
+        let (start, hud) = (evening.me().position(), evening.me().scene.hud.clone());
+        let held = hud.kit.map(|kit| kit.slots[kit.held].name.clone()).unwrap();
+        for (action, aimed) in [
+            (hud.secondary_action, held.as_str()),
+            (hud.primary_action, "Grass"),
+        ] {
+            let key = towards_key(&mut evening, action, Vec3::ZERO);
+            kit.press(&mut evening, RIGHT, key, 0.05);
+            kit.press(&mut evening, RIGHT, at_the_ground, 0.05);
+            pass(&mut evening, 0.4);
+            Kit::OneButton.point(&mut evening, at_the_ground);
+            pass(&mut evening, 0.1);
+            assert_eq!(
+                evening.me().scene.hud.kit.as_ref().unwrap().aimed,
+                aimed,
+                "{kit:?}"
+            );
+            kit.point(&mut evening, Quat::IDENTITY);
+            pass(&mut evening, 0.1);
+        }
+        assert!(evening.me().position().distance(start) < 0.01, "{kit:?}");
+    }
+}
+
+#[test]
+fn a_system_menu_during_a_gaze_teleport_moves_nobody() {
+    let mut evening = Kit::Gaze.enter("lobby", "");
+    evening.me().app.settings.movement = Movement::Teleport;
+    let start = evening.me().position();
+    evening.me().wearer().hands[RIGHT] = Some(Controller {
+        source: Source::Gaze,
+        aim: Some(Pose::new(Vec3::ZERO, Quat::from_rotation_x(-0.4))),
+        stickless: true,
+        trigger: true,
+        ..Controller::default()
+    });
+    pass(&mut evening, 0.1);
+    evening.me().wearer().hands = [None; 2];
+    evening.me().unfocused = true;
+    pass(&mut evening, 0.3);
+    assert_eq!(evening.me().position(), start);
+}
+
+#[test]
 fn every_kit_walks_and_teleports_through_a_doorway_of_the_lobby_and_feels_it() {
     let blobs = catalogue().find(Some("blobs")).unwrap().info;
     for (kit, movement) in KITS

@@ -73,6 +73,7 @@ impl Wearer {
             head,
             eyes: vec![eye(-0.032), eye(0.032)],
             hands: self.hands.map(|hand| hand.map(held)),
+            unfocused: false,
             gaze: None,
             see_through: false,
             time: None,
@@ -90,6 +91,7 @@ pub(crate) struct Player {
     pub(crate) wearer: Option<Wearer>,
     /// Whether their headset shows their room.
     pub(crate) see_through: bool,
+    pub(crate) unfocused: bool,
     pub(crate) screen: Vec2,
     /// Whether frames come. Without them the app is still pumped, once a tick.
     pub(crate) drawing: bool,
@@ -154,6 +156,7 @@ impl Player {
     pub(crate) fn frame(&mut self, now: f64) {
         let tracked = self.wearer.as_ref().map(|wearer| Headset {
             see_through: self.see_through,
+            unfocused: self.unfocused,
             ..wearer.tracked()
         });
         let (size, scale) = (self.screen, 1.0);
@@ -249,6 +252,7 @@ impl Evening {
             cameras: Vec::new(),
             felt: Vec::new(),
             wearer: None,
+            unfocused: false,
             see_through: false,
             screen: Vec2::new(1280.0, 720.0),
             drawing: true,

@@ -88,14 +88,12 @@ impl Controllers {
         let space = |name| locate(frame, "getPose", field(source, name), &self.floor);
         let (pad, hand) = (field(source, "gamepad"), field(source, "hand"));
         let profiles = items(source, "profiles", |name| name.as_string());
-        let buttons = items(&pad, "buttons", |button| {
-            Some(field(&button, "pressed").is_truthy())
+        let states = items(&pad, "buttons", |button| {
+            Some(["pressed", "touched"].map(|name| field(&button, name).is_truthy()))
         });
+        let [buttons, touches] = [0, 1].map(|at| Vec::from_iter(states.iter().map(|it| it[at])));
         let axes = items(&pad, "axes", |axis| {
             Some(axis.as_f64().unwrap_or(0.0) as f32)
-        });
-        let touches = items(&pad, "buttons", |button| {
-            Some(field(&button, "touched").is_truthy())
         });
         let mut controller = Controller {
             // Only a controller with face buttons is taken to sense a touch. The thumb has all from the third on.

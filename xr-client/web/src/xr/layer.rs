@@ -7,6 +7,7 @@
 use crate::browser::{Result, field};
 use parlor_render::{Gpu, Viewport};
 use parlor_scene::Frustum;
+use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use web_sys::{
     WebGl2RenderingContext, XrRenderStateInit, XrSession, XrView, XrWebGlLayer, XrWebGlLayerInit,
@@ -53,12 +54,23 @@ pub(super) fn viewport(layer: &XrWebGlLayer, view: &XrView) -> Option<Viewport> 
     })
 }
 
-/// It is good for this frame alone.
-pub(super) fn target(layer: &XrWebGlLayer, gpu: &Gpu) -> Option<wgpu::TextureView> {
-    let (width, height) = (layer.framebuffer_width(), layer.framebuffer_height());
-    if width == 0 || height == 0 {
-        return None;
+/// A layer has one framebuffer for its life, so its target is made again only for another size.
+#[derive(Default)]
+pub(super) struct Target(RefCell<Option<([u32; 2], wgpu::TextureView)>>);
+
+impl Target {
+    /// It may be drawn to only during a frame.
+    pub(super) fn get(&self, layer: &XrWebGlLayer, gpu: &Gpu) -> Option<wgpu::TextureView> {
+        let size = [layer.framebuffer_width(), layer.framebuffer_height()];
+        let mut kept = self.0.borrow_mut();
+        if kept.as_ref().is_none_or(|(made, _)| *made != size) {
+            *kept = (!size.contains(&0)).then(|| (size, import(layer, size, gpu)));
+        }
+        kept.as_ref().map(|(_, view)| view.clone())
     }
+}
+
+fn import(layer: &XrWebGlLayer, [width, height]: [u32; 2], gpu: &Gpu) -> wgpu::TextureView {
     let mut raw = gles::Texture::default_framebuffer(FORMAT);
     raw.copy_size = hal::CopyExtent {
         width,
@@ -85,5 +97,5 @@ pub(super) fn target(layer: &XrWebGlLayer, gpu: &Gpu) -> Option<wgpu::TextureVie
             true,
         )
     };
-    Some(texture.create_view(&Default::default()))
+    texture.create_view(&Default::default())
 }

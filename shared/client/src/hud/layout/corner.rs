@@ -33,17 +33,21 @@ pub(crate) fn menu_button(size: Vec2, devices: &Devices, settings: &Settings) ->
     Area::new(corner, [unit * BUTTON; 2])
 }
 
+/// Nobody may forget that a camera or a screen is shared.
+pub(crate) fn sharing_words(showing: &Showing<'_>) -> Option<&'static str> {
+    showing.presence.pictures.feed.map(|feed| match feed {
+        Feed::Camera => "Sharing your camera",
+        _ => "Sharing your screen",
+    })
+}
+
 /// What the badge says, and whether all is as usual.
 pub(in crate::hud) fn link_words(showing: &Showing<'_>) -> (String, bool) {
     let link = showing.link;
+    if let Some(words) = link.transport.and(sharing_words(showing)) {
+        return (words.to_owned(), false);
+    }
     let name = match link.transport {
-        // Nobody may forget that it is on.
-        Some(_) if showing.presence.pictures.feed == Some(Feed::Camera) => {
-            return ("Sharing your camera".to_owned(), false);
-        }
-        Some(_) if showing.presence.pictures.feed.is_some() => {
-            return ("Sharing your screen".to_owned(), false);
-        }
         Some(Transport::Quic) => "QUIC",
         Some(Transport::WebTransport) => "WebTransport",
         Some(Transport::WebSocket) => "WebSocket",

@@ -99,3 +99,17 @@ fn a_wearer_steps_up_a_whole_block_and_flies_by_two_presses_of_a_and_the_stick()
     site.run(2.0);
     assert!(!site.kit().flying);
 }
+
+#[test]
+fn jumping_through_an_outage_keeps_the_seat() {
+    let mut site = Site::new(true);
+    let (now, held) = (site.0.now(), site.0.me().app.held_seat());
+    site.0.me().reachable = false;
+    let lost = parlor_client::LinkEvent::Lost("reset".to_owned());
+    site.0.me().app.handle_link(now, lost);
+    (0..25).for_each(|_| site.tap(RIGHT, |hand| &mut hand.confirm));
+    assert_eq!(site.0.me().app.held_seat(), held);
+    site.run(1.5);
+    site.tap(RIGHT, |hand| &mut hand.confirm);
+    assert_eq!(site.0.me().state()["link"], "local");
+}

@@ -2,7 +2,7 @@
 
 use super::chooser::{By, Chooser};
 use crate::shell::Evening;
-use parlor_client::{Errand, Feed, Media, Mode, Wanted};
+use parlor_client::{Errand, Feed, Lettering, Media, Mode, Wanted};
 use parlor_protocol::{Lane, ModelId, Packet, ServerMessage, encode};
 use parlor_scene::Texture;
 
@@ -126,4 +126,33 @@ fn leaving_the_room_ends_a_picture() {
     me.choose("share camera back leave confirm");
     let orders = Vec::from_iter(std::iter::from_fn(|| me.evening.me().app.poll_media()));
     assert_eq!(orders, [Some(Feed::Camera), None].map(Media::Share));
+}
+
+#[test]
+fn enter_ends_a_text_though_choosing_is_bound_to_a_key_that_types() {
+    let mut me = in_company(By::Mouse);
+    me.choose("chat write");
+    me.evening.me().app.settings.bindings = "confirm=Space".to_owned();
+    me.evening.run(0.1);
+    assert!(
+        ["h", " ", "i", "Enter"]
+            .iter()
+            .all(|key| me.evening.me().app.type_key(key))
+    );
+    me.evening.run(0.2);
+    assert_eq!(company(&me, 1, "lines"), 1);
+}
+
+#[test]
+fn words_that_overfill_the_atlas_of_letters_do_not_stop_the_frames() {
+    let mut me = in_company(By::Mouse);
+    me.evening.me().app.set_lettering(Lettering::Brush(|_, _| {
+        let mut texture = Texture::default();
+        (texture.width, texture.texels) = (900, vec![[255; 4]; 900 * 900]);
+        Some((texture, glam::Vec2::ZERO, 10.0))
+    }));
+    assert!(me.evening.players[1].app.say("กา ขา คา งา"));
+    me.evening.run(0.1);
+    assert_eq!(company(&me, 0, "lines"), 1);
+    assert!(!me.evening.me().scene.sheets.is_empty());
 }

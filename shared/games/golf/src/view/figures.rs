@@ -103,15 +103,16 @@ impl Figures {
         let (Some(own), colour) = (frame.own(), colour_of(sight.seat)) else {
             return;
         };
-        if let Some(((putter, armed), hand)) =
-            player.putter.zip(sight.controls.tracking.by_role()[0])
-        {
-            self.putter(&own.rig, hand.position, putter, (colour, armed), scene);
+        let held = player.putter.zip(sight.controls.tracking.by_role()[0]);
+        if held.is_some() || matches!(scene.camera, CameraWish::FirstPerson { .. }) {
             let person = sight.person(sight.seat, &own.rig, &sight.controls.tracking, EYE_HEIGHT);
             scene.people.push(Person {
                 colour: Some(colour),
                 ..person
             });
+        }
+        if let Some(((putter, armed), hand)) = held {
+            self.putter(&own.rig, hand.position, putter, (colour, armed), scene);
         } else if player.aim.is_some() && !player.at_table {
             let (_, hands, putter) = address(player.power().unwrap_or(0.0) * 0.4);
             self.putter(&own.rig, hands, putter, (colour, true), scene);
