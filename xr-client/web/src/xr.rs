@@ -21,6 +21,9 @@ use web_sys::{
 
 /// Metres from the floor to an origin that is at the head.
 const STANDING_HEIGHT: f64 = 1.6;
+/// Bytes by which memory grows as a session begins, so that a larger atlas of letters or a new sound
+/// does not make it grow in mid-play. Pages that are never written to cost nothing.
+const HEADROOM: usize = 32 << 20;
 
 fn system() -> Option<XrSystem> {
     let system = field(&window().navigator(), "xr");
@@ -122,6 +125,8 @@ struct Immersion {
 impl Immersion {
     async fn begin(shell: &Shell, session: XrSession, see_through: bool) -> Result<()> {
         shell.on(&session, "end", |game, _: Event| game.session = None);
+        // Wasm memory never shrinks, so this stays free for the allocator.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(HEADROOM)));
         let context = shell.with(|game, _| {
             game.session = Some(session.clone());
             game.canvas.as_ref()?.webgl.clone()

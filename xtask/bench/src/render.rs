@@ -15,7 +15,7 @@ const PLAYERS: u16 = 16;
 const USUAL: u32 = 100;
 const CROWD: u32 = 400;
 /// The people who make a crowd of that many objects in the lobby.
-const CROWD_PLAYERS: u16 = 100;
+const CROWD_PLAYERS: u16 = 256;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
