@@ -10,7 +10,8 @@ use parlor_scene::Frustum;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    WebGl2RenderingContext, XrRenderStateInit, XrSession, XrView, XrWebGlLayer, XrWebGlLayerInit,
+    WebGl2RenderingContext, WebGlFramebuffer, XrRenderStateInit, XrSession, XrView, XrWebGlLayer,
+    XrWebGlLayerInit,
 };
 use wgpu::hal::{self, gles};
 
@@ -54,17 +55,20 @@ pub(super) fn viewport(layer: &XrWebGlLayer, view: &XrView) -> Option<Viewport> 
     })
 }
 
-/// A layer has one framebuffer for its life, so its target is made again only for another size.
+/// A framebuffer, if it is not the canvas's, and its size.
+type Surface = (Option<WebGlFramebuffer>, [u32; 2]);
+
+/// It is made again only when the layer's framebuffer or size is another.
 #[derive(Default)]
-pub(super) struct Target(RefCell<Option<([u32; 2], wgpu::TextureView)>>);
+pub(super) struct Target(RefCell<Option<(Surface, wgpu::TextureView)>>);
 
 impl Target {
     /// It may be drawn to only during a frame.
     pub(super) fn get(&self, layer: &XrWebGlLayer, gpu: &Gpu) -> Option<wgpu::TextureView> {
         let size = [layer.framebuffer_width(), layer.framebuffer_height()];
-        let mut kept = self.0.borrow_mut();
-        if kept.as_ref().is_none_or(|(made, _)| *made != size) {
-            *kept = (!size.contains(&0)).then(|| (size, import(layer, size, gpu)));
+        let (surface, mut kept) = ((layer.framebuffer(), size), self.0.borrow_mut());
+        if kept.as_ref().is_none_or(|(made, _)| *made != surface) {
+            *kept = (!size.contains(&0)).then(|| (surface, import(layer, size, gpu)));
         }
         kept.as_ref().map(|(_, view)| view.clone())
     }
