@@ -47,6 +47,11 @@ impl Splicer {
         }
     }
 
+    /// Whether so many wait behind a gap that only a key frame will end it.
+    pub fn is_stuck(&self) -> bool {
+        self.early.len() >= Self::MAX_EARLY
+    }
+
     /// The next frame to decode.
     pub fn pop(&mut self) -> Option<Frame> {
         let frame = self.early.remove(&self.next?)?;

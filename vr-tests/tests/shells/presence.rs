@@ -230,7 +230,8 @@ fn a_shared_camera_is_read_back_from_the_frames_of_a_window_and_a_page_that_come
             &format!("{link}?tier=phone&transport=websocket"),
             json!({"width": 640, "height": 400}),
         );
-        page.until("the picture comes", has_frames);
+        let both = || [page.state(), sharer.state()];
+        until("the picture comes", both, |[late, _]| has_frames(late));
         say(line);
         page.until("the line comes", |state| state["company"]["lines"] == 1);
         page.pass_frames(2);

@@ -11,7 +11,8 @@ use std::sync::{Arc, LazyLock};
 
 /// Frames that may be on their way to the room. A slow link then sends fewer, and queues none.
 const UNTAKEN: u32 = 3;
-/// Seconds after which a room that has not agreed to a picture has refused it.
+/// Seconds after which a room that has not agreed to a picture has refused it, and after which
+/// frames that it has not answered are lost.
 const PATIENCE_SECONDS: f64 = 5.0;
 
 /// A unit square with its top left corner on the origin.
@@ -121,6 +122,10 @@ impl Pictures {
         let Some(((feed, _), _)) = live.zip(granted.flatten()) else {
             return (self.numbers[1], self.needs_key) = (self.numbers[0], true);
         };
+        // A browser may refuse a frame its stream, and the room then never answers it.
+        if now > self.next_capture + PATIENCE_SECONDS {
+            (self.numbers[1], self.needs_key) = (self.numbers[0], true);
+        }
         // An encoder that is behind may leave a frame out, and say nothing.
         self.is_encoding &= now < self.next_capture + 1.0;
         if now >= self.next_capture

@@ -156,6 +156,7 @@ impl Room {
             }
             mail.push((takers, encode(&Bulk::Frame(seat, frame))));
         }
+        wants_key |= broadcast.splicer.is_stuck();
         let is_due = (broadcast.key_asked).is_none_or(|asked| now.since(asked) >= KEY_TICKS);
         if wants_key && is_due {
             broadcast.key_asked = Some(now);

@@ -160,6 +160,28 @@ fn an_owners_mute_ends_a_picture_and_a_fifth_picture_is_refused() {
 }
 
 #[test]
+fn a_frame_that_never_reaches_the_room_is_made_up_for_by_a_key_frame() {
+    let mut room = party(2);
+    heed(&mut room, 1, |_| {});
+    room.seat(0).gesture(Gesture::Share(Some(Showing::Wall)));
+    room.run(2);
+    let mut key = true;
+    for number in (1..=12).filter(|number| *number != 2) {
+        let bytes = vec![0];
+        room.seat(0).show(&Frame { number, key, bytes }).unwrap();
+        room.run(2);
+        key = tidings(&mut room, 0).contains(&Tidings::Gossip(Gossip::KeyWanted));
+    }
+    let seen = tidings(&mut room, 1)
+        .into_iter()
+        .filter_map(|news| match news {
+            Tidings::Frame(_, frame) => Some(frame.number),
+            _ => None,
+        });
+    assert_eq!(Vec::from_iter(seen), [1, 11, 12]);
+}
+
+#[test]
 fn a_flood_of_frames_is_cut_and_a_viewer_who_never_answers_is_tried_again() {
     // A silent viewer gets 8 frames, and 5 s later one more, after which the flood is cut again.
     for (answers, ticks, expected) in [(true, 30, 25..=46), (false, 6 * TICK_RATE, 9..=9)] {

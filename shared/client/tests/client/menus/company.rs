@@ -121,6 +121,27 @@ fn a_shared_screen_is_on_the_wall_and_goes_on_from_a_key_frame_after_a_lost_link
 }
 
 #[test]
+fn a_sharer_whose_frames_are_never_answered_starts_again_from_a_key_frame() {
+    let mut me = in_company(By::Mouse);
+    me.choose("share screen close");
+    let mut keys = Vec::new();
+    for _ in 0..7 * crate::shell::RATE {
+        me.evening.step();
+        let app = &mut me.evening.me().app;
+        match app.poll_media() {
+            Some(Media::Share(Some(_))) => app.begin_sharing(),
+            Some(Media::Capture(key)) => {
+                keys.push(key);
+                app.share_frame(key, vec![7]);
+                while app.poll_request().is_some() {}
+            }
+            _ => {}
+        }
+    }
+    assert_eq!(keys, [true, false, false, true, false, false]);
+}
+
+#[test]
 fn leaving_the_room_ends_a_picture() {
     let mut me = in_company(By::Pad);
     me.choose("share camera back leave confirm");
