@@ -29,7 +29,7 @@ struct Chained {
 
 static INSTANCE: Mutex<Option<(vk::Instance, vk::PFN_vkGetInstanceProcAddr)>> = Mutex::new(None);
 static FIND_FOR_DEVICE: Mutex<Option<vk::PFN_vkGetDeviceProcAddr>> = Mutex::new(None);
-static SUBMIT: Mutex<Option<vk::PFN_vkQueueSubmit>> = Mutex::new(None);
+static QUEUE: Mutex<Option<(vk::PFN_vkQueueSubmit, vk::PFN_vkQueueWaitIdle)>> = Mutex::new(None);
 
 /// Takes this layer's link from the chain of structures that the loader has passed it.
 unsafe fn take_link<'a>(chain: *const c_void, kind: vk::StructureType) -> &'a Link {
@@ -75,7 +75,11 @@ unsafe extern "system" fn parlor_find_for_device(
                 transmute::<vk::PFN_vkGetDeviceProcAddr, Function>(parlor_find_for_device)
             }
             b"vkQueueSubmit" => {
-                *SUBMIT.lock().unwrap() = Some(transmute::<Function, vk::PFN_vkQueueSubmit>(below));
+                let wait = find(device, c"vkQueueWaitIdle".as_ptr())?;
+                *QUEUE.lock().unwrap() = Some((
+                    transmute::<Function, vk::PFN_vkQueueSubmit>(below),
+                    transmute::<Function, vk::PFN_vkQueueWaitIdle>(wait),
+                ));
                 transmute::<vk::PFN_vkQueueSubmit, Function>(submit)
             }
             _ => below,
@@ -121,16 +125,19 @@ unsafe extern "system" fn create_device(
 }
 
 /// The work is done all the same, since a wait on a device that is not really lost would not end.
+/// It is also finished: the caller frees the commands of a submission that has failed.
 unsafe extern "system" fn submit(
     queue: vk::Queue,
     count: u32,
     work: *const vk::SubmitInfo<'_>,
     fence: vk::Fence,
 ) -> vk::Result {
-    let submit = SUBMIT.lock().unwrap().unwrap();
+    let (submit, wait) = QUEUE.lock().unwrap().unwrap();
     // SAFETY: the arguments are passed on as they came.
     let result = unsafe { submit(queue, count, work, fence) };
     if order("lost_gpu") == true {
+        // SAFETY: the caller has the queue to itself for this call.
+        unsafe { wait(queue) }.result().unwrap();
         return vk::Result::ERROR_DEVICE_LOST;
     }
     result
