@@ -158,3 +158,23 @@ fn block_of(face: Face, spot: Spot, colour: vec3f) -> Block {
         lamplight * unlit + emission,
     );
 }
+
+fn packed_face(face: Face, spot: Spot, colour: vec3f) -> Packed {
+    // Light is rounded texel by texel, so that both eyes see the same grain, and it stays still.
+    let chance = fract(dot(floor(fract(face.uv_and_shade.xy) * TILE_SIDE), vec2f(0.75487767, 0.56984029)));
+    return pack_block(block_of(face, spot, colour), face.numbers.x, chance * 0.9 + 0.05);
+}
+
+fn whole_face(face: Face) -> Packed {
+    let spot = spot_of(face.uv_and_shade.xy);
+    return packed_face(face, spot, tile_colour(face, spot).rgb);
+}
+
+fn cut_face(face: Face) -> Packed {
+    let spot = spot_of(face.uv_and_shade.xy);
+    let colour = tile_colour(face, spot);
+    if is_hole(face, spot, colour) || is_behind(view.lenses[face.numbers.x].exit, face.position) {
+        discard;
+    }
+    return packed_face(face, spot, colour.rgb);
+}

@@ -95,6 +95,11 @@ impl Graphics {
             effects,
             resolution,
             distance: settings.view_distance.distance(),
+            multiview: match settings.multiview {
+                // Mesa 22's software driver gets some of the second eye's far faces wrong.
+                Switch::Auto if !self.hardware.software => None,
+                switch => Some(switch.or(false)),
+            },
             buffer: self.buffer,
             profile: settings.overlay != Overlay::Off,
         };

@@ -142,6 +142,8 @@ field::settings! {
         particles: Switch = Switch::Auto, "Particles", Switch::KIND;
         /// Depth that stays exact far away.
         reversed_depth: Switch = Switch::Auto, "Reversed depth", Switch::KIND;
+        /// One pass for both eyes.
+        multiview: Switch = Switch::Auto, "Multiview", Switch::KIND;
         /// What is shown of the renderer's work.
         overlay: Overlay = Overlay::Off, "Figures", Overlay::KIND;
     }

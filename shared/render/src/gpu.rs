@@ -26,6 +26,7 @@ pub struct Gpu {
     pub(crate) reverses_depth: bool,
     /// Whether light can be blended in four bytes a pixel.
     pub(crate) has_small_light: bool,
+    has_multiview: bool,
     /// The most texels along a texture's side.
     pub(crate) max_side: u32,
     lost: Arc<OnceLock<String>>,
@@ -36,6 +37,7 @@ impl Gpu {
     pub const FEATURES: Features = Features::DEPTH32FLOAT_STENCIL8
         .union(Features::RG11B10UFLOAT_RENDERABLE)
         .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+        .union(Features::MULTIVIEW)
         .union(Features::TIMESTAMP_QUERY)
         .union(Features::PIPELINE_STATISTICS_QUERY);
 
@@ -89,6 +91,8 @@ impl Gpu {
             reverses_depth: has(Features::DEPTH32FLOAT_STENCIL8)
                 && adapter.get_info().backend != wgpu::Backend::Gl,
             has_small_light: has(Features::RG11B10UFLOAT_RENDERABLE) || blends_small_light,
+            has_multiview: has(Features::MULTIVIEW)
+                && adapter.get_info().backend == wgpu::Backend::Vulkan,
             max_side: device.limits().max_texture_dimension_2d,
             adapter,
             device,
@@ -102,6 +106,11 @@ impl Gpu {
         self.lost
             .get()
             .map(|reason| GpuError(format!("the device was lost: {reason}")))
+    }
+
+    /// Whether one pass can draw both eyes. A page knows that it cannot, and is spared the code.
+    pub(crate) const fn has_multiview(&self) -> bool {
+        self.has_multiview && !cfg!(target_family = "wasm")
     }
 
     /// Whether it is a program on the CPU, and no GPU at all.

@@ -14,7 +14,7 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 25] = files![
+const FILES: [(&str, &str); 27] = files![
     "blocks",
     "bloom",
     "exposure",
@@ -23,6 +23,8 @@ const FILES: [(&str, &str); 25] = files![
     "lighting",
     "mirror",
     "occlusion",
+    "paired_blocks",
+    "paired_geometry",
     "present",
     "shadow",
     "sheer_blocks",
@@ -86,7 +88,10 @@ impl Shaders {
 
     /// Names the first fault that the device's compiler finds.
     pub(crate) fn check(&self, device: &wgpu::Device, variant: Variant) -> Result<(), String> {
-        for (name, _) in self.0.iter().filter(|(name, _)| !name.contains('/')) {
+        let has_multiview = device.features().contains(wgpu::Features::MULTIVIEW);
+        let is_usable =
+            |name: &str| !name.contains('/') && (has_multiview || !name.starts_with("paired"));
+        for (name, _) in self.0.iter().filter(|(name, _)| is_usable(name)) {
             let info = at_once(self.module(device, name, variant).get_compilation_info());
             let mut messages = info.into_iter().flat_map(|info| info.messages);
             if let Some(fault) =

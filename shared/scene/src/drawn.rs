@@ -15,6 +15,8 @@ pub struct Drawn {
     pub changed: u32,
     /// Windows that were seen through, by all views.
     pub windows: u32,
+    /// Whether two eyes shared a pass.
+    pub multiview: bool,
     /// Bytes a pixel written to, loaded from or sampled from textures that grow with the views.
     pub traffic: f32,
     /// Bytes of textures and buffers, without the target.

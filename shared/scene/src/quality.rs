@@ -190,6 +190,8 @@ pub struct Quality {
     pub resolution: f32,
     /// How far blocks are drawn.
     pub distance: Distance,
+    /// Whether two eyes share a pass, on Vulkan. With none, the renderer times both ways and chooses.
+    pub multiview: Option<bool>,
     /// What is shown in place of the picture.
     pub buffer: Option<Buffer>,
     /// Whether each pass is timed and reported, which costs a little.
@@ -204,6 +206,7 @@ impl Quality {
             effects: tier.effects(),
             resolution: 1.0,
             distance: Distance::Usual,
+            multiview: Some(false),
             buffer: None,
             profile: false,
         }

@@ -1,6 +1,6 @@
 //! The voxel world's real terrain: its budgets, its seams, and how each country looks.
 
-use crate::studio::{Studio, difference};
+use crate::studio::{Studio, difference, view_of};
 use glam::{IVec2, IVec3, Quat, Vec2, Vec3};
 use parlor_play::Game;
 use parlor_render::{Picture, Viewport};
@@ -107,13 +107,53 @@ impl Tour {
     }
 
     /// Two eyes that each see 100° across.
-    fn shoot_in_stereo(&mut self, yaw: f32) {
+    fn shoot_in_stereo(&mut self, yaw: f32) -> Picture {
         let head = self.camera([yaw, -0.1], Vec2::splat(1.19));
         let eye = |side: f32| Camera {
             place: head.place + head.rotation * Vec3::X * side,
             ..head
         };
-        self.studio.shoot(&[eye(-0.032), eye(0.032)]);
+        self.studio.shoot(&[eye(-0.032), eye(0.032)])
+    }
+}
+
+/// Two that face each other, two steps ahead and behind.
+fn portals_around(at: Vec3) -> Vec<Window> {
+    let portal = |way: f32| Window {
+        passage: Passage {
+            from: Place::at(at + Vec3::Z * way * 2.0),
+            to: Place::at(at - Vec3::Z * way * 2.0),
+            turn: Quat::IDENTITY,
+        },
+        rotation: Quat::from_rotation_y((way + 1.0) * FRAC_PI_2),
+        half_size: Vec2::new(0.5, 1.0),
+        colour: Colour::WHITE,
+    };
+    vec![portal(-1.0), portal(1.0)]
+}
+
+#[test]
+fn multiview_draws_the_same_two_pictures_with_fewer_draws_also_through_portals() {
+    let mut tour = Tour::new(Tier::Headset, WorldType::Castle);
+    tour.studio.scene.quality.distance = Distance::Near;
+    let at = Vec3::Y * 1.62;
+    let red = parlor_scene::Material::solid(Colour(Vec3::X), 0.5);
+    (tour.studio).add_ball(at + Vec3::new(0.4, 0.0, -0.6), 0.2, red);
+    for windows in [Vec::new(), portals_around(at)] {
+        tour.studio.scene.windows = windows;
+        tour.visit(Place::at(at), MORNING);
+        let [_, apart, shared] = [false, false, true].map(|wish| {
+            tour.studio.scene.quality.multiview = Some(wish);
+            (tour.shoot_in_stereo(0.1), tour.studio.drawn.clone())
+        });
+        assert_eq!([apart.1.multiview, shared.1.multiview], [false, true]);
+        assert!(shared.1.draws < apart.1.draws && shared.1.triangles == apart.1.triangles);
+        // That driver's second layer differs from its first even when both are given the same.
+        let is_faulty = (tour.studio.gpu.adapter.get_info().driver_info).starts_with("Mesa 22");
+        for (eye, most) in [(0, 0.001), (1, if is_faulty { 0.025 } else { 0.001 })] {
+            assert!(difference(&view_of(&apart.0, eye), &view_of(&shared.0, eye)) < most);
+        }
+        assert!(difference(&view_of(&shared.0, 0), &view_of(&shared.0, 1)) > 0.04);
     }
 }
 
@@ -132,18 +172,7 @@ fn a_headset_keeps_its_budgets_in_each_country_and_its_draws_with_portals_in_vie
     places.extend(countries.map(|biome| (format!("{biome:?}"), find(*biome))));
     let mut memory = None;
     for (name, at) in places {
-        // Two that face each other, two steps ahead and behind.
-        let portal = |way: f32| Window {
-            passage: Passage {
-                from: Place::at(at + Vec3::Z * way * 2.0),
-                to: Place::at(at - Vec3::Z * way * 2.0),
-                turn: Quat::IDENTITY,
-            },
-            rotation: Quat::from_rotation_y((way + 1.0) * FRAC_PI_2),
-            half_size: Vec2::new(0.5, 1.0),
-            colour: Colour::WHITE,
-        };
-        for (windows, most_draws) in [(Vec::new(), 60), (vec![portal(-1.0), portal(1.0)], 100)] {
+        for (windows, most_draws) in [(Vec::new(), 60), (portals_around(at), 100)] {
             tour.studio.scene.windows = windows;
             tour.visit(Place::at(at), MORNING);
             for yaw in [0.3, 0.3 + PI] {

@@ -27,10 +27,17 @@ fn every_shader_is_valid_for_webgl2_webgpu_vulkan_metal_and_direct3d() {
     {
         let module = naga::front::wgsl::parse_str(&source)
             .unwrap_or_else(|fault| panic!("{name}: {}", fault.emit_to_string(&source)));
-        let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+        let is_paired = name.starts_with("paired");
+        let mut capabilities = Capabilities::empty();
+        capabilities.set(Capabilities::MULTIVIEW, is_paired);
+        let info = Validator::new(ValidationFlags::all(), capabilities)
             .validate(&module)
             .unwrap_or_else(|fault| panic!("{name}: {}", fault.emit_to_string(&source)));
         spv::write_vec(&module, &info, &Default::default(), None).expect(name);
+        // Only Vulkan is given these.
+        if is_paired {
+            continue;
+        }
         let metal = msl::Options {
             lang_version: (2, 1),
             ..Default::default()

@@ -158,3 +158,18 @@ fn the_vignette_is_centred_on_straight_ahead_in_a_lopsided_view() {
     assert_eq!(narrowed[ahead], clear[ahead]);
     assert!(narrowed[middle - 4] == [0; 3] && clear[middle - 4] != [0; 3]);
 }
+
+#[test]
+fn left_to_itself_the_renderer_tries_multiview_and_drops_it_if_it_is_no_faster() {
+    // Its clock stands still here.
+    let mut studio = Studio::new();
+    studio.add_floor();
+    studio.scene.quality.multiview = None;
+    studio.scene.quality.effects.shadows = parlor_scene::Shadows::Off;
+    let frames = Vec::from_iter((0..110).map(|_| {
+        studio.shoot(&[camera(EYE, 0.0); 2]);
+        (studio.drawn.multiview, studio.drawn.memory)
+    }));
+    assert_eq!(frames.iter().filter(|(shared, _)| *shared).count(), 7);
+    assert_eq!(frames[109], frames[1]);
+}

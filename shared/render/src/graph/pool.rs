@@ -5,6 +5,8 @@ use crate::Gpu;
 
 /// Frames for which a bind group is kept unused. Textures that take turns are read on every other.
 const PATIENCE: u8 = 4;
+const USAGE: wgpu::TextureUsages =
+    wgpu::TextureUsages::RENDER_ATTACHMENT.union(wgpu::TextureUsages::TEXTURE_BINDING);
 
 /// A texture that is drawn to and read.
 pub(crate) struct Slot {
@@ -16,18 +18,34 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub(crate) fn new(gpu: &Gpu, spec: Spec) -> Self {
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let texture = gpu.texture(spec.size, 1, spec.format, usage);
-        let aspect = match spec.format.has_depth_aspect() {
-            true => wgpu::TextureAspect::DepthOnly,
-            false => wgpu::TextureAspect::All,
+        Self::within(&gpu.texture(spec.size, 1, spec.format, USAGE), 0, spec)
+    }
+
+    /// A texture of two layers: both together, and each by itself.
+    pub(crate) fn pair(gpu: &Gpu, spec: Spec) -> (wgpu::TextureView, [Self; 2]) {
+        let mut descriptor = Gpu::describe_texture(spec.size, spec.format, USAGE);
+        descriptor.size.depth_or_array_layers = 2;
+        let texture = gpu.device.create_texture(&descriptor);
+        let layers = [0, 1].map(|layer| Self::within(&texture, layer, spec));
+        (texture.create_view(&Default::default()), layers)
+    }
+
+    fn within(texture: &wgpu::Texture, layer: u32, spec: Spec) -> Self {
+        let view = |aspect| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer: layer,
+                array_layer_count: Some(1),
+                aspect,
+                ..Default::default()
+            })
         };
         Self {
             spec,
-            attachment: texture.create_view(&Default::default()),
-            readable: texture.create_view(&wgpu::TextureViewDescriptor {
-                aspect,
-                ..Default::default()
+            attachment: view(wgpu::TextureAspect::All),
+            readable: view(match spec.format.has_depth_aspect() {
+                true => wgpu::TextureAspect::DepthOnly,
+                false => wgpu::TextureAspect::All,
             }),
         }
     }
