@@ -60,6 +60,7 @@ impl Source {
         if number.parse() != Ok(self.kinds.len()) {
             return Err(format!("its number should be {}", self.kinds.len()).into());
         }
+        let (listed, name) = (!name.ends_with('*'), name.trim_end_matches('*'));
         let top = ends.first().copied().unwrap_or(side);
         let bottom = ends.get(1).copied().unwrap_or(top);
         let [side, top, bottom] = [side, top, bottom].map(|tile| {
@@ -73,13 +74,18 @@ impl Source {
             self.tile(&bottom, false, solid)?,
             self.tile(&side, shape == "pillar", solid)?,
         ];
-        let colour = channels(top.split(':').nth(1).unwrap_or_default(), 2)?;
+        let shown = if ["fronted", "piston", "bed"].contains(&shape) {
+            &side
+        } else {
+            &top
+        };
+        let colour = channels(shown.split(':').nth(1).unwrap_or_default(), 2)?;
         let (hardness, glow) = (hardness.parse::<f32>()?, channels(glow, 1)?);
         let [shape, look, stuff] = [shape, look, stuff].map(variant);
         self.kinds.push(format!(
             "Kind {{ name: {name:?}, shape: Shape::{shape}, look: Look::{look}, \
              stuff: Stuff::{stuff}, hardness: {hardness:?}, glow: {glow:?}, colour: {colour:?}, \
-             tiles: {tiles:?} }}"
+             listed: {listed}, tiles: {tiles:?} }}"
         ));
         let constant = name.to_uppercase();
         writeln!(self.constants, "/// `{name}` of the table.")?;

@@ -14,6 +14,7 @@ mod wrist;
 
 pub(crate) use area::Area;
 pub(crate) use canvas::{Canvas, GOLD, MUTED, PAPER, VEIL};
+pub(crate) use hotbar::count_words;
 pub(crate) use icons::Icon;
 pub(crate) use layout::{menu_button, safe_area, screen_pockets, sharing_words};
 pub use lettering::Lettering;

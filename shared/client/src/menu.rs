@@ -8,6 +8,7 @@ mod keyboard;
 mod kit;
 mod layout;
 mod owner;
+mod pack;
 mod page;
 mod paint;
 mod party;
@@ -73,7 +74,8 @@ pub(crate) struct Menu {
     rooms: Rooms,
     /// The game's, as of the last frame.
     pub(crate) kit: Option<Kit>,
-    /// What the picker is narrowed by.
+    rummage: pack::Rummage,
+    /// What the picker or the recipe book is narrowed by.
     search: String,
     worlds: worlds::Worlds,
     /// A folder's name, and the files in it that the shell has offered.
@@ -117,8 +119,14 @@ impl Menu {
             Screen::Invite => context.invite(&self.rooms),
             Screen::Players => context.players(wide),
             Screen::Owner(desk) => context.desk(desk, wide).unwrap_or_default(),
-            Screen::Picker => (self.kit.as_ref())
-                .map(|kit| kit::picker(kit, &self.search, &visit.focus, wide))
+            Screen::Picker | Screen::Recipes => (self.kit.as_ref())
+                .map(|kit| match &kit.pack {
+                    Some(pack) if visit.screen == Screen::Picker => {
+                        self.rummage.slots(kit, pack, &visit.focus)
+                    }
+                    Some(pack) => self.rummage.recipes(pack, &self.search, &visit.focus, wide),
+                    None => kit::picker(kit, &self.search, &visit.focus, wide),
+                })
                 .unwrap_or_default(),
             Screen::Tools => self.kit.as_ref().map(kit::tools).unwrap_or_default(),
             Screen::Worlds(drawer) => {
@@ -264,6 +272,10 @@ impl Menu {
             Deed::Step(Knob::Microphone, way) => context.step_microphone(way),
             Deed::Step(Knob::Volume(seat), way) => context.step_volume(seat, way),
             Deed::Company(made) => self.make_move(made, context),
+            Deed::Handle(handling) => self
+                .handle(handling)
+                .into_iter()
+                .for_each(|wish| context.connection.seat.wish(wish)),
             Deed::Wish(wish) => context.connection.seat.wish(wish),
             Deed::Step(knob, way) => self.draft.step(knob, way, &catalogue),
             Deed::Press(Key::Done) => self.finish_typing(context),
@@ -321,7 +333,12 @@ impl Menu {
                 self.rooms.ask(&Enquiry::Listed, Purpose::Browse);
             }
             (Screen::Invite, Some(code)) => self.rooms.ask(&Enquiry::Find(code), Purpose::Invite),
-            (Screen::Picker, _) => self.search.clear(),
+            (Screen::Picker | Screen::Recipes, _) => {
+                self.search.clear();
+                let pack = self.kit.as_ref().and_then(|kit| kit.pack.as_ref());
+                pack.into_iter()
+                    .for_each(|pack| self.rummage.open_book(pack));
+            }
             (Screen::Typing(Subject::Search), _) => self.typist = self.search_typist(),
             (Screen::Worlds(worlds::Drawer::All), _) => self.order(Chore::List),
             (Screen::Typing(Subject::Seed), _) => self.typist = self.draft.seed_typist(),

@@ -100,6 +100,19 @@ pub struct Air {
     pub turn: f32,
     /// While the moon stands in for the sun, its phase: 0 is new, and a half is full.
     pub moon: Option<f32>,
+    /// The cavern beneath the world, if it has one.
+    pub depths: Option<Depths>,
+}
+
+/// All that lies below some height, where there is no sky and no weather.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Depths {
+    /// A place at that height.
+    pub top: Place,
+    /// What everything there fades to, by this many metres.
+    pub murk: (Colour, f32),
+    /// The light that is everywhere there.
+    pub glow: Colour,
 }
 
 /// A world of blocks. A renderer looks into a list again only when it is another `Arc`.

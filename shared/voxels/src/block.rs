@@ -110,12 +110,17 @@ impl Block {
         Self(self.base().0 | if known { state.into() } else { 0 })
     }
 
+    /// Whether a build may hold it. The blocks from the workbench on do things, or belong below.
+    pub(crate) const fn is_plain(self) -> bool {
+        self.0 < Self::WORKBENCH.0
+    }
+
     /// Whether it stops a body.
     pub fn is_solid(self) -> bool {
-        let shape = self.kind().shape;
+        use Shape::{Button, Empty, Fluid, Lever, Plant, Plate, Repeater, Torch, Wire};
         !matches!(
-            shape,
-            Shape::Empty | Shape::Plant | Shape::Torch | Shape::Fluid
+            self.kind().shape,
+            Empty | Plant | Torch | Fluid | Wire | Lever | Button | Plate | Repeater
         )
     }
 
@@ -123,11 +128,11 @@ impl Block {
     #[inline]
     pub fn is_opaque(self) -> bool {
         let kind = self.kind();
-        kind.look == Look::Opaque && matches!(kind.shape, Shape::Cube | Shape::Pillar)
+        kind.look == Look::Opaque && kind.shape.is_whole()
     }
 
     /// Whether the sky's light stops falling straight down at it, and spreads from there.
-    pub(crate) fn casts_shade(self) -> bool {
+    pub fn casts_shade(self) -> bool {
         let kind = self.kind();
         let covers = matches!(kind.shape, Shape::Slab | Shape::Stairs | Shape::Fluid);
         self.is_opaque() || covers || kind.stuff == Stuff::Leaves
@@ -171,11 +176,11 @@ impl Block {
     }
 
     /// The boxes that a ray hits.
-    pub(crate) fn parts(self) -> &'static [Bounds] {
+    pub fn parts(self) -> &'static [Bounds] {
         let state = usize::from(self.state());
         match self.kind().shape {
             Shape::Empty | Shape::Fluid => &[],
-            Shape::Cube | Shape::Pillar => &[WHOLE],
+            Shape::Cube | Shape::Pillar | Shape::Fronted | Shape::Piston => &[WHOLE],
             Shape::Slab => &SLABS[state],
             Shape::Stairs => &STAIRS[state],
             Shape::Plant => const { &[bounds([3, 0, 3], [13, 13, 13])] },
@@ -183,6 +188,7 @@ impl Block {
             Shape::Sheet => const { &[bounds([0; 3], [16, 1, 16])] },
             Shape::Torch => &TORCHES[state],
             Shape::Lantern => &LANTERNS[state],
+            _ => crate::fittings::boxes(self).unwrap_or_default(),
         }
     }
 
@@ -206,10 +212,27 @@ impl Block {
             Shape::Pillar => u8::from(normal.x != 0) + 2 * u8::from(normal.z != 0),
             Shape::Slab => high,
             Shape::Stairs => towards(looking) + 4 * high,
-            Shape::Torch if normal.y == 0 => 1 + towards(-normal.as_vec3()),
+            Shape::Piston if looking.y.abs() > 0.8 => 4 + u8::from(looking.y < 0.0),
+            Shape::Fronted | Shape::Piston | Shape::Door => towards(-looking),
+            Shape::Bed | Shape::Repeater => towards(looking),
+            Shape::Torch | Shape::Lever | Shape::Button if normal.y == 0 => {
+                1 + towards(-normal.as_vec3())
+            }
             Shape::Lantern => u8::from(normal.y < 0),
             _ => 0,
         })
+    }
+
+    /// The number of the tile on a face of one of its [parts](Self::parts).
+    pub fn part_tile(self, part: usize, facing: Facing) -> u16 {
+        let kind = self.kind();
+        kind.tiles[match (kind.shape, self.state()) {
+            (Shape::Door, state) => usize::from(state / 8),
+            (Shape::Wire, 1..8) => 2,
+            (Shape::Wire, 8..) => 1,
+            _ if self.is_fitting() => part.min(2),
+            _ => return self.tile(facing),
+        }]
     }
 
     /// The number of the tile on one of its faces.
@@ -217,6 +240,13 @@ impl Block {
     pub fn tile(self, facing: Facing) -> u16 {
         let kind = self.kind();
         let [side, top, bottom, lying] = kind.tiles;
+        if matches!(kind.shape, Shape::Fronted | Shape::Piston) {
+            return match facing {
+                _ if facing as u8 == [0, 1, 4, 5, 2, 3][usize::from(self.state())] => top,
+                Facing::Down | Facing::Up => bottom,
+                _ => side,
+            };
+        }
         let grain = if kind.shape == Shape::Pillar {
             self.state()
         } else {

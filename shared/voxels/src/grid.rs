@@ -11,6 +11,8 @@ pub const VOLUME: usize = 4096;
 pub const BOTTOM: i32 = -64;
 /// The height just above the highest block. All from here up is air.
 pub const TOP: i32 = 256;
+/// The height just above the underworld's roof of bedrock.
+pub const ROOF: i32 = 0;
 /// The height of the sea's surface: its highest water is the block below.
 pub const SEA: i32 = 0;
 

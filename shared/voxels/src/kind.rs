@@ -21,17 +21,10 @@ pub struct Kind {
     pub glow: [u8; 3],
     /// Its top's main colour in sRGB, for maps and dust.
     pub colour: [u8; 3],
+    /// Whether players can have it. The rest are states of other blocks, or the world's own.
+    pub listed: bool,
     /// Side, top, bottom, and the side of a pillar that lies.
     pub(crate) tiles: [u16; 4],
-}
-
-impl Kind {
-    /// Its name for people: "Oak planks".
-    pub fn title(&self) -> String {
-        let mut title = self.name.replace('_', " ");
-        title[..1].make_ascii_uppercase();
-        title
-    }
 }
 
 /// The room that a block takes, and what its state means.
@@ -59,16 +52,49 @@ pub enum Shape {
     Lantern,
     /// Its state is its [flow](Block::flow).
     Fluid,
+    /// A cube whose front looks to -X, +X, -Z or +Z in states 0 to 3.
+    Fronted,
+    /// The same, and down in 4 and up in 5.
+    Piston,
+    /// A piston's head and rod, with its states.
+    Ram,
+    /// Shut against those four sides, open with 4 added, and its upper half with 8.
+    Door,
+    /// With its head those four ways, and that half with 4 added.
+    Bed,
+    /// Its state is its signal's strength.
+    Wire,
+    /// Placed as a torch is, and on with 5 added.
+    Lever,
+    /// The same.
+    Button,
+    /// On in state 1.
+    Plate,
+    /// It sends those four ways. Each 4 added makes it wait longer.
+    Repeater,
 }
 
 impl Shape {
+    /// Whether it takes all of its cell.
+    #[inline]
+    pub fn is_whole(self) -> bool {
+        matches!(
+            self,
+            Self::Cube | Self::Pillar | Self::Fronted | Self::Piston
+        )
+    }
+
     pub(crate) fn states(self) -> u8 {
         match self {
             Self::Empty | Self::Cube | Self::Plant | Self::Post | Self::Sheet => 1,
-            Self::Slab | Self::Lantern => 2,
+            Self::Slab | Self::Lantern | Self::Plate => 2,
             Self::Pillar => 3,
             Self::Torch => 5,
-            Self::Stairs => 8,
+            Self::Fronted => 4,
+            Self::Piston | Self::Ram => 6,
+            Self::Stairs | Self::Bed => 8,
+            Self::Lever | Self::Button => 10,
+            Self::Door | Self::Wire | Self::Repeater => 16,
             Self::Fluid => Block::FALLING + 1,
         }
     }
@@ -117,28 +143,39 @@ pub(crate) struct Design {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pattern {
     Bark,
+    Bench,
     Birch,
+    Blaze,
     Books,
     Bricks,
     Bush,
     Carved,
+    Casement,
+    Casing,
     Chequer,
+    Chest,
     Cloth,
     Cobble,
     Crystal,
+    Current,
     Embers,
     Fern,
+    Flames,
     Flower,
     Fringe,
     Furrows,
     Gem,
     Glass,
+    GlowFern,
+    GlowSpots,
     Glowcap,
     Grains,
     Gravel,
+    Hearth,
     Ice,
     Lamp,
     Lantern,
+    Latch,
     Lattice,
     Lava,
     Leaves,
@@ -150,6 +187,7 @@ pub(crate) enum Pattern {
     Mushroom,
     Ore,
     Pad,
+    Panel,
     Planks,
     Plaster,
     Polished,
@@ -157,14 +195,17 @@ pub(crate) enum Pattern {
     Ribs,
     Rings,
     Rock,
+    Roots,
     Shards,
     Shingles,
     Soil,
     Spike,
     Spots,
+    Sprouts,
     Stained,
     Staves,
     Strata,
+    Stub,
     Thatch,
     Timber,
     Torch,

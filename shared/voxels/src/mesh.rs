@@ -36,6 +36,8 @@ struct Coat {
     cover: Cover,
     /// How far up its block a top face is, in sixteenths.
     height: u8,
+    /// Which of its block's boxes it is on.
+    part: u8,
 }
 
 impl Coat {
@@ -50,6 +52,7 @@ impl Coat {
             block,
             cover,
             height: 16,
+            part: 0,
         }
     }
 }
@@ -80,7 +83,7 @@ pub(crate) fn faces(around: &Around, shading: &impl Shading) -> Vec<Quad> {
         match kind.shape {
             Shape::Fluid => mesher.fluid(block, &mask, &open),
             _ if is_empty(&both(&mask, &exposed)) => {}
-            Shape::Cube | Shape::Pillar if block.is_opaque() => {
+            _ if block.is_opaque() => {
                 for (face, open) in open.iter().enumerate() {
                     mesher.merge(face, &mut both(&mask, open), Coat::of(block));
                 }

@@ -31,6 +31,9 @@ impl Land {
     /// Trees, buildings and edits are there, and caves are not. Skirts close the gaps to its
     /// neighbours, at whatever level they are.
     pub fn ring(&self, level: u32, tile: IVec2) -> Vec<(i32, Vec<Quad>)> {
+        if self.terrain().is_cavern() {
+            return Vec::new();
+        }
         let level = level.clamp(1, 3);
         let storeys = BOTTOM >> (4 + level)..TOP >> (4 + level);
         let mut coarse = Coarse {

@@ -12,6 +12,7 @@ mod ores;
 mod plants;
 mod relief;
 mod trees;
+mod underworld;
 mod village;
 
 pub(crate) use column::Site;
@@ -45,6 +46,8 @@ pub enum WorldType {
     Castle,
     /// That lawn, for the edits of a build to stand on.
     Imported,
+    /// The cavern that lies beneath each of those.
+    Underworld,
 }
 
 /// A kind of country.
@@ -102,6 +105,7 @@ enum Chance {
     Ores = 21,
     Grottoes = 22,
     Caves = 32,
+    Underworld = 64,
 }
 
 impl Seed {
@@ -152,6 +156,11 @@ impl Terrain {
         }
     }
 
+    /// Whether it has a roof, and so is never seen from afar.
+    pub(crate) fn is_cavern(&self) -> bool {
+        self.kind == WorldType::Underworld
+    }
+
     fn is_wild(&self) -> bool {
         self.kind == WorldType::Generated
     }
@@ -174,7 +183,7 @@ impl Terrain {
                 }
             }
             WorldType::Castle => castle::draw(canvas),
-            WorldType::Flat | WorldType::Imported => {}
+            WorldType::Flat | WorldType::Imported | WorldType::Underworld => {}
         }
     }
 }

@@ -16,6 +16,8 @@ const SLOPE: f32 = 0.4;
 pub(super) struct Feet {
     /// While the game has a kit: whether the wearer flies.
     pub(super) flying: Option<bool>,
+    /// Whether its kit has a pack, and so no flight.
+    pub(super) is_earthbound: bool,
     jumps: Jumps,
     /// A or X of the leading hand, and of the other.
     held: [bool; 2],

@@ -42,7 +42,12 @@ impl HeadsetPilot {
             parts.push(format!("{lead} {squeeze}: {second}"));
         }
         if self.feet.flying.is_some() && source == Source::Controller {
-            parts.push(format!("{}: jump, twice to fly", ["X", "A"][self.leading]));
+            let more = if self.feet.is_earthbound {
+                ""
+            } else {
+                ", twice to fly"
+            };
+            parts.push(format!("{}: jump{more}", ["X", "A"][self.leading]));
         }
         parts.join("  ·  ")
     }

@@ -12,6 +12,7 @@ impl HeadsetPilot {
         scene.fade = seat.fade();
         scene.vignette = self.legs.gliding * settings.vignette;
         scene.left_leads = self.leading == 0;
+        self.feet.is_earthbound = scene.hud.kit.as_ref().is_some_and(|kit| kit.pack.is_some());
         self.feet.flying = scene.hud.kit.as_ref().map(|kit| kit.flying);
         let actions = action_names(&scene.hud, seat.is_watching() && self.tabletop.is_none());
         self.lay_tray(actions, scene.hud.kit.is_some());

@@ -54,6 +54,8 @@ pub(crate) struct Canvas {
     pub(super) scripts: super::lettering::Scripts,
     pub(super) shapes: Vec<Shape>,
     pub(super) pictures: Vec<Batch>,
+    /// Shapes that go straight after the last pictures.
+    pub(super) toppings: Vec<Shape>,
 }
 
 impl Canvas {
@@ -148,6 +150,13 @@ impl Canvas {
         let mut mesh = egui::Mesh::default();
         areas.for_each(|area| mesh.add_colored_rect(rect(area), Color32::BLACK));
         self.shapes.push(Shape::mesh(mesh));
+    }
+
+    /// Paints over the pictures, without cutting their draw in two.
+    pub(super) fn above_pictures(&mut self, paint: impl FnOnce(&mut Self)) {
+        std::mem::swap(&mut self.shapes, &mut self.toppings);
+        paint(self);
+        std::mem::swap(&mut self.shapes, &mut self.toppings);
     }
 
     /// Pictures of one texture that follow each other cost one draw, and lie over all that came

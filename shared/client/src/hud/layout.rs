@@ -170,6 +170,16 @@ impl<'a> Page<'a> {
             hud.chart.iter().for_each(|chart| self.chart(chart));
             hud.kit.iter().for_each(|kit| self.hotbar(kit));
         }
+        // A wearer who is hurt is shown how much is left, without a look at the wrist.
+        if let Some(kit) = hud
+            .kit
+            .as_ref()
+            .filter(|_| self.in_headset() && hud.hurt > 0.0)
+        {
+            let width = (unit * 30.0).min(self.inner.size.x);
+            let strip = Area::new(self.inner.at(BOTTOM) - Vec2::X * width / 2.0, [width, 0.0]);
+            super::hotbar::paint_meters(&mut self.canvas, kit, strip);
+        }
         if let Some(share) = hud.gauge {
             self.gauge(share);
         }
@@ -259,8 +269,8 @@ impl<'a> Page<'a> {
             STICK_RADIUS * if hud.kit.is_some() { 6.8 } else { 3.0 }
         } else if self.showing.pointing {
             self.margin()
-        } else if hud.kit.is_some() {
-            self.margin() + self.unit * 5.4
+        } else if let Some(kit) = &hud.kit {
+            self.margin() + self.unit * if kit.meters.is_empty() { 5.4 } else { 9.6 }
         } else {
             self.margin() + self.unit * 3.4
         };

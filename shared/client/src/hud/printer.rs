@@ -76,6 +76,7 @@ impl Printer {
             scripts: self.scripts.clone(),
             shapes: Vec::new(),
             pictures: Vec::new(),
+            toppings: Vec::new(),
         }
     }
 
@@ -140,12 +141,13 @@ impl Printer {
     /// Adds the sheets of a drawing.
     pub(super) fn publish(
         &mut self,
-        canvas: Canvas,
+        mut canvas: Canvas,
         anchor: Anchor,
         placement: Affine3A,
         sheets: &mut Vec<Sheet>,
     ) {
-        let mut done = 0;
+        let (mut done, over) = (0, canvas.pictures.last().map_or(0, |batch| batch.over));
+        canvas.shapes.splice(over..over, canvas.toppings);
         let batches = canvas.pictures.into_iter().map(Some).chain([None]);
         for batch in batches {
             let end = batch.as_ref().map_or(canvas.shapes.len(), |it| it.over);

@@ -43,14 +43,20 @@ fn lines(showing: &Showing<'_>, hud: &Hud) -> Vec<Line> {
     let small = news.iter().map(|line| line.text.clone());
     let held = hud.kit.iter().filter_map(|kit| kit.slots.get(kit.held));
     let small = small.chain([link_words(showing).0]);
-    let small = small.chain(held.map(|ware| ware.name.clone()));
+    let small = small.chain(
+        held.map(|ware| ware.name.clone())
+            .filter(|name| !name.is_empty()),
+    );
     let small = small.map(|text| (text, None, String::new(), false));
     scores.chain(small).collect()
 }
 
 /// A kit's hotbar, just above the button.
 pub(crate) fn wrist_pockets(kit: &Kit) -> Vec<(Pocket, Area)> {
-    let pockets = Pocket::all(kit, &[Wish::Undo, Wish::Fly]);
+    let pockets = Pocket::all(
+        kit,
+        &[Wish::Undo, Wish::Fly][..1 + usize::from(kit.pack.is_none())],
+    );
     let height = pockets.len().div_ceil(POCKETS) as f32 * WIDTH / POCKETS as f32;
     let corner = WRIST_BUTTON.corner - Vec2::Y * height;
     hotbar::grid(pockets, Area::new(corner, [WIDTH, height]), POCKETS)
@@ -65,6 +71,11 @@ pub(crate) fn paint_wrist(canvas: &mut Canvas, showing: &Showing<'_>, hud: &Hud,
         .y;
     if let Some(kit) = &hud.kit {
         hotbar::paint_pockets(canvas, kit, &pockets);
+        top = hotbar::paint_meters(
+            canvas,
+            kit,
+            Area::new(Vec2::new(-WIDTH / 2.0, top), [WIDTH, 0.0]),
+        );
     }
     // A game on a table has its HUD behind the table.
     if !showing.pointing {

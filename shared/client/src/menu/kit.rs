@@ -11,15 +11,14 @@ use parlor_scene::{Kit, Setting, Ware, Wish};
 const MOST_SOUGHT: usize = 40;
 
 /// Whether every word of a search is somewhere in a ware's name or tags.
-fn is_found(ware: &Ware, search: &str) -> bool {
+pub(super) fn is_found(ware: &Ware, search: &str) -> bool {
     let text = format!("{} {}", ware.name, ware.tags).to_lowercase();
     let search = search.to_lowercase().replace('_', " ");
     search.split_whitespace().all(|word| text.contains(word))
 }
 
 fn tile(id: String, ware: &Ware, wish: Wish) -> Item {
-    let item = Item::new(id, &ware.name, Deed::Wish(wish));
-    item.look(Look::Key).picture(ware.picture.clone())
+    Item::new(id, &ware.name, Deed::Wish(wish)).ware(ware)
 }
 
 fn found<'a>(kit: &'a Kit, search: &str) -> Vec<(usize, &'a Ware)> {
@@ -103,10 +102,23 @@ impl Menu {
     pub(super) fn search_for(&mut self, text: String) {
         let best = (self.kit.as_ref()).and_then(|kit| Some(found(kit, &text).first()?.0));
         self.search = text;
-        let mut visits = self.trail.iter_mut();
+        let mut visits = self
+            .trail
+            .iter_mut()
+            .filter(|_| self.kit.as_ref().is_some_and(|kit| kit.pack.is_none()));
         if let Some(visit) = visits.find(|visit| visit.screen == Screen::Picker) {
             visit.focus = best.map_or("search".to_owned(), |index| format!("ware:{index}"));
         }
+    }
+
+    /// Whether the open page is one that a real keyboard searches.
+    pub(super) fn is_searching(&self) -> bool {
+        self.screen()
+            == Some(if self.pack().is_some() {
+                Screen::Recipes
+            } else {
+                Screen::Picker
+            })
     }
 
     /// A real keyboard types straight into the search.
@@ -118,7 +130,7 @@ impl Menu {
 
     /// The game that the pages were about has been left.
     pub(super) fn leave_stale_kit(&mut self) {
-        let is_stale = |screen| matches!(screen, Screen::Picker | Screen::Tools);
+        let is_stale = |screen| matches!(screen, Screen::Picker | Screen::Recipes | Screen::Tools);
         if self.kit.is_none() && self.trail.iter().any(|visit| is_stale(visit.screen)) {
             self.trail.truncate(1);
             (self.trail[0].screen, self.trail[0].leaf) = (Screen::Home, 0);

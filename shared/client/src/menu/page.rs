@@ -3,12 +3,13 @@
 use super::company::{Corner, Move};
 use super::keyboard::{Key, Subject};
 use super::owner::{Desk, Power};
+use super::pack::Handling;
 use super::settings::Section;
 use super::worlds::{Drawer, Task};
 use crate::devices::Action;
 use crate::hud::Icon;
 use parlor_protocol::{RoomCode, SeatId};
-use parlor_scene::{Picture, Wish};
+use parlor_scene::{Picture, Ware, Wish};
 
 /// Which page it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +22,9 @@ pub(super) enum Screen {
     Invite,
     Players,
     Owner(Desk),
+    /// With a pack, its slots.
     Picker,
+    Recipes,
     Tools,
     Worlds(Drawer),
     Company(Corner),
@@ -66,6 +69,7 @@ pub(super) enum Deed {
     Call(&'static str),
     Use(Power),
     Wish(Wish),
+    Handle(Handling),
     Refresh,
     Join(RoomCode),
     World(Task),
@@ -108,7 +112,11 @@ pub(super) struct Item {
     pub(super) icon: Option<Icon>,
     /// It fills a key, and stands at the left of a button.
     pub(super) picture: Option<Picture>,
-    /// For a slot of a hotbar: whether it is the one that is held.
+    /// The share that is left of a ware which wears.
+    pub(super) left: Option<f32>,
+    /// Whether its picture is dimmed.
+    pub(super) faint: bool,
+    /// For a slot of a hotbar, or anything that is marked: whether it has a gold rim.
     pub(super) held: Option<bool>,
     /// With none, it never has the focus.
     pub(super) deed: Option<Deed>,
@@ -125,6 +133,8 @@ impl Item {
             detail: String::new(),
             icon: None,
             picture: None,
+            left: None,
+            faint: false,
             held: None,
             deed: None,
             span: 1.0,
@@ -156,6 +166,15 @@ impl Item {
     pub(super) fn picture(self, picture: Picture) -> Self {
         let picture = Some(picture);
         Self { picture, ..self }
+    }
+
+    /// A key with a ware's picture, and its count as the detail.
+    pub(super) fn ware(self, ware: &Ware) -> Self {
+        let keyed = self.look(Look::Key).detail(crate::hud::count_words(ware));
+        Self {
+            left: ware.left,
+            ..keyed.picture(ware.picture.clone())
+        }
     }
 
     pub(super) fn span(self, span: f32) -> Self {

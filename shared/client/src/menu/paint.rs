@@ -148,7 +148,12 @@ impl Painter<'_> {
             let side = area.size.min_element() - unit * 0.5;
             if item.look == Look::Key {
                 let square = Area::new(area.middle() - side / 2.0, [side; 2]);
-                return self.canvas.picture(square, picture);
+                self.canvas.ware(square, picture, &item.detail, item.left);
+                if item.faint {
+                    let veil = theme.panel.gamma_multiply(0.62);
+                    self.canvas.veil(area.grown(-unit * 0.1), radius, veil);
+                }
+                return;
             }
             let size = Vec2::new(side * 16.0 / 9.0, side);
             let frame = Area::new(inner.at(LEFT) - size * LEFT, size);

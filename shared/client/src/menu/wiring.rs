@@ -74,15 +74,21 @@ impl App {
     pub fn type_key(&mut self, value: &str) -> bool {
         let mut letters = value.chars();
         let key = match (letters.next(), letters.next()) {
-            _ if !matches!(self.menu.screen(), Some(Screen::Typing(_) | Screen::Picker)) => {
-                return false;
+            // The key that opens a pack closes it.
+            _ if self.menu.pack().is_some()
+                && self.menu.screen() == Some(Screen::Picker)
+                && value.eq_ignore_ascii_case(&self.devices.prompt(Action::Picker)) =>
+            {
+                self.with_menu(Menu::toggle);
+                return true;
             }
+            _ if !self.is_typing() && !self.menu.is_searching() => return false,
             _ if value == "Backspace" => Key::Erase,
             _ if value == "Enter" => return self.devices.press_enter(),
             (Some(letter), None) if !letter.is_control() => Key::Letter(letter),
             _ => return false,
         };
-        if self.menu.screen() == Some(Screen::Picker) {
+        if self.menu.is_searching() {
             self.menu.type_search(key);
             self.with_menu(|menu, context| menu.refresh(context));
             return true;
@@ -188,6 +194,7 @@ impl App {
         self.with_menu(|menu, context| {
             menu.ask_for_password(context);
             menu.leave_stale_desks(context);
+            menu.follow_pack(context);
             if context.devices.take_press(Action::Menu) || context.devices.take_long_press() {
                 menu.toggle(context);
             }

@@ -1,6 +1,7 @@
 //! The voxel world played through the app: digging, placing and the kit, by every kind of device.
 
 mod headset;
+mod surviving;
 
 use crate::shell::{Evening, LEFT, RIGHT, Wearer};
 use glam::{Quat, Vec2, Vec3};
@@ -15,7 +16,11 @@ struct Site(Evening);
 
 impl Site {
     fn new(in_headset: bool) -> Self {
-        let mut evening = Evening::with_options(catalogue(), "voxel", r#"{"type": "flat"}"#);
+        let evening = Evening::with_options(catalogue(), "voxel", r#"{"type": "flat"}"#);
+        Self::entered(evening, in_headset)
+    }
+
+    fn entered(mut evening: Evening, in_headset: bool) -> Self {
         evening.start(Mode::Online).wearer = in_headset.then(|| Wearer {
             head: Pose::new(Vec3::Y * 1.625, Quat::IDENTITY),
             hands: [LEFT, RIGHT].map(Wearer::hand),

@@ -176,7 +176,7 @@ pub(crate) struct Evening {
     pub(crate) room: Room,
     pub(crate) players: Vec<Player>,
     catalogue: Catalogue,
-    saves: Saves,
+    pub(crate) saves: Saves,
     /// Whether the server has stopped for now: it neither ticks nor answers a dial.
     pub(crate) stalled: bool,
     frames: u32,

@@ -1,9 +1,9 @@
 //! A bot that strolls about, puts up a small pillar now and then, and takes it down again.
 
 use crate::Voxel;
-use crate::builder::Item;
 use crate::command::Command;
 use crate::grid::block_at;
+use crate::item::Item;
 use glam::{IVec3, Vec3Swizzles};
 use parlor_play::{Bot, Random, Senses};
 use parlor_protocol::{Buttons, Intent, TICK_RATE};
@@ -78,7 +78,7 @@ impl Stroller {
             let clear = cells
                 .clone()
                 .all(|at| senses.level.block(at).is_replaceable());
-            if let (Item::Block(block), true) = (senses.body.held(), clear) {
+            if let (Item::Block(block), true) = (senses.body.held(), clear && !senses.body.mortal) {
                 self.plan = vec![Command::Undo; PILLAR as usize];
                 self.plan
                     .extend(cells.map(|at| Command::Place(at.into(), block)));

@@ -1,6 +1,7 @@
 //! One player: their body, and what they carry.
 
 use crate::command::Command;
+use crate::item::Item;
 use glam::Vec3;
 use parlor_play::{Body, Rig};
 use parlor_protocol::codec::{Codec, Fields, Maybe, Metres, Steps, Turn, Whole, Words};
@@ -27,15 +28,6 @@ const FIRST_BLOCKS: [&str; 8] = [
     "water",
 ];
 
-/// Something to hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Item {
-    /// It never runs out.
-    Block(Block),
-    /// It opens a pair of portals.
-    PortalTool,
-}
-
 /// What a player has to hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hotbar(pub(crate) [Item; Self::SLOTS]);
@@ -44,7 +36,7 @@ impl Hotbar {
     pub(crate) const SLOTS: usize = 9;
 
     /// What a newcomer has.
-    fn first() -> Self {
+    pub(crate) fn first() -> Self {
         let block = |slot: usize| Block::named(FIRST_BLOCKS.get(slot)?).map(Item::Block);
         Self(std::array::from_fn(|slot| {
             block(slot).unwrap_or(Item::PortalTool)
@@ -62,15 +54,11 @@ impl Codec<Hotbar> for Whole {
     const WORDS: usize = Hotbar::SLOTS;
 
     fn write(hotbar: &Hotbar, words: &mut Vec<i64>) {
-        words.extend(hotbar.0.map(|item| match item {
-            Item::Block(block) => i64::from(block.bits()),
-            Item::PortalTool => i64::from(u16::MAX),
-        }));
+        hotbar.0.iter().for_each(|item| Self::write(item, words));
     }
 
     fn read(words: &mut Words<'_>) -> Hotbar {
-        let item = |bits: u16| Block::from_bits(bits).map_or(Item::PortalTool, Item::Block);
-        Hotbar([(); Hotbar::SLOTS].map(|()| item(Self::read(words))))
+        Hotbar([(); Hotbar::SLOTS].map(|()| Self::read(words)))
     }
 }
 
@@ -103,6 +91,28 @@ record! {
         public asked: u32 as Whole,
         /// Whether their saved place is still to be read. Until then they stand still.
         public waiting: bool as Whole,
+        /// Whether they play by survival's rules. The rest is for those who do.
+        public mortal: bool as Whole,
+        /// Half hearts.
+        owner health: u8 as Whole,
+        /// Points, of 20.
+        owner food: u8 as Whole,
+        /// Twentieths of a breath.
+        owner air: u8 as Whole,
+        /// Points of armour.
+        owner armour: u8 as Whole,
+        /// Whether they wait to come back to life.
+        public dead: bool as Whole,
+        /// Whether they are in bed. Any move wakes them.
+        public sleeping: bool as Whole,
+        /// Whether they are on fire.
+        public burning: bool as Whole,
+        /// Whether they are drawing a bow.
+        public drawing: bool as Whole,
+        /// Counts the times that they were hurt. It wraps.
+        public hurts: u8 as Whole,
+        /// Counts the swings of their arm that were no edits. It wraps.
+        public swings: u8 as Whole,
     }
 }
 
@@ -145,6 +155,12 @@ impl Builder {
         self.asked = self.asked.saturating_add(command.is_edit().into());
         match *command {
             Command::Select(slot) => self.slot = slot % Hotbar::SLOTS as u8,
+            Command::Draw(drawing) => self.drawing = drawing,
+            Command::Loose(_) => self.drawing = false,
+            Command::Begin(_) | Command::Use(_) | Command::Hit(_) | Command::Cast(_) => {
+                self.swings = self.swings.wrapping_add(1);
+            }
+            _ if self.mortal => {}
             Command::Take(item) => self.hotbar.0[usize::from(self.slot) % Hotbar::SLOTS] = item,
             Command::Fly(flying) => (self.flying, self.velocity.y) = (flying, 0.0),
             Command::Flashlight(on) => self.flashlight = on,
@@ -155,14 +171,7 @@ impl Builder {
                     self.velocity = Vec3::ZERO;
                 }
             }
-            Command::Dig(_)
-            | Command::Place(..)
-            | Command::Undo
-            | Command::Open(..)
-            | Command::ClosePortals
-            | Command::SetTime(_)
-            | Command::PauseTime(_)
-            | Command::Range(_) => {}
+            _ => {}
         }
     }
 }

@@ -47,6 +47,18 @@ impl Clock {
         (f64::from(self.age) + passed) / f64::from(DAY)
     }
 
+    pub(crate) fn is_day(&self, tick: Tick) -> bool {
+        f64::from(self.age(tick) % DAY) < DAYLIGHT * f64::from(DAY)
+    }
+
+    /// Goes on to just after the next sunrise.
+    pub(crate) fn skip_night(&mut self, tick: Tick) {
+        let morning = (self.age(tick) / DAY + 1)
+            .wrapping_mul(DAY)
+            .wrapping_add(DAY / 64);
+        *self = Self::new(morning, tick, self.paused);
+    }
+
     pub(crate) fn pause(&mut self, tick: Tick, paused: bool) {
         *self = Self::new(self.age(tick), tick, paused);
     }

@@ -1,8 +1,8 @@
 //! The edits of one tract, by chunk, and their packed form.
 
-use crate::grid::Tract;
+use crate::grid::{Tract, is_storey};
 use glam::IVec3;
-use parlor_voxels::{BOTTOM, Block, TOP, chunk_of, index_of};
+use parlor_voxels::{Block, TOP, chunk_of, index_of, position_of};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -33,6 +33,31 @@ impl Edits {
 
     pub(crate) fn chunks(&self) -> impl Iterator<Item = IVec3> {
         self.0.keys().copied().map(IVec3::from)
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = (IVec3, Block)> {
+        self.0.iter().flat_map(|(chunk, edits)| {
+            let placed =
+                |(index, block): &(u16, Block)| (position_of((*chunk).into(), *index), *block);
+            edits.iter().map(placed)
+        })
+    }
+
+    /// Those that are straight above a block.
+    pub(crate) fn above(&self, at: IVec3) -> impl Iterator<Item = Block> {
+        let (chunk, foot) = (chunk_of(at), index_of(at) & !15);
+        (chunk.y..TOP / 16).flat_map(move |storey| {
+            let edits = self.of_chunk(chunk.with_y(storey));
+            let first = if storey == chunk.y {
+                index_of(at) + 1
+            } else {
+                foot
+            };
+            let rest = &edits[edits.partition_point(|(index, _)| *index < first)..];
+            rest.iter()
+                .take_while(move |(index, _)| *index < foot + 16)
+                .map(|(_, block)| *block)
+        })
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -69,7 +94,7 @@ impl Edits {
         let mut chunks = BTreeMap::new();
         for (column, y, runs) in packed.0 {
             let (column, y) = (i32::from(column), i32::from(y));
-            if column >= CHUNKS_ALONG.pow(2) || !(BOTTOM..TOP).contains(&(y * 16)) {
+            if column >= CHUNKS_ALONG.pow(2) || !is_storey(y) {
                 return Err("a chunk lies outside its part of the world".to_owned());
             }
             let (mut edits, mut end) = (Vec::new(), 0);

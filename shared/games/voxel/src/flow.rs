@@ -1,11 +1,11 @@
 //! Block ticks: water and lava flow and harden, and a plant goes with the ground beneath it.
 
-use crate::grid::{Tract, WAYS};
+use crate::agenda::Agenda;
+use crate::grid::{WAYS, is_changeable};
 use crate::level::Level;
 use glam::IVec3;
 use parlor_protocol::{TICK_RATE, Tick};
-use parlor_voxels::{BOTTOM, Block, Fluid, Shape, TOP};
-use std::collections::{BTreeMap, BTreeSet};
+use parlor_voxels::{Block, Fluid, Shape};
 
 /// Blocks that are looked at in one tick. The rest wait, so a flood slows itself and not the room.
 pub(crate) const MOST_IN_A_TICK: usize = 192;
@@ -14,84 +14,52 @@ const WATER_TICKS: u32 = TICK_RATE / 5;
 const LAVA_TICKS: u32 = TICK_RATE;
 const THINNEST: u8 = 7;
 
-/// The blocks that wait for a tick.
-#[derive(Default)]
-pub(crate) struct Agenda {
-    /// By their tick and then their place, which is the order that they are taken in.
-    queue: BTreeSet<(Tick, [i32; 3])>,
-    waiting: BTreeMap<Tract, BTreeSet<[i32; 3]>>,
+/// Lists the blocks that a change at `at` may change in turn.
+pub(crate) fn stir(agenda: &mut Agenda, level: &Level, now: Tick, at: IVec3, was: Block) {
+    let near = WAYS.map(|way| level.block(at + way));
+    let here = level.block(at);
+    let fluids = || {
+        near.iter()
+            .chain([&was, &here])
+            .filter_map(|block| block.fluid())
+    };
+    let above = at + IVec3::Y;
+    if here == Block::AIR && level.block(above).kind().shape == Shape::Plant {
+        agenda.add(Tick(now.0 + 1), above);
+    }
+    let ticks = match fluids().any(|fluid| fluid == Fluid::Water) {
+        true => WATER_TICKS,
+        false if fluids().next().is_some() => LAVA_TICKS,
+        false => return,
+    };
+    // Whether the fluid above spreads depends on this block too.
+    let ledge = level.block(above).fluid().map(|_| &WAYS[..4]);
+    let ledge = ledge.into_iter().flatten().map(|way| above + way);
+    for at in WAYS
+        .map(|way| at + way)
+        .into_iter()
+        .chain([at])
+        .chain(ledge)
+    {
+        if is_changeable(at) && level.knows(at) && level.block(at).is_replaceable() {
+            agenda.add(Tick(now.0 + ticks), at);
+        }
+    }
 }
 
-impl Agenda {
-    pub(crate) fn add(&mut self, due: Tick, at: IVec3) {
-        let waiting = self.waiting.entry(Tract::of(at)).or_default();
-        if (BOTTOM + 1..TOP).contains(&at.y) && waiting.insert(at.to_array()) {
-            self.queue.insert((due, at.to_array()));
-        }
+/// The next block that is due, and what it becomes if it changes.
+pub(crate) fn next(
+    agenda: &mut Agenda,
+    level: &Level,
+    now: Tick,
+) -> Option<(IVec3, Option<Block>)> {
+    let at = agenda.pop(now)?;
+    if !WAYS[..4].iter().all(|way| level.knows(at + way)) {
+        agenda.add(Tick(now.0 + LAVA_TICKS * 4), at);
+        return Some((at, None));
     }
-
-    pub(crate) fn of(&self, tract: Tract) -> impl Iterator<Item = IVec3> {
-        let waiting = self.waiting.get(&tract).into_iter().flatten();
-        waiting.copied().map(IVec3::from)
-    }
-
-    pub(crate) fn forget(&mut self, tract: Tract) {
-        if self
-            .waiting
-            .remove(&tract)
-            .is_some_and(|waiting| !waiting.is_empty())
-        {
-            self.queue
-                .retain(|(_, at)| Tract::of((*at).into()) != tract);
-        }
-    }
-
-    /// Lists the blocks that a change at `at` may change in turn.
-    pub(crate) fn stir(&mut self, level: &Level, now: Tick, at: IVec3, was: Block) {
-        let near = WAYS.map(|way| level.block(at + way));
-        let here = level.block(at);
-        let fluids = || {
-            near.iter()
-                .chain([&was, &here])
-                .filter_map(|block| block.fluid())
-        };
-        let above = at + IVec3::Y;
-        if here == Block::AIR && level.block(above).kind().shape == Shape::Plant {
-            self.add(Tick(now.0 + 1), above);
-        }
-        let ticks = match fluids().any(|fluid| fluid == Fluid::Water) {
-            true => WATER_TICKS,
-            false if fluids().next().is_some() => LAVA_TICKS,
-            false => return,
-        };
-        // Whether the fluid above spreads depends on this block too.
-        let ledge = level.block(above).fluid().map(|_| &WAYS[..4]);
-        let ledge = ledge.into_iter().flatten().map(|way| above + way);
-        for at in WAYS
-            .map(|way| at + way)
-            .into_iter()
-            .chain([at])
-            .chain(ledge)
-        {
-            if level.knows(at) && level.block(at).is_replaceable() {
-                self.add(Tick(now.0 + ticks), at);
-            }
-        }
-    }
-
-    /// The next block that is due, and what it becomes if it changes.
-    pub(crate) fn next(&mut self, level: &Level, now: Tick) -> Option<(IVec3, Option<Block>)> {
-        self.queue.first().filter(|(due, _)| *due <= now)?;
-        let (_, listed) = self.queue.pop_first()?;
-        let at = IVec3::from(listed);
-        self.waiting.get_mut(&Tract::of(at))?.remove(&listed);
-        if !WAYS[..4].iter().all(|way| level.knows(at + way)) {
-            self.add(Tick(now.0 + LAVA_TICKS * 4), at);
-            return Some((at, None));
-        }
-        let here = level.block(at);
-        Some((at, Some(fate(level, at, here)).filter(|fate| *fate != here)))
-    }
+    let here = level.block(at);
+    Some((at, Some(fate(level, at, here)).filter(|fate| *fate != here)))
 }
 
 /// What a block should be, by its neighbours.

@@ -1,12 +1,12 @@
 //! Portals: each player's pair, on any two flat faces of one block by two.
 
+use crate::gateway::Gateway;
 use crate::grid::{WAYS, middle};
 use crate::level::Level;
 use glam::{IVec3, Mat3, Quat, Vec2, Vec3};
 use parlor_play::{Opening, Portal};
 use parlor_protocol::codec::{Fields, Maybe, Whole};
 use parlor_protocol::{fields, record};
-use parlor_voxels::Shape;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -85,8 +85,7 @@ impl End {
     pub(crate) fn fits(self, level: &Level) -> bool {
         self.hosts().into_iter().all(|host| {
             let block = level.block(host);
-            let whole =
-                block.is_solid() && matches!(block.kind().shape, Shape::Cube | Shape::Pillar);
+            let whole = block.kind().shape.is_whole();
             whole && !level.block(host + self.normal()).is_solid()
         })
     }
@@ -119,12 +118,14 @@ impl Pair {
     }
 }
 
-/// Everyone's portals.
+/// Everyone's portals, and the gates to the underworld.
 #[derive(Default)]
 pub(crate) struct Gates {
     pairs: BTreeMap<u32, Pair>,
+    gateways: Vec<Gateway>,
+    /// The portals', and then the gates'.
     openings: Vec<Opening>,
-    /// For each opening, its end and the one that it leads to.
+    /// For each portal's opening, its end and the one that it leads to.
     links: Vec<[End; 2]>,
 }
 
@@ -143,6 +144,21 @@ impl Gates {
 
     pub(crate) fn links(&self) -> impl Iterator<Item = (&Opening, [End; 2])> {
         self.openings.iter().zip(self.links.iter().copied())
+    }
+
+    pub(crate) fn gateways(&self) -> &[Gateway] {
+        &self.gateways
+    }
+
+    pub(crate) fn gateway_openings(&self) -> &[Opening] {
+        &self.openings[self.links.len()..]
+    }
+
+    pub(crate) fn set_gateways(&mut self, gateways: Vec<Gateway>) {
+        if gateways != self.gateways {
+            self.gateways = gateways;
+            self.open();
+        }
     }
 
     /// Whether an end would lie on any but the one that it replaces.
@@ -167,6 +183,10 @@ impl Gates {
             return;
         }
         self.pairs = pairs;
+        self.open();
+    }
+
+    fn open(&mut self) {
         let whole = self
             .pairs
             .values()
@@ -178,5 +198,6 @@ impl Gates {
             host,
         };
         self.openings = self.links.iter().enumerate().map(opening).collect();
+        (self.openings).extend(self.gateways.iter().flat_map(|gateway| gateway.openings()));
     }
 }

@@ -3,6 +3,7 @@
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use parlor_protocol::RegionKey;
 use parlor_space::Place;
+use parlor_voxels::{BOTTOM, ROOF, TOP};
 
 const CELL: i32 = Place::CELL as i32;
 
@@ -15,6 +16,50 @@ pub(crate) const WAYS: [IVec3; 6] = [
     IVec3::Y,
     IVec3::NEG_Y,
 ];
+
+/// The two dimensions. The underworld lies so far beneath the surface that neither can be seen, heard
+/// or reached from the other, so that one tract holds both, and a gate is a portal like any other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Realm {
+    Surface,
+    Under,
+}
+
+impl Realm {
+    pub(crate) const fn of(height: i32) -> Self {
+        if height < Self::Under.lift() / 2 {
+            Self::Under
+        } else {
+            Self::Surface
+        }
+    }
+
+    /// What is added to the heights of its terrain. It is a whole number of chunks.
+    pub(crate) const fn lift(self) -> i32 {
+        [0, -1920][self as usize]
+    }
+
+    /// Of its lowest block.
+    pub(crate) const fn floor(self) -> i32 {
+        BOTTOM + self.lift()
+    }
+
+    /// Just above the highest that can be changed.
+    pub(crate) const fn top(self) -> i32 {
+        [TOP, ROOF - 1][self as usize] + self.lift()
+    }
+}
+
+/// Whether a block is above its realm's floor, and below its top.
+pub(crate) const fn is_changeable(at: IVec3) -> bool {
+    at.y > Realm::of(at.y).floor() && at.y < Realm::of(at.y).top()
+}
+
+/// Whether a chunk at this height can have edits.
+pub(crate) const fn is_storey(storey: i32) -> bool {
+    let height = storey.saturating_mul(16);
+    height >= Realm::of(height).floor() && height < Realm::of(height).top()
+}
 
 /// The block that a place is in.
 pub(crate) fn block_at(place: Place) -> IVec3 {
@@ -42,7 +87,7 @@ pub(crate) struct Tract(pub(crate) i32, pub(crate) i32);
 impl Tract {
     /// Blocks along a side. The widest view takes about 200 of them.
     pub(crate) const SIDE: i32 = 64;
-    /// No block is so far out, so keys with this x are free for other regions.
+    /// No block is so far out, so keys with this x or the next are free for other regions.
     pub(crate) const NOWHERE: i32 = i32::MIN;
 
     pub(crate) fn of(block: IVec3) -> Self {

@@ -5,8 +5,11 @@ mod audience;
 mod ledger;
 mod visitors;
 
-use crate::flow::{Agenda, MOST_IN_A_TICK};
+use crate::agenda::Agenda;
+use crate::flow::{self, MOST_IN_A_TICK};
 use crate::grid::Tract;
+use crate::life::News;
+use crate::stock::Stock;
 use crate::{Event, Voxel, saves, wire};
 use audience::Audience;
 use glam::IVec3;
@@ -14,8 +17,9 @@ use ledger::{Ledger, Part};
 use parlor_play::{Answer, Table, Ticket};
 use parlor_protocol::{SeatId, Splice, TICK_RATE, Tick};
 use parlor_voxels::Block;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use visitors::Visitor;
+pub(crate) use visitors::start;
 
 /// Loads that are asked for at a time, so that a newcomer's own tract never waits behind many.
 const MOST_LOADS: usize = 24;
@@ -23,6 +27,15 @@ const MOST_LOADS: usize = 24;
 const RETRY_TICKS: u32 = 3 * TICK_RATE;
 /// Bytes of changes, beyond a tract's own, at which its region starts again from a fresh save.
 const MOST_CHANGE_BYTES: usize = 256 << 10;
+
+/// What changes a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Agent {
+    Player,
+    /// A liquid, or a plant's loss of its ground.
+    Flow,
+    Other,
+}
 
 #[derive(Default)]
 struct Held {
@@ -43,6 +56,9 @@ enum Header {
 
 #[derive(Default)]
 pub(crate) struct Keeper {
+    pub(crate) stock: Stock,
+    /// What the systems have yet to hear. There is none left when the world is saved.
+    pub(crate) news: VecDeque<News>,
     header: Header,
     held: BTreeMap<Tract, Held>,
     loads: BTreeMap<Ticket, Part>,
@@ -72,62 +88,63 @@ impl Keeper {
         self.audience.set_range(seat, chunks);
     }
 
-    pub(crate) fn note_clock(&mut self) {
+    pub(crate) fn note_header(&mut self) {
         self.ledger.mark(Part::Header);
+    }
+
+    /// Whether what happens in a tract can be saved.
+    pub(crate) fn is_open(&self, tract: Tract) -> bool {
+        self.header == Header::Read && self.held.get(&tract).is_some_and(|held| !held.damaged)
     }
 
     /// Why a block cannot be changed, if it cannot.
     pub(crate) fn objection(&self, at: IVec3) -> Option<String> {
-        let damaged = self
-            .held
-            .get(&Tract::of(at))
-            .is_none_or(|held| held.damaged);
         match &self.header {
             Header::Damaged(reason) => Some(reason.clone()),
-            _ => damaged.then(|| {
+            _ => (!self.is_open(Tract::of(at))).then(|| {
                 "This part of the world could not be read, so it is left as it is.".into()
             }),
         }
     }
 
     /// Changes a block, if that can be saved.
-    pub(crate) fn set(
-        &mut self,
-        table: &mut Table<Voxel>,
-        at: IVec3,
-        block: Block,
-        by_player: bool,
-    ) {
+    pub(crate) fn set(&mut self, table: &mut Table<Voxel>, at: IVec3, block: Block, by: Agent) {
         let (tract, was) = (Tract::of(at), table.level.block(at));
-        if was == block || self.objection(at).is_some() {
+        if was == block || !self.is_open(tract) {
             return;
         }
         table.level.set(at, block);
         if let Some(held) = self.held.get_mut(&tract) {
-            wire::write_change(at, block, by_player, &mut held.changes);
+            wire::write_change(at, block, by == Agent::Player, &mut held.changes);
         }
         self.ledger.mark(Part::Tract(tract));
-        self.agenda.stir(&table.level, table.tick, at, was);
+        self.news.push_back(News::Changed {
+            at,
+            was,
+            now: block,
+            by,
+        });
+        flow::stir(&mut self.agenda, &table.level, table.tick, at, was);
         // What is due over a border is saved with the tract there.
         for beside in [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z].map(|way| at + way) {
             let other = Tract::of(beside);
-            if other != tract
-                && self.agenda.of(other).next().is_some()
-                && self.objection(beside).is_none()
-            {
+            if other != tract && self.agenda.of(other).next().is_some() && self.is_open(other) {
                 self.ledger.mark(Part::Tract(other));
             }
         }
     }
 
-    pub(crate) fn tick(&mut self, table: &mut Table<Voxel>) {
+    pub(crate) fn flow(&mut self, table: &mut Table<Voxel>) {
         for _ in 0..MOST_IN_A_TICK {
-            match self.agenda.next(&table.level, table.tick) {
-                Some((at, Some(block))) => self.set(table, at, block, false),
+            match flow::next(&mut self.agenda, &table.level, table.tick) {
+                Some((at, Some(block))) => self.set(table, at, block, Agent::Flow),
                 Some((_, None)) => {}
                 None => break,
             }
         }
+    }
+
+    pub(crate) fn tick(&mut self, table: &mut Table<Voxel>) {
         self.send_changes(table);
         self.send_receipts(table);
         let mut wanted = Vec::from_iter(self.unread_visitors());
@@ -142,7 +159,8 @@ impl Keeper {
         self.save_if_due(table);
         if table.tick.0.is_multiple_of(TICK_RATE) {
             self.drop_unwanted(table);
-            table.level.tidy();
+            let people = table.players.values().map(|player| player.body.feet());
+            table.level.tidy(&Vec::from_iter(people));
         }
     }
 
@@ -178,7 +196,9 @@ impl Keeper {
     fn take_header(&mut self, table: &mut Table<Voxel>, bytes: Option<Vec<u8>>) {
         self.header = Header::Read;
         match bytes.map(|bytes| saves::read_header(&bytes, table.tick)) {
-            Some(Ok((plan, clock))) => {
+            Some(Ok((plan, clock, commons))) => {
+                table.level.gates.set_gateways(commons.gateways);
+                self.stock.strays = commons.strays;
                 table.level.replan(plan);
                 table.level.clock = clock;
             }
@@ -203,7 +223,14 @@ impl Keeper {
                 complain(table, format!("{text}: {reason}."));
             });
         let (changes, damaged) = (Vec::new(), read.is_err());
-        let (edits, due) = read.unwrap_or_default();
+        let (edits, due, contents) = read.unwrap_or_default();
+        // What is in its chests is not for every client.
+        let bytes = match contents.is_empty() {
+            true => bytes,
+            false => Some(saves::write_edits(&edits)),
+        };
+        self.stock.take_in(tract, contents);
+        self.news.push_back(News::Opened(tract));
         due.into_iter()
             .for_each(|at| self.agenda.add(table.tick, at));
         table.level.hold(tract, Some(edits));
@@ -239,7 +266,7 @@ impl Keeper {
             if (long || sent.is_err())
                 && let Some(edits) = table.level.tract(tract)
             {
-                let saved = saves::write_tract(edits, std::iter::empty());
+                let saved = saves::write_edits(edits);
                 self.begin_region(table, tract, &saved);
             }
         }
@@ -248,11 +275,14 @@ impl Keeper {
     fn drop_unwanted(&mut self, table: &mut Table<Voxel>) {
         let wanted = self.audience.wanted();
         self.held.retain(|tract, _| {
-            let stays = wanted.contains(tract) || self.ledger.owes(Part::Tract(*tract));
+            let stays = wanted.contains(tract)
+                || self.ledger.owes(Part::Tract(*tract))
+                || self.stock.changed.contains(tract);
             if !stays {
                 table.level.hold(*tract, None);
                 table.regions.remove(tract.region());
                 self.agenda.forget(*tract);
+                self.stock.forget(*tract);
             }
             stays
         });

@@ -2,26 +2,43 @@
 
 mod following;
 mod journal;
+mod light;
 
 pub(crate) use journal::{Cause, Change};
 
 use crate::clock::Clock;
 use crate::edits::{self, Edits};
 use crate::gates::Gates;
-use crate::grid::Tract;
-use crate::plan::Plan;
+use crate::grid::{Realm, Tract, block_at, corner};
+use crate::pack::Pack;
+use crate::plan::{Hardships, Plan};
 use following::Following;
-use glam::{IVec2, IVec3};
+use glam::{IVec2, IVec3, Vec3Swizzles};
 use journal::Journal;
 use parlor_play::Opening;
-use parlor_protocol::codec::{Fields, Whole};
-use parlor_protocol::record;
-use parlor_voxels::{BOTTOM, Block, Land, SIDE, TOP, chunk_of, index_of, position_of};
-use std::cell::RefCell;
+use parlor_protocol::codec::{Fields, Maybe, Whole};
+use parlor_protocol::{fields, record};
+use parlor_space::Place;
+use parlor_voxels::{
+    BOTTOM, Block, Land, ROOF, SIDE, TOP, Terrain, cast, chunk_of, index_of, position_of,
+};
+use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
 
-/// Bytes of generated terrain that are kept. It is several times what 32 players stand among.
+/// Bytes of generated terrain beyond which only what is near someone is kept, and how many chunks
+/// that is: as far as creatures are awake.
 const MAX_TERRAIN_BYTES: usize = 16 << 20;
+const NEAR: u32 = 5;
+/// The height of the underworld's terrain at which its map is cut through.
+const CAVERN_MAP: i32 = -30;
+/// Blocks within which a workbench serves.
+const BENCH_REACH: i32 = 4;
+
+fields!(Hardships {
+    hunger: bool as Whole,
+    damage: bool as Whole,
+    wear: bool as Whole
+});
 
 record! {
     /// What every client must know of the world as a whole.
@@ -30,6 +47,7 @@ record! {
         public seed_high: u32 as Whole,
         public kind: u8 as Whole,
         public generator: u16 as Whole,
+        public survival: Option<Hardships> as Maybe<Fields>,
         public clock: Clock as Fields,
         /// Whether changes are waiting for a save that has failed.
         public unsaved: bool as Whole,
@@ -42,12 +60,19 @@ pub struct Level {
     pub(crate) plan: Plan,
     pub(crate) clock: Clock,
     pub(crate) gates: Gates,
-    /// The terrain alone, generated as it is asked for.
-    land: RefCell<Land>,
+    /// On a client: its player's, in a survival world.
+    pub(crate) pack: Pack,
+    /// Each realm's terrain alone, generated as it is asked for.
+    lands: [RefCell<Land>; 2],
     /// The tracts whose edits are known, even if they have none.
     tracts: BTreeMap<Tract, Edits>,
     following: Following,
     journal: Journal,
+}
+
+fn lands(plan: Plan) -> [RefCell<Land>; 2] {
+    let terrain = |realm| Terrain::new(plan.seed, plan.kind_of(realm));
+    [Realm::Surface, Realm::Under].map(|realm| RefCell::new(Land::new(terrain(realm))))
 }
 
 impl Level {
@@ -56,7 +81,8 @@ impl Level {
             plan,
             clock: Clock::default(),
             gates: Gates::default(),
-            land: RefCell::new(Land::new(plan.terrain())),
+            pack: Pack::default(),
+            lands: lands(plan),
             tracts: BTreeMap::new(),
             following: Following::default(),
             journal: Journal::default(),
@@ -65,7 +91,7 @@ impl Level {
 
     pub(crate) fn replan(&mut self, plan: Plan) {
         if std::mem::replace(&mut self.plan, plan) != plan {
-            self.land = RefCell::new(Land::new(plan.terrain()));
+            self.lands = lands(plan);
             self.journal.start_afresh();
         }
     }
@@ -76,6 +102,7 @@ impl Level {
             seed_high: (self.plan.seed >> 32) as u32,
             kind: self.plan.kind_number(),
             generator: self.plan.generator,
+            survival: self.plan.survival,
             clock: self.clock,
             unsaved,
         }
@@ -89,29 +116,62 @@ impl Level {
     /// The same for a body that has asked for this many edits, so that a step which is replayed
     /// meets the blocks that it first did.
     pub(crate) fn block_after(&self, asked: u32, at: IVec3) -> Block {
-        let edited = || self.tracts.get(&Tract::of(at))?.get(at);
+        let edited = || self.edit(at);
         (self.following.guess(asked, at).or_else(edited)).unwrap_or_else(|| self.generated(at))
     }
 
+    /// A block, if it is not the terrain's own.
+    pub(crate) fn edit(&self, at: IVec3) -> Option<Block> {
+        self.tracts.get(&Tract::of(at))?.get(at)
+    }
+
+    fn land(&self, realm: Realm) -> RefMut<'_, Land> {
+        self.lands[realm as usize].borrow_mut()
+    }
+
     fn generated(&self, at: IVec3) -> Block {
-        match at.y {
-            ..BOTTOM => Block::BEDROCK,
-            TOP.. => Block::AIR,
-            _ => self.land.borrow_mut().block(at),
+        let realm = Realm::of(at.y);
+        match (realm, at.y - realm.lift()) {
+            (_, ..BOTTOM) | (Realm::Under, ROOF..) => Block::BEDROCK,
+            (_, TOP..) => Block::AIR,
+            (_, height) => self.land(realm).block(at.with_y(height)),
         }
     }
 
+    /// Metres along a way to the first block that stops a body, if one does within it.
+    pub(crate) fn obstacle(&self, from: Place, way: glam::Vec3) -> Option<f32> {
+        let solid = |at| {
+            Some(self.block(at))
+                .filter(|block| block.is_solid())
+                .unwrap_or_default()
+        };
+        let start = block_at(from);
+        Some(cast(start, from.minus(corner(start)), way, way.length(), solid)?.distance)
+    }
+
+    pub(crate) fn has_bench_near(&self, feet: Place) -> bool {
+        let (at, span) = (block_at(feet), -BENCH_REACH..=BENCH_REACH);
+        let square = span.clone().flat_map(|x| span.clone().map(move |z| (x, z)));
+        let mut near = square.flat_map(|(x, z)| (-2..=3).map(move |y| at + IVec3::new(x, y, z)));
+        near.any(|at| self.edit(at) == Some(Block::WORKBENCH))
+    }
+
     /// The highest block that a bird would see at an X and Z, whose edits reach up to `edited`.
-    pub(crate) fn summit(&self, at: IVec2, edited: i32) -> (IVec3, Block) {
-        let top = (self.land.borrow_mut().height(at) - 1).max(edited);
-        let column = (BOTTOM..=top).rev().map(|y| IVec3::new(at.x, y, at.y));
+    pub(crate) fn summit(&self, realm: Realm, at: IVec2, edited: i32) -> (IVec3, Block) {
+        let top = match realm {
+            Realm::Surface => (self.land(realm).height(at) - 1).max(edited),
+            Realm::Under => CAVERN_MAP + realm.lift(),
+        };
+        let column = (realm.floor()..=top)
+            .rev()
+            .map(|y| IVec3::new(at.x, y, at.y));
         let mut blocks = column.map(|at| (at, self.block(at)));
         let summit = blocks.find(|(_, block)| block.is_solid() || block.fluid().is_some());
-        summit.unwrap_or((IVec3::new(at.x, BOTTOM, at.y), Block::BEDROCK))
+        summit.unwrap_or((IVec3::new(at.x, realm.floor(), at.y), Block::BEDROCK))
     }
 
     /// The same for a whole column of chunks, row after row.
-    pub(crate) fn summits(&self, column: IVec2) -> Vec<(IVec3, Block)> {
+    pub(crate) fn summits(&self, realm: Realm, column: IVec2) -> Vec<(IVec3, Block)> {
         let mut edited = [i32::MIN; (SIDE * SIDE) as usize];
         for chunk in (BOTTOM / SIDE..TOP / SIDE).map(|y| IVec3::new(column.x, y, column.y)) {
             for (index, _) in self.edits_of(chunk) {
@@ -120,15 +180,22 @@ impl Level {
             }
         }
         let within = (0..SIDE * SIDE).map(|index| IVec2::new(index % SIDE, index / SIDE));
-        let summit = |(within, edited): (IVec2, i32)| self.summit(column * SIDE + within, edited);
+        let summit =
+            |(within, edited): (IVec2, i32)| self.summit(realm, column * SIDE + within, edited);
         within.zip(edited).map(summit).collect()
     }
 
-    /// Drops the generated terrain if there is too much. It is cheap to make again.
-    pub(crate) fn tidy(&mut self) {
-        let land = self.land.get_mut();
-        if land.bytes() > MAX_TERRAIN_BYTES {
-            land.retain(|_| false);
+    /// Drops the generated terrain that is far from these if there is too much. It is cheap to make again.
+    pub(crate) fn tidy(&mut self, people: &[Place]) {
+        let columns = Vec::from_iter(people.iter().map(|place| chunk_of(block_at(*place)).xz()));
+        for land in self.lands.iter_mut().map(RefCell::get_mut) {
+            if land.bytes() > MAX_TERRAIN_BYTES {
+                land.retain(|held| {
+                    columns
+                        .iter()
+                        .any(|near| near.chebyshev_distance(held) <= NEAR)
+                });
+            }
         }
     }
 
@@ -184,7 +251,7 @@ impl Level {
         self.journal.since(revision)
     }
 
-    /// Both ends of each whole pair of portals.
+    /// Both ends of each whole pair of portals, and of each gate.
     pub(crate) fn openings(&self) -> &[Opening] {
         self.gates.openings()
     }

@@ -6,12 +6,13 @@ mod room;
 pub(crate) use room::touches;
 
 use crate::builder::{Builder, EYES};
-use crate::grid::block_at;
+use crate::grid::{Realm, block_at};
 use crate::level::Level;
-use glam::{BVec3, Vec2, Vec3, Vec3Swizzles};
+use crate::tables::TUNING;
+use glam::{BVec3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 use parlor_play::{Rig, level as flat};
-use parlor_protocol::{Buttons, Intent};
-use parlor_voxels::{BOTTOM, TOP};
+use parlor_protocol::{Buttons, Intent, TICK_SECONDS};
+use parlor_space::Place;
 use room::Room;
 
 /// Metres a second.
@@ -26,9 +27,9 @@ const SWIM_UPWARDS: f32 = 3.0;
 const SINK: f32 = 0.6;
 const FASTEST_FALL: f32 = 50.0;
 /// It clears a block and a quarter.
-const JUMP: f32 = 8.4;
+pub(crate) const JUMP: f32 = 8.4;
 /// Metres a second squared. The pull is nearly three times the Earth's, or a jump would float.
-const GRAVITY: f32 = 28.0;
+pub(crate) const GRAVITY: f32 = 28.0;
 const FOOT_GRIP: f32 = 60.0;
 const AIR_GRIP: f32 = 16.0;
 const FLUID_GRIP: f32 = 30.0;
@@ -73,6 +74,30 @@ struct Journey {
     crossed: bool,
 }
 
+/// Moves something of this width and height for a tick, and says along which axes it was stopped.
+pub(crate) fn drift(
+    level: &Level,
+    (place, velocity): (&mut Place, &mut Vec3),
+    size: Vec2,
+    climbs: bool,
+) -> BVec3 {
+    let (way, climb) = (*velocity * TICK_SECONDS, STEP * f32::from(climbs));
+    // It steps up by less than its own height, so the blocks beside it are all that it can step on.
+    let slide = Room::around_thing(level, *place, size, way.abs()).slide(way, climb, false);
+    *place = *place + slide.moved;
+    *velocity = Vec3::select(slide.blocked, Vec3::ZERO, *velocity);
+    slide.blocked
+}
+
+/// Metres along a ray of unit length to where it enters something of this width and height.
+pub(crate) fn pierce(from: Place, way: Vec3, feet: Place, size: Vec2) -> Option<f32> {
+    let (middle, half) = (feet.minus(from) + Vec3::Y * size.y / 2.0, size.xyx() / 2.0);
+    let slowness = Vec3::select(way.cmpeq(Vec3::ZERO), Vec3::splat(1e9), way.recip());
+    let [one, other] = [middle - half, middle + half].map(|corner| corner * slowness);
+    let entry = one.min(other).max_element().max(0.0);
+    (entry <= one.max(other).min_element()).then_some(entry)
+}
+
 impl Builder {
     pub(crate) fn step(&mut self, level: &Level, intent: &Intent, seconds: f32) -> Option<Deed> {
         self.rig.yaw = intent.yaw;
@@ -80,7 +105,10 @@ impl Builder {
             self.pitch = libm::asinf(shot.pose.forward().y.clamp(-1.0, 1.0));
         }
         let free = self.anchor.is_some();
-        if self.waiting || !(free || level.knows(block_at(self.rig.origin))) {
+        self.sleeping &= intent.walk == Vec2::ZERO
+            && intent.leap == Vec2::ZERO
+            && !intent.buttons.has(Buttons::JUMP);
+        if self.waiting || self.dead || !(free || level.knows(block_at(self.rig.origin))) {
             return None;
         }
         if !free && Room::around(level, self, Vec3::ZERO).buries() {
@@ -114,7 +142,11 @@ impl Builder {
         let resting = CROUCH * f32::from(self.sneaking);
         let most = (1.5 + (self.dip - resting).abs() * 8.0) * seconds;
         self.dip += (resting - self.dip).clamp(-most, most);
-        let landed = (self.grounded && !was_grounded).then_some(Deed::Landed(fall));
+        // The ground came before the end of the tick, and with it the speed was less.
+        let pull = GRAVITY * f32::from(fall < FASTEST_FALL);
+        let spared = 2.0 * pull * (journey.moved.y - rise).clamp(0.0, rise.abs());
+        let impact = (fall * fall - spared).max(0.0).sqrt();
+        let landed = (self.grounded && !was_grounded).then_some(Deed::Landed(impact));
         crossed.then_some(Deed::Crossed).or(landed)
     }
 
@@ -124,7 +156,10 @@ impl Builder {
         let (jumps, sneaks) = (held(Buttons::JUMP), held(Buttons::SNEAK));
         let (upwards, pace) = (
             f32::from(jumps) - f32::from(sneaks),
-            usize::from(held(Buttons::SPRINT)),
+            usize::from(
+                held(Buttons::SPRINT)
+                    && (!self.mortal || f32::from(self.food) >= TUNING.food_to_sprint),
+            ),
         );
         let flying = self.flying || self.anchor.is_some();
         let waist = level.block_after(self.asked, block_at(self.rig.origin + Vec3::Y * 0.5));
@@ -158,9 +193,10 @@ impl Builder {
         };
         self.velocity = flat(level_velocity).with_y(end);
         let height = self.rig.origin.metres()[1] as f32;
+        let realm = Realm::of(height as i32);
         let rise = ((start + end) / 2.0 * seconds)
-            .min(((TOP + HEADROOM) as f32 - height).max(0.0))
-            .max((BOTTOM as f32 - height).min(0.0));
+            .min(((realm.top() + HEADROOM) as f32 - height).max(0.0))
+            .max((realm.floor() as f32 - height).min(0.0));
         let climb = match (swimming, self.grounded) {
             (true, _) if jumps || held(Buttons::CLIMB) => CLAMBER,
             (_, true) if held(Buttons::CLIMB) && !sneaks => CLIMB,

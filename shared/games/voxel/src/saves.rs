@@ -1,27 +1,34 @@
 //! What a world is saved as: a header, the edits of each tract, and each player's belongings.
 //!
-//! Every value is a byte for the format's version, and then the fields.
+//! Every value is a byte for the format's version, and then the fields. Format 2 has those of
+//! format 1, and then what survival adds.
 
 mod kind;
 mod portrait;
+mod tableau;
 
 pub(crate) use kind::KIND;
+pub use tableau::Tableau;
 
 use crate::builder::Hotbar;
 use crate::clock::Clock;
 use crate::edits::{Edits, Packed};
 use crate::gates::End;
-use crate::grid::Tract;
-use crate::plan::Plan;
+use crate::gateway::{self, Gateway};
+use crate::grid::{Realm, Tract, is_changeable, is_storey};
+use crate::item::Stack;
+use crate::pack::OWN;
+use crate::plan::{Hardships, Plan};
+use crate::stock::{Contents, Dropped, FULL, Survivor};
 use glam::IVec3;
 use parlor_play::Batch;
 use parlor_protocol::{PlayerId, Tick, decode, encode};
 use parlor_space::Place;
-use parlor_voxels::{BOTTOM, Block, TOP, position_of};
+use parlor_voxels::{Block, position_of};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
 
-const FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
 /// The header's key.
 pub const HEADER: &str = "world";
 /// The 0 is the space that the edits are in.
@@ -34,19 +41,42 @@ fn write(value: &impl Serialize) -> Vec<u8> {
     encode(&(FORMAT, value))
 }
 
-fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    match bytes.split_first() {
-        Some((&FORMAT, fields)) => decode(fields).map_err(|fault| format!("it is a {fault}")),
-        Some((format, _)) => Err(format!(
-            "it is in format {format}, and this version reads {FORMAT}"
-        )),
-        None => Err("it has no bytes".to_owned()),
-    }
+/// The fields of format 1, and those that format 2 adds.
+fn read<T: DeserializeOwned, Added: DeserializeOwned + Default>(
+    bytes: &[u8],
+) -> Result<(T, Added), String> {
+    let decoded = match bytes.split_first() {
+        Some((1, fields)) => decode(fields).map(|first| (first, Added::default())),
+        Some((&FORMAT, fields)) => decode(fields),
+        Some((format, _)) => {
+            return Err(format!(
+                "it is in format {format}, and this version reads up to {FORMAT}"
+            ));
+        }
+        None => return Err("it has no bytes".to_owned()),
+    };
+    decoded.map_err(|fault| format!("it is a {fault}"))
+}
+
+fn if_sound<T>(value: T, is_sound: bool) -> Result<T, String> {
+    (is_sound.then_some(value)).ok_or("a field has an impossible value".to_owned())
+}
+
+fn is_near(place: Place) -> bool {
+    let near = |metres: &f64| metres.abs() < f64::from(EXTENT);
+    place.metres().iter().all(near) && place.space == Place::ORIGIN.space
+}
+
+fn is_block_near(at: IVec3) -> bool {
+    at.to_array()
+        .iter()
+        .all(|part| part.unsigned_abs() < EXTENT)
 }
 
 #[derive(Serialize, Deserialize)]
 enum Mode {
     Creative,
+    Survival(Hardships),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,21 +89,47 @@ struct Header {
     paused: bool,
 }
 
-pub(crate) fn write_header(plan: Plan, clock: Clock, now: Tick) -> Vec<u8> {
-    write(&Header {
+/// What belongs to no one tract.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Commons {
+    pub(crate) gateways: Vec<Gateway>,
+    pub(crate) strays: Vec<Dropped>,
+}
+
+pub(crate) fn write_header(plan: Plan, clock: Clock, now: Tick, commons: &Commons) -> Vec<u8> {
+    let header = Header {
         seed: plan.seed,
         generator: plan.generator,
         kind: plan.kind_number(),
-        mode: Mode::Creative,
+        mode: plan.survival.map_or(Mode::Creative, Mode::Survival),
         age: clock.age(now),
         paused: clock.paused,
-    })
+    };
+    write(&(header, commons))
 }
 
-pub(crate) fn read_header(bytes: &[u8], now: Tick) -> Result<(Plan, Clock), String> {
-    let header: Header = read(bytes)?;
-    let plan = Plan::of_numbers(header.seed, header.kind, header.generator)?;
-    Ok((plan, Clock::new(header.age, now, header.paused)))
+pub(crate) fn read_header(bytes: &[u8], now: Tick) -> Result<(Plan, Clock, Commons), String> {
+    let (header, commons): (Header, Commons) = read(bytes)?;
+    let mut plan = Plan::of_numbers(header.seed, header.kind, header.generator)?;
+    if let Mode::Survival(hardships) = header.mode {
+        plan.survival = Some(hardships);
+    }
+    let is_gate = |gateway: &Gateway| {
+        let mut ends = gateway
+            .doorways()
+            .into_iter()
+            .zip([Realm::Surface, Realm::Under]);
+        ends.all(|(end, realm)| {
+            is_block_near(end.at) && is_changeable(end.at) && Realm::of(end.at.y) == realm
+        })
+    };
+    let is_sound = commons.gateways.len() <= gateway::MOST
+        && commons.gateways.iter().all(is_gate)
+        && (commons.strays.iter()).all(|stray| stray.stack.is_sound() && is_near(stray.place));
+    if_sound(
+        (plan, Clock::new(header.age, now, header.paused), commons),
+        is_sound,
+    )
 }
 
 /// More than a tract needs when no two of its blocks are alike, and less than a region holds.
@@ -84,14 +140,37 @@ pub(crate) fn tract_key(tract: Tract) -> String {
 }
 
 /// `due` are the blocks that wait for a tick, so that a flow goes on where it stopped.
-pub(crate) fn write_tract(edits: &Edits, due: impl Iterator<Item = IVec3>) -> Vec<u8> {
-    write(&(edits.pack(), Vec::from_iter(due.map(Tract::within))))
+pub(crate) fn write_tract(
+    edits: &Edits,
+    due: impl Iterator<Item = IVec3>,
+    contents: &Contents,
+) -> Vec<u8> {
+    write(&(
+        edits.pack(),
+        Vec::from_iter(due.map(Tract::within)),
+        contents,
+    ))
 }
 
-pub(crate) fn read_tract(tract: Tract, bytes: &[u8]) -> Result<(Edits, Vec<IVec3>), String> {
-    let (packed, due): (Packed, Vec<(u16, i16)>) = read(bytes)?;
-    let due = due.into_iter().map(|within| tract.block(within));
-    Ok((Edits::unpack(tract, packed)?, due.collect()))
+/// The edits alone, as clients are sent them.
+pub(crate) fn write_edits(edits: &Edits) -> Vec<u8> {
+    write_tract(edits, std::iter::empty(), &Contents::default())
+}
+
+pub(crate) fn read_tract(
+    tract: Tract,
+    bytes: &[u8],
+) -> Result<(Edits, Vec<IVec3>, Contents), String> {
+    let ((packed, due), contents): ((Packed, Vec<(u16, i16)>), Contents) = read(bytes)?;
+    let due = due
+        .into_iter()
+        .map(|within| tract.block(within))
+        .filter(|at| is_changeable(*at));
+    let is_sound = contents.is_sound(tract, is_near);
+    if_sound(
+        (Edits::unpack(tract, packed)?, due.collect(), contents),
+        is_sound,
+    )
 }
 
 /// What a player comes back to.
@@ -104,6 +183,8 @@ pub(crate) struct Belongings {
     pub(crate) hotbar: Hotbar,
     pub(crate) slot: u8,
     pub(crate) portals: [Option<End>; 2],
+    #[serde(skip)]
+    pub(crate) survivor: Option<Survivor>,
 }
 
 impl Belongings {
@@ -112,19 +193,24 @@ impl Belongings {
     }
 
     pub(crate) fn write(&self) -> Vec<u8> {
-        write(self)
+        write(&(self, &self.survivor))
     }
 
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, String> {
-        let found: Self = read(bytes)?;
-        let near = |metres: &f64| metres.abs() < f64::from(EXTENT);
-        let sound_end = |end: &End| end.is_sound() && end.at().as_dvec3().as_ref().iter().all(near);
-        let sound = found.place.metres().iter().all(near)
-            && found.place.space == Place::ORIGIN.space
+        let (found, survivor): (Self, Option<Survivor>) = read(bytes)?;
+        let is_survivor = |survivor: &Survivor| {
+            survivor.slots.len() == OWN
+                && survivor.slots.iter().flatten().all(Stack::is_sound)
+                && survivor.health.max(survivor.food) <= FULL
+                && survivor.bed.is_none_or(|at| is_block_near(at.into()))
+        };
+        let is_sound = is_near(found.place)
             && found.yaw.is_finite()
             && usize::from(found.slot) < Hotbar::SLOTS
-            && found.portals.iter().flatten().all(sound_end);
-        (sound.then_some(found)).ok_or("a field has an impossible value".to_owned())
+            && (found.portals.iter().flatten())
+                .all(|end| end.is_sound() && is_block_near(end.at()))
+            && survivor.as_ref().is_none_or(is_survivor);
+        if_sound(Self { survivor, ..found }, is_sound)
     }
 }
 
@@ -132,21 +218,20 @@ impl Belongings {
 pub fn of_edits(plan: Plan, chunks: impl IntoIterator<Item = (IVec3, Vec<(u16, Block)>)>) -> Batch {
     let mut tracts = BTreeMap::<Tract, Edits>::new();
     for (chunk, edits) in chunks {
-        if (BOTTOM..TOP).contains(&(chunk.y * 16)) {
+        if is_storey(chunk.y) && Realm::of(chunk.y.saturating_mul(16)) == Realm::Surface {
             let tract = tracts.entry(Tract::of_chunk(chunk)).or_default();
             for (index, block) in edits {
                 tract.set(position_of(chunk, index), Some(block));
             }
         }
     }
-    let header = write_header(plan, Clock::default(), Tick(0));
-    let tracts = (tracts.iter())
-        .map(|(tract, edits)| (tract_key(*tract), write_tract(edits, std::iter::empty())));
+    let header = write_header(plan, Clock::default(), Tick(0), &Commons::default());
+    let tracts = (tracts.iter()).map(|(tract, edits)| (tract_key(*tract), write_edits(edits)));
     let all = [(HEADER.to_owned(), header)].into_iter().chain(tracts);
     all.map(|(key, bytes)| (key, Some(bytes))).collect()
 }
 
-/// How many edits one save holds and how many blocks that are due, or why it cannot be used.
+/// How many edits one save holds and how many other things, or why it cannot be used.
 pub(crate) fn check(key: &str, bytes: &[u8]) -> Result<(usize, usize), String> {
     let tract = key.strip_prefix(EDITS).and_then(|name| {
         let (x, z) = name.split_once('/')?;
@@ -158,7 +243,10 @@ pub(crate) fn check(key: &str, bytes: &[u8]) -> Result<(usize, usize), String> {
         Some(_) if bytes.len() > MAX_TRACT_BYTES => {
             Err(format!("it is over {} MiB", MAX_TRACT_BYTES >> 20))
         }
-        Some(tract) => read_tract(tract, bytes).map(|(edits, due)| (edits.count(), due.len())),
+        Some(tract) => read_tract(tract, bytes).map(|(edits, due, contents)| {
+            let others = contents.stores.len() + contents.loot.len() + contents.creatures.len();
+            (edits.count(), due.len() + others)
+        }),
         None if key == HEADER => read_header(bytes, Tick(0)).map(|_| (0, 0)),
         None if key.starts_with(PLAYER) => Belongings::read(bytes).map(|_| (0, 0)),
         None => Err("a voxel world has no such part".to_owned()),
@@ -168,7 +256,8 @@ pub(crate) fn check(key: &str, bytes: &[u8]) -> Result<(usize, usize), String> {
 
 /// What a header says, for people: "creative, flat, seed 7, day 3".
 pub fn describe(header: &[u8]) -> Result<String, String> {
-    let (plan, clock) = read_header(header, Tick(0))?;
+    let (plan, clock, _) = read_header(header, Tick(0))?;
     let (kind, day) = (plan.kind_name(), clock.days(0.0) as u32 + 1);
-    Ok(format!("creative, {kind}, seed {}, day {day}", plan.seed))
+    let mode = plan.survival.map_or("creative", |_| "survival");
+    Ok(format!("{mode}, {kind}, seed {}, day {day}", plan.seed))
 }

@@ -15,6 +15,13 @@ pub(crate) fn receipt_region(seat: SeatId) -> RegionKey {
     Tract(Tract::NOWHERE, seat.0.into()).region()
 }
 
+/// The x of the keys of the regions that each hold one player's [`Pack`](crate::pack::Pack).
+pub(crate) const PACKS: i32 = Tract::NOWHERE + 1;
+
+pub(crate) fn pack_region(seat: SeatId) -> RegionKey {
+    Tract(PACKS, seat.0.into()).region()
+}
+
 /// A region's first bytes. `edition` tells it from the earlier ones of its tract.
 pub(crate) fn begin(edition: u32, saved: &[u8]) -> Vec<u8> {
     let length = saved.len() as u32;

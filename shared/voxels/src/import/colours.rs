@@ -48,7 +48,7 @@ pub(super) fn nearest(colour: [u8; 3], finish: Finish) -> Block {
         let brightness = (3 * red + 6 * green + blue) / 10;
         2 * brightness.pow(2) + 2 * (red - green).pow(2) + (blue - brightness).pow(2)
     };
-    let cubes = Block::all().filter(|block| block.kind().shape == Shape::Cube);
+    let cubes = Block::all().filter(|block| block.is_plain() && block.kind().shape == Shape::Cube);
     let best = cubes.filter(suits).min_by_key(distance);
     best.unwrap_or(Block::STONE)
 }

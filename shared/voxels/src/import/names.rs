@@ -91,7 +91,7 @@ pub(super) fn counterpart(name: &str, properties: &str) -> Counterpart {
         let like = Block::named(&format!("{}_{form}", first(CUTS).unwrap_or("stone")));
         like.or(Some(Block::STONE_BRICK_RAILING))
     };
-    let exact = Block::named(words.trim_matches('_'));
+    let exact = Block::named(words.trim_matches('_')).filter(|block| block.is_plain());
     match exact.or_else(cut).or_else(whole) {
         Some(_) if property("type") == "double" => {
             Counterpart::Block(whole().unwrap_or(Block::STONE))

@@ -5,6 +5,7 @@ use super::shading::{SPANS, Shading};
 use super::{Coat, Mesher};
 use crate::around::STEPS;
 use crate::block::bounds;
+use crate::fittings::turned;
 use crate::grid::{Mask, index_of, ones, position_of};
 use crate::light::cell_of;
 use crate::{Block, Bounds, Shape};
@@ -37,8 +38,13 @@ impl<S: Shading> Mesher<'_, S> {
                 return self.plant(coat, position);
             }
             for (index, part) in block.parts().iter().enumerate() {
+                let coat = Coat {
+                    part: index as u8,
+                    ..coat
+                };
                 // A stair's step rests on its slab.
-                let resting = (index == 1).then(|| 2 + usize::from(block.state() / 4));
+                let resting = (shape == Shape::Stairs && index == 1)
+                    .then(|| 2 + usize::from(block.state() / 4));
                 // A sheet with holes is seen from both sides, so its top is enough.
                 let thin = shape == Shape::Sheet && coat.cover == parlor_scene::Cover::CutOut;
                 for face in
@@ -49,6 +55,8 @@ impl<S: Shading> Mesher<'_, S> {
             }
             if shape == Shape::Post {
                 self.rails(coat, position);
+            } else if shape == Shape::Wire {
+                self.leads(coat, position);
             }
         });
     }
@@ -74,6 +82,27 @@ impl<S: Shading> Mesher<'_, S> {
                 (rail.min[axis], rail.max[axis]) = [(0, 6), (10, 16)][towards % 2];
                 for face in (0..6).filter(|face| face / 2 != axis) {
                     self.part_face(coat, position, rail, face);
+                }
+            }
+        }
+    }
+
+    /// A wire runs to what takes it, also a step up or down.
+    fn leads(&mut self, coat: Coat, position: IVec3) {
+        let around = self.around;
+        let is_wire = |at: IVec3| around.block(at).kind().shape == Shape::Wire;
+        for (way, towards) in (0..).zip([0, 1, 4, 5]) {
+            let next = position + STEPS[towards];
+            let climbs = is_wire(next + IVec3::Y) && !around.block(position + IVec3::Y).is_opaque();
+            let drops = is_wire(next - IVec3::Y) && !around.block(next).is_opaque();
+            let level = (climbs || drops || around.block(next).takes_wire())
+                .then_some(bounds([0, 0, 7], [5, 1, 9]));
+            for lead in level
+                .into_iter()
+                .chain(climbs.then_some(bounds([0, 1, 7], [1, 16, 9])))
+            {
+                for face in [0, 1, 3, 4, 5] {
+                    self.part_face(coat, position, turned(lead, way), face);
                 }
             }
         }
@@ -124,7 +153,8 @@ impl<S: Shading> Mesher<'_, S> {
         start[axis] = plane;
         let start = [0, 1, 2].map(|axis| position[axis] as u8 * 16 + start[axis]);
         let size = SPANS[axis].map(|axis| u32::from(part.max[axis] - part.min[axis]));
-        let quad = Quad::new(start, size, facing, coat.cover, coat.block.tile(facing));
+        let tile = coat.block.part_tile(coat.part.into(), facing);
+        let quad = Quad::new(start, size, facing, coat.cover, tile);
         self.quads.push(S::apply(
             quad,
             self.shading.corners(axis, cell_of(looks_into)),

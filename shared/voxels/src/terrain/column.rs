@@ -2,9 +2,9 @@
 
 use super::caves::Caves;
 use super::ground::{Ground, SOIL, stratum};
-use super::{Terrain, ores, plants, trees};
+use super::{Terrain, ores, plants, trees, underworld};
 use crate::canvas::Canvas;
-use crate::grid::{BOTTOM, SEA, SIDE, STOREYS, TOP};
+use crate::grid::{BOTTOM, ROOF, SEA, SIDE, STOREYS, TOP};
 use crate::sketch::Sketch;
 use crate::{Block, Chunk};
 use glam::{IVec2, IVec3};
@@ -31,6 +31,14 @@ struct Surface {
 impl Terrain {
     /// A column of chunks, and those of its [surface](Site::surface).
     pub(crate) fn site(&self, column: IVec2) -> (Site, Vec<Chunk>) {
+        if self.is_cavern() {
+            let (surface, caves) = (STOREYS.start..ROOF / SIDE, None);
+            let sketches = underworld::sketches(self.seed, column);
+            return (
+                Site { surface, caves },
+                sketches.iter().map(Sketch::finish).collect(),
+            );
+        }
         let corner = column * SIDE;
         let place = |index: usize| corner + IVec2::new(index as i32 % SIDE, index as i32 / SIDE);
         let relief = self.relief(corner - trees::REACH, SIDE + 2 * trees::REACH);

@@ -156,3 +156,36 @@ pub(super) fn pad(brush: Brush) -> Dab {
         .rough(0.4);
     shown(leaf, brush.from(7.5, 7.5) < 6.8 && !is_slit)
 }
+
+pub(super) fn sprouts(brush: Brush) -> Dab {
+    let is_there = [2.0, 6.0, 9.0, 13.0].into_iter().any(|root| {
+        on_stalk(brush, root, 0.08, 4.0) || on_stalk(brush, root, -0.1, 3.0 + root % 2.0)
+    });
+    shown(brush.blend(brush.speck()), is_there)
+}
+
+pub(super) fn roots(brush: Brush) -> Dab {
+    let crowns = [3.0, 8.0, 12.0];
+    let is_root = brush.y > 12 && crowns.iter().any(|x| (brush.x as f32 - x).abs() < 1.5);
+    let is_leaf = crowns.into_iter().any(|root| {
+        [-0.03, 0.0, 0.035]
+            .into_iter()
+            .any(|bend| on_stalk(brush, root, bend, 11.0 - root % 3.0))
+    });
+    let paint = brush.blend(f32::from(is_root)).shaded(brush.grain(0.14));
+    shown(paint, is_root || is_leaf)
+}
+
+pub(super) fn flames(brush: Brush) -> Dab {
+    let tongue = 15.0 - 1.1 * brush.off_middle() as f32 - 6.0 * brush.number(brush.x, 0);
+    let paint = brush.blend((rise(brush) / tongue).min(1.0)).glowing(0.65);
+    shown(paint, rise(brush) < tongue)
+}
+
+pub(super) fn glow_fern(brush: Brush) -> Dab {
+    fern(brush).glowing(0.2)
+}
+
+pub(super) fn glow_spots(brush: Brush) -> Dab {
+    super::wild::spots(brush).glowing(0.2)
+}

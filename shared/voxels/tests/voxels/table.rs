@@ -12,7 +12,7 @@ fn there_are_over_two_hundred_kinds_and_no_two_look_alike() {
     let mut looks = BTreeSet::new();
     for block in Block::all() {
         assert_eq!(Block::named(block.kind().name), Some(block));
-        let colours = [Facing::Up, Facing::North]
+        let colours = [Facing::Up, Facing::West]
             .map(|facing| tiles[usize::from(block.tile(facing))].map(|texel| texel.colour));
         assert!(
             looks.insert((block.kind().shape as u8, colours)),
@@ -25,7 +25,7 @@ fn there_are_over_two_hundred_kinds_and_no_two_look_alike() {
 fn a_tile_is_as_sheer_as_bright_and_as_metallic_as_its_line_says() {
     let tiles = tiles();
     for block in Block::all().skip(1) {
-        let (kind, tile) = (block.kind(), &tiles[usize::from(block.tile(Facing::North))]);
+        let (kind, tile) = (block.kind(), &tiles[usize::from(block.tile(Facing::West))]);
         let any = |test: fn(&TileTexel) -> bool| tile.iter().any(test);
         let is_as_told = match kind.look {
             Look::Opaque => !any(|texel| texel.colour[3] < 255),

@@ -49,10 +49,11 @@ pub(super) fn hint(showing: &Showing<'_>, hud: &Hud) -> String {
     };
     let view = if showing.pointing { "" } else { "view" };
     let hold = if showing.chasing { "Hold " } else { "" };
+    let has_pack = hud.kit.as_ref().is_some_and(|kit| kit.pack.is_some());
     let kit = [
         (Action::Jump, "jump"),
-        (Action::Fly, "fly"),
-        (Action::Picker, "picker"),
+        (Action::Fly, if has_pack { "" } else { "fly" }),
+        (Action::Picker, if has_pack { "pack" } else { "picker" }),
     ];
     let (kit, view) = match hud.kit {
         Some(_) => (&kit[..], ""),

@@ -39,14 +39,21 @@ impl Page<'_> {
         let showing = self.showing;
         let pockets = screen_pockets(self.size, showing.devices, showing.settings, kit);
         hotbar::paint_pockets(&mut self.canvas, kit, &pockets);
+        let Some((first, last)) = pockets.first().zip(pockets.last()) else {
+            return;
+        };
+        let bar = Area::new(first.1.corner, last.1.end() - first.1.corner);
+        let top = hotbar::paint_meters(&mut self.canvas, kit, bar);
         let (words, colour, strength) = match kit.slots.get(kit.held) {
-            Some(ware) if kit.naming > 0.0 => (&ware.name, PAPER, kit.naming),
+            Some(ware) if kit.naming > 0.0 && !ware.name.is_empty() => {
+                (&ware.name, PAPER, kit.naming)
+            }
             _ => (&kit.aimed, MUTED, f32::from(!kit.aimed.is_empty())),
         };
-        if let Some((_, first)) = pockets.first().filter(|_| strength > 0.0) {
+        if strength > 0.0 {
             let text = self.canvas.text(words, self.unit * 0.9, f32::INFINITY);
             let size = text.size + Vec2::new(1.2, 0.3) * self.unit;
-            let middle = Vec2::new(self.inner.middle().x, first.corner.y - size.y * 0.65);
+            let middle = Vec2::new(self.inner.middle().x, top - size.y * 0.65);
             let fill = CARD.gamma_multiply(strength);
             (self.canvas).card(middle - size / 2.0, size, size.y / 2.0, fill);
             let colour = colour.gamma_multiply(strength);

@@ -16,7 +16,7 @@ impl Site {
         self.run(0.1);
     }
 
-    fn tap(&mut self, side: usize, button: fn(&mut Controller) -> &mut bool) {
+    pub(super) fn tap(&mut self, side: usize, button: fn(&mut Controller) -> &mut bool) {
         for down in [true, false] {
             *button(self.0.me().hand(side)) = down;
             self.run(0.05);

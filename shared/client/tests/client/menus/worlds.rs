@@ -76,7 +76,10 @@ fn a_new_world_on_the_server_is_listed_and_words_are_one_seed_in_any_letter_case
                 seed,
                 ..
             } if game == "voxel" => {
-                assert_eq!(options, br#"{"mode":"creative","type":"flat"}"#);
+                assert_eq!(
+                    options,
+                    br#"{"damage":true,"hunger":true,"mode":"creative","type":"flat","wear":true}"#
+                );
                 seed.unwrap()
             }
             other => panic!("{other:?}"),

@@ -39,6 +39,8 @@ pub(super) struct Ledger {
     saving: BTreeMap<Ticket, Vec<Part>>,
     /// Those that are not on the disk yet, which may outlast their owners' stay.
     pub(super) belongings: BTreeMap<PlayerId, Belongings>,
+    /// As the header last had them.
+    strays: Vec<crate::stock::Dropped>,
     last_save: Tick,
     pub(super) failing: bool,
 }
@@ -95,7 +97,18 @@ impl Keeper {
         for (seat, player) in &table.players {
             self.note_belongings(&table.level, *seat, &player.body);
         }
+        let commons = self.commons(table);
+        if self.ledger.strays != commons.strays {
+            self.ledger.strays.clone_from(&commons.strays);
+            self.ledger.mark(Part::Header);
+        }
         let mut parts = std::mem::take(&mut self.ledger.changed);
+        let stocked = std::mem::take(&mut self.stock.changed).into_iter();
+        parts.extend(
+            stocked
+                .filter(|tract| self.is_open(*tract))
+                .map(Part::Tract),
+        );
         // There may be nobody left to hear that an earlier save has failed.
         parts.extend(self.ledger.saving.values().flatten());
         if parts.is_empty() {
@@ -107,12 +120,23 @@ impl Keeper {
         while let Some(part) = parts.pop_first() {
             let level = &table.level;
             let bytes = match part {
-                Part::Header => Some(saves::write_header(level.plan, level.clock, table.tick)),
+                Part::Header => Some(saves::write_header(
+                    level.plan,
+                    level.clock,
+                    table.tick,
+                    &commons,
+                )),
                 Part::Player(player) => self.ledger.belongings.get(&player).map(Belongings::write),
                 // A tract that is as the terrain has it takes no room.
-                Part::Tract(tract) => (level.tract(tract))
-                    .filter(|edits| edits.chunks().chain(self.agenda.of(tract)).next().is_some())
-                    .map(|edits| saves::write_tract(edits, self.agenda.of(tract))),
+                Part::Tract(tract) => {
+                    let contents = self.stock.contents(tract);
+                    (level.tract(tract))
+                        .filter(|edits| {
+                            !contents.is_empty()
+                                || edits.chunks().chain(self.agenda.of(tract)).next().is_some()
+                        })
+                        .map(|edits| saves::write_tract(edits, self.agenda.of(tract), &contents))
+                }
             };
             size += bytes.as_ref().map_or(0, Vec::len);
             batch.push((part.key(), bytes));

@@ -5,7 +5,8 @@ use super::{Header, Keeper, complain};
 use crate::builder::Builder;
 use crate::grid::corner;
 use crate::level::Level;
-use crate::saves::Belongings;
+use crate::saves::{Belongings, Commons};
+use crate::stock::{Dropped, Stock};
 use crate::{Voxel, wire};
 use glam::Vec3;
 use parlor_play::Table;
@@ -22,7 +23,7 @@ pub(super) struct Visitor {
     settled: u32,
 }
 
-fn start(level: &Level) -> Place {
+pub(crate) fn start(level: &Level) -> Place {
     corner(level.plan.terrain().spawn()) + Vec3::new(0.5, 0.0, 0.5)
 }
 
@@ -43,11 +44,71 @@ impl Keeper {
 
     pub(crate) fn leave(&mut self, table: &mut Table<Voxel>, seat: SeatId, body: &Builder) {
         self.note_belongings(&table.level, seat, body);
-        self.flush(table);
+        let left = Vec::from_iter(self.unowned(seat, body));
+        self.stock.strays.extend(left);
+        self.stock.survivors.remove(&seat);
+        self.stock.opened.remove(&seat);
         self.visitors.remove(&seat);
+        self.flush(table);
+        table.regions.remove(wire::pack_region(seat));
         self.audience.forget(table, seat);
         table.regions.remove(wire::receipt_region(seat));
         table.level.gates.set(seat.0.into(), [None; 2]);
+    }
+
+    /// What a player carries who has no save of their own. It is left where they last stood.
+    fn unowned(&self, seat: SeatId, body: &Builder) -> impl Iterator<Item = Dropped> {
+        let is_nobody = self
+            .visitors
+            .get(&seat)
+            .is_some_and(|visitor| visitor.id.is_none());
+        let survivor = self.stock.survivors.get(&seat).filter(|_| is_nobody);
+        let stacks = survivor
+            .into_iter()
+            .flat_map(|survivor| survivor.slots.iter().flatten());
+        stacks.map(|stack| Dropped::at(body.feet() + Vec3::Y * 0.5, *stack))
+    }
+
+    pub(super) fn commons(&self, table: &Table<Voxel>) -> Commons {
+        let carried =
+            (table.players.iter()).flat_map(|(seat, player)| self.unowned(*seat, &player.body));
+        let loose = self
+            .stock
+            .strays
+            .iter()
+            .chain(&self.stock.airborne)
+            .cloned();
+        Commons {
+            gateways: table.level.gates.gateways().to_vec(),
+            strays: loose.chain(carried).collect(),
+        }
+    }
+
+    /// In survival, a player's newest seat takes over all that an older one has, or they could
+    /// bring it into the world twice.
+    fn hand_over(&mut self, table: &mut Table<Voxel>, player: PlayerId) {
+        let holds =
+            |visitor: &Visitor, arrived| visitor.id == Some(player) && visitor.arrived == arrived;
+        let mut visitors = self.visitors.iter();
+        let Some((&newest, _)) = visitors.rfind(|(_, visitor)| holds(visitor, false)) else {
+            return;
+        };
+        let others =
+            (self.visitors.iter()).filter(|(seat, it)| it.id == Some(player) && **seat != newest);
+        for seat in Vec::from_iter(others.map(|(seat, _)| *seat)) {
+            if let Some(player) = table.players.get(&seat) {
+                self.note_belongings(&table.level, seat, &player.body);
+            }
+            self.visitors
+                .entry(seat)
+                .and_modify(|visitor| visitor.id = None);
+            self.stock
+                .survivors
+                .entry(seat)
+                .and_modify(|survivor| survivor.slots.fill(None));
+            let text = "You have joined again elsewhere, and your things have gone there.";
+            table.announce(&crate::Event::Word(seat, text.to_owned()));
+        }
     }
 
     pub(super) fn unread_visitors(&self) -> impl Iterator<Item = Part> {
@@ -59,7 +120,7 @@ impl Keeper {
     pub(super) fn send_receipts(&mut self, table: &mut Table<Voxel>) {
         for (seat, visitor) in &mut self.visitors {
             if visitor.id.is_none() && !visitor.arrived && self.header != Header::Unread {
-                visitor.arrive(table, *seat, None);
+                visitor.arrive(table, &mut self.stock, *seat, None);
             }
             let asked = table
                 .players
@@ -79,6 +140,9 @@ impl Keeper {
         player: PlayerId,
         bytes: Option<Vec<u8>>,
     ) {
+        if table.level.plan.survival.is_some() {
+            self.hand_over(table, player);
+        }
         let unsaved = self.ledger.belongings.get(&player).cloned();
         let read = (unsaved.map(Ok)).or(bytes.map(|bytes| Belongings::read(&bytes)));
         if let Some(Err(reason)) = &read {
@@ -88,7 +152,12 @@ impl Keeper {
         for (seat, visitor) in &mut self.visitors {
             if visitor.id == Some(player) && !visitor.arrived {
                 visitor.id.take_if(|_| matches!(read, Some(Err(_))));
-                visitor.arrive(table, *seat, read.clone().and_then(Result::ok));
+                visitor.arrive(
+                    table,
+                    &mut self.stock,
+                    *seat,
+                    read.clone().and_then(Result::ok),
+                );
             }
         }
     }
@@ -109,6 +178,7 @@ impl Keeper {
             hotbar: body.hotbar,
             slot: body.slot,
             portals: level.gates.of(seat.0.into()),
+            survivor: self.stock.survivors.get(&seat).cloned(),
         };
         if let Some(id) = visitor.id
             && visitor.noted.as_ref() != Some(&belongings)
@@ -121,11 +191,23 @@ impl Keeper {
 }
 
 impl Visitor {
-    fn arrive(&mut self, table: &mut Table<Voxel>, seat: SeatId, saved: Option<Belongings>) {
+    fn arrive(
+        &mut self,
+        table: &mut Table<Voxel>,
+        stock: &mut Stock,
+        seat: SeatId,
+        saved: Option<Belongings>,
+    ) {
         let Some(body) = table.players.get_mut(&seat).map(|player| &mut player.body) else {
             return;
         };
         (self.arrived, body.waiting, body.anchor) = (true, false, None);
+        if table.level.plan.survival.is_some() {
+            let survivor = saved.as_ref().and_then(|saved| saved.survivor.clone());
+            stock.survivors.insert(seat, survivor.unwrap_or_default());
+            table.regions.subscribe(seat, wire::pack_region(seat));
+            (body.mortal, body.flying, body.flashlight) = (true, false, false);
+        }
         let Some(saved) = saved else {
             // The saved world may be another than the one that they entered.
             body.rig.origin = start(&table.level);

@@ -4,6 +4,7 @@ use super::{Almanac, Cause, Change, Level};
 use crate::command::{Command, History};
 use crate::edits::Edits;
 use crate::gates::Pair;
+use crate::gateway::Gateway;
 use crate::grid::Tract;
 use crate::plan::Plan;
 use crate::{saves, wire};
@@ -30,6 +31,8 @@ pub(super) struct Following {
     history: History,
     /// Each tract's edition, and how many bytes of its changes have been applied.
     heard: BTreeMap<Tract, (u32, usize)>,
+    /// The region that the pack was read from, and its version.
+    pack: Option<(u64, u32)>,
     snapshots: u32,
 }
 
@@ -62,10 +65,12 @@ impl Level {
         if let Some(almanac) = world.get::<Almanac>(0) {
             let seed = u64::from(almanac.seed_high) << 32 | u64::from(almanac.seed_low);
             let plan = Plan::of_numbers(seed, almanac.kind, almanac.generator);
-            self.replan(plan.unwrap_or(self.plan));
+            let survival = almanac.survival;
+            self.replan(plan.map_or(self.plan, |plan| Plan { survival, ..plan }));
             self.clock = almanac.clock;
         }
         self.gates.follow(world.all::<Pair>().collect());
+        (self.gates).set_gateways(world.all::<Gateway>().map(|(_, gateway)| gateway).collect());
 
         let is_gone = |tract: &&Tract| regions.get(tract.region()).is_none();
         for tract in Vec::from_iter(self.following.heard.keys().filter(is_gone).copied()) {
@@ -77,6 +82,12 @@ impl Level {
             match Tract::of_region(key) {
                 Tract(Tract::NOWHERE, _) => {
                     settled = bytes.try_into().map_or(0, u32::from_le_bytes)
+                }
+                Tract(wire::PACKS, _) => {
+                    let version = regions.get(key).map(|(version, _)| (key, version));
+                    if std::mem::replace(&mut self.following.pack, version) != version {
+                        self.pack = parlor_protocol::decode(bytes).unwrap_or_default();
+                    }
                 }
                 tract => self.hear(tract, bytes),
             }
@@ -90,7 +101,7 @@ impl Level {
         }
         self.following.snapshots += 1;
         if self.following.snapshots.is_multiple_of(TIDY_EVERY) {
-            self.tidy();
+            self.tidy(&[]);
         }
     }
 
@@ -107,7 +118,7 @@ impl Level {
             }
             _ => {
                 let read = saves::read_tract(tract, saved);
-                let mut edits = read.map(|(edits, _)| edits).unwrap_or_default();
+                let mut edits = read.map(|(edits, ..)| edits).unwrap_or_default();
                 for (at, block, _) in wire::read_changes(tract, changes) {
                     edits.set(at, Some(block));
                 }

@@ -36,6 +36,11 @@ impl Builder {
         moved: Vec3,
         pull: f32,
     ) -> Option<Quat> {
+        let mut gates = level.gates.gateway_openings().iter();
+        if let Some(gate) = gates.find(|gate| gate.portal.crossing(eyes, moved).is_some()) {
+            (self.rig).cross(gate.passage.carry(self.rig.origin), self.rig.yaw);
+            return Some(Quat::IDENTITY);
+        }
         let mut links = level.gates.links();
         let (opening, [_, exit]) =
             links.find(|(opening, _)| opening.portal.crossing(eyes, moved).is_some())?;

@@ -4,7 +4,7 @@ use super::STEP;
 use crate::builder::{Builder, HALF_WIDTH, HEIGHT};
 use crate::grid::{block_at, corner};
 use crate::level::Level;
-use glam::{BVec3, IVec3, Vec3, Vec3Swizzles};
+use glam::{BVec3, IVec3, Vec2, Vec3, Vec3Swizzles};
 use parlor_space::Place;
 use parlor_voxels::Block;
 
@@ -16,7 +16,15 @@ const HIGH: Vec3 = Vec3::new(HALF_WIDTH, HEIGHT, HALF_WIDTH);
 /// A box's least and greatest corners, in metres from where the feet start.
 type Extent = [Vec3; 2];
 
-pub(super) struct Room(Vec<Extent>);
+pub(super) struct Room {
+    boxes: Vec<Extent>,
+    body: Extent,
+}
+
+fn bulk(size: Vec2) -> Extent {
+    let half = Vec3::new(size.x, 0.0, size.x) / 2.0;
+    [-half, half.with_y(size.y)]
+}
 
 pub(super) struct Slide {
     pub(super) moved: Vec3,
@@ -44,21 +52,34 @@ pub(crate) fn touches(feet: Place, at: IVec3, block: Block) -> bool {
 impl Room {
     /// All that a body could meet within `margin` of where it is.
     pub(super) fn around(level: &Level, body: &Builder, margin: Vec3) -> Self {
-        let feet = body.rig.origin;
-        let [least, most] = [LOW - margin, HIGH + margin].map(|way| block_at(feet + way));
         let hollow = body.hollow(level);
+        Self::gather(body.rig.origin, [LOW, HIGH], margin, |at| {
+            match hollow.contains(&at) {
+                true => Block::AIR,
+                false => level.block_after(body.asked, at),
+            }
+        })
+    }
+
+    /// The same for anything else, by its width and height.
+    pub(super) fn around_thing(level: &Level, feet: Place, size: Vec2, margin: Vec3) -> Self {
+        Self::gather(feet, bulk(size), margin, |at| level.block(at))
+    }
+
+    fn gather(feet: Place, body: Extent, margin: Vec3, blocks: impl Fn(IVec3) -> Block) -> Self {
+        let [least, most] = [body[0] - margin, body[1] + margin].map(|way| block_at(feet + way));
         let mut boxes = Vec::new();
         for z in least.z..=most.z {
             for x in least.x..=most.x {
                 for at in (least.y..=most.y).map(|y| IVec3::new(x, y, z)) {
-                    let block = level.block_after(body.asked, at);
-                    if block.is_solid() && !hollow.contains(&at) {
+                    let block = blocks(at);
+                    if block.is_solid() {
                         boxes.extend(extents(block, corner(at).minus(feet)));
                     }
                 }
             }
         }
-        Self(boxes)
+        Self { boxes, body }
     }
 
     /// Whether the body's middle is inside something, as when it comes back to where others have built.
@@ -67,13 +88,15 @@ impl Room {
             Vec3::new(-0.05, 0.0, -0.05),
             Vec3::new(0.05, HEIGHT - STEP, 0.05),
         ];
-        self.0.iter().any(|extent| overlap(spine, *extent).all())
+        self.boxes
+            .iter()
+            .any(|extent| overlap(spine, *extent).all())
     }
 
     /// How much of `metres` along an axis is free. A box that the body is in already lets it out.
     fn free(&self, feet: Vec3, axis: usize, metres: f32) -> f32 {
-        let body = [feet + LOW, feet + HIGH];
-        self.0.iter().fold(metres, |metres, extent| {
+        let body = self.body.map(|end| feet + end);
+        self.boxes.iter().fold(metres, |metres, extent| {
             let mut beside = overlap(body, *extent);
             let inside = beside.test(axis);
             beside.set(axis, true);
@@ -101,7 +124,7 @@ impl Room {
         let mut moved = self.across(start, way, careful);
         let mut climbed = 0.0;
         // The lowest step that gets further, so that a low ceiling does not forbid a low step.
-        let tops = self.0.iter().map(|[_, high]| high.y - start.y);
+        let tops = self.boxes.iter().map(|[_, high]| high.y - start.y);
         let mut heights = Vec::from_iter(tops.filter(|top| *top > SKIN && *top <= climb));
         heights.sort_by(f32::total_cmp);
         heights.dedup();

@@ -8,7 +8,7 @@ use parlor_voxels::{Build, WorldType};
 
 /// Two solid cubes of 256 blocks a side, which take 128 MiB in a room. A small file can hold far more.
 const MAX_EDITS: usize = 1 << 25;
-/// Blocks that wait for a tick. The edge of a great flood has some tens of thousands.
+/// Blocks that wait for a tick, chests, loose stacks and creatures, together.
 const MAX_DUE: usize = 1 << 20;
 
 pub(crate) const KIND: WorldKind = WorldKind {
@@ -34,7 +34,7 @@ fn survey(parts: &Parts) -> Result<Survey, String> {
             return Err(format!("it has over {MAX_EDITS} edits"));
         } else if due > MAX_DUE {
             return Err(format!(
-                "it has over {MAX_DUE} blocks that are about to flow"
+                "it has over {MAX_DUE} chests, stacks, creatures and blocks that are about to flow"
             ));
         }
     }

@@ -45,7 +45,7 @@ impl Sitter {
     }
 
     fn add_edits(&mut self, parts: &Parts, tract: Tract) -> Option<()> {
-        let (edits, _) = read_tract(tract, parts.get(&tract_key(tract))?).ok()?;
+        let (edits, ..) = read_tract(tract, parts.get(&tract_key(tract))?).ok()?;
         for chunk in edits.chunks() {
             self.land.set_edits(chunk, edits.of_chunk(chunk));
             for (index, _) in edits.of_chunk(chunk) {

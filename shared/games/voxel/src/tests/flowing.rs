@@ -3,7 +3,8 @@
 use super::lawn::{Lawn, named};
 use super::party::Party;
 use crate::Command;
-use crate::flow::{Agenda, MOST_IN_A_TICK};
+use crate::agenda::Agenda;
+use crate::flow::{self, MOST_IN_A_TICK};
 use glam::IVec3;
 use parlor_protocol::{TICK_RATE, Tick};
 use parlor_voxels::{Block, Fluid};
@@ -72,23 +73,23 @@ fn a_flood_takes_a_bounded_share_of_each_tick_and_still_runs_its_course() {
     lawn.fill([0, 3, 0], [19, 3, 19], Block::WATER);
     for index in 0..400 {
         let at = IVec3::new(index % 20, 3, index / 20);
-        agenda.stir(&lawn.level, Tick(0), at, Block::AIR);
+        flow::stir(&mut agenda, &lawn.level, Tick(0), at, Block::AIR);
     }
     let mut busiest = 0;
     for now in (0..300).map(Tick) {
         let mut changes = 0;
         for _ in 0..MOST_IN_A_TICK {
-            if let Some((at, Some(block))) = agenda.next(&lawn.level, now) {
+            if let Some((at, Some(block))) = flow::next(&mut agenda, &lawn.level, now) {
                 let was = lawn.level.block(at);
                 lawn.level.set(at, block);
-                agenda.stir(&lawn.level, now, at, was);
+                flow::stir(&mut agenda, &lawn.level, now, at, was);
                 changes += 1;
             }
         }
         busiest = busiest.max(changes);
     }
     assert!(busiest > MOST_IN_A_TICK / 3, "{busiest}");
-    assert!(agenda.next(&lawn.level, Tick(u32::MAX)).is_none());
+    assert!(flow::next(&mut agenda, &lawn.level, Tick(u32::MAX)).is_none());
     assert!(lawn.level.block(IVec3::new(-7, 0, 9)).fluid().is_some());
 }
 

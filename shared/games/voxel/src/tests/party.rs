@@ -42,7 +42,18 @@ impl Party {
 
     /// The same people in a new room, with only what the old one had saved.
     pub(super) fn after_a_kill(self) -> Self {
-        Self::with(self.levels.len(), 1, "flat", self.rehearsal.saves)
+        let clients = self.levels.len();
+        self.restarted(clients)
+    }
+
+    pub(super) fn restarted(self, clients: usize) -> Self {
+        Self::with(clients, 1, "flat", self.rehearsal.saves)
+    }
+
+    /// Another client of the same player.
+    pub(super) fn come_back(&mut self, client: usize) -> usize {
+        self.levels.push((Voxel::level(&self.setup).unwrap(), 0));
+        self.rehearsal.come_back(client, "")
     }
 
     pub(super) fn join(&mut self, autopilot: bool) -> usize {

@@ -111,7 +111,11 @@ fn a_small_file_that_would_fill_a_rooms_memory_is_refused() {
         ((1 << 20) + 1, Some("about to flow")),
         (7 << 20, Some("over 12 MiB")),
     ] {
-        let tract = saves::write_tract(&Default::default(), std::iter::repeat_n(IVec3::ZERO, due));
+        let tract = saves::write_tract(
+            &Default::default(),
+            std::iter::repeat_n(IVec3::ZERO, due),
+            &Default::default(),
+        );
         parts.insert(TRACT.to_owned(), tract);
         let refusal = (Voxel::WORLD.unwrap().survey)(&parts).err();
         assert_eq!(refusal.is_some(), cause.is_some(), "{refusal:?}");

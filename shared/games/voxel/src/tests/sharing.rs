@@ -213,7 +213,7 @@ fn the_same_seed_plays_the_same() {
 fn bad_options_are_refused_by_name() {
     for (options, cause) in [
         (r#"{"type": "moon"}"#, "generated, flat"),
-        (r#"{"mode": "survival"}"#, "creative"),
+        (r#"{"mode": "hardcore"}"#, "creative or survival"),
         (r#"{"colour": 1}"#, "colour"),
     ] {
         let options = options.into();

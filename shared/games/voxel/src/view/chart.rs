@@ -2,8 +2,9 @@
 
 use super::figures::paint;
 use super::{Others, Seen};
-use crate::grid::{block_at, corner};
+use crate::grid::{Realm, block_at, corner};
 use crate::level::Level;
+use crate::records::Whereabouts;
 use glam::{IVec2, IVec3, Vec2, Vec3Swizzles};
 use parlor_scene::{Colour, Handle, Mark, Picture, Scene, Texture};
 use parlor_space::{Place, heading};
@@ -30,12 +31,13 @@ pub(super) struct Chart {
     patches: BTreeMap<[i32; 2], Patch>,
     /// The column of chunks in the texture's middle.
     middle: Option<IVec2>,
+    realm: Realm,
     last_frame: Option<f64>,
 }
 
 /// Slopes are lit from the north, and water darkens with its depth.
-fn survey(level: &Level, column: IVec2) -> Patch {
-    let summits = level.summits(column);
+fn survey(level: &Level, realm: Realm, column: IVec2) -> Patch {
+    let summits = level.summits(realm, column);
     let texel = |(index, &(at, block)): (usize, &(IVec3, parlor_voxels::Block))| {
         let north = index
             .checked_sub(SIDE as usize)
@@ -64,6 +66,7 @@ impl Chart {
             }),
             patches: BTreeMap::new(),
             middle: None,
+            realm: Realm::Surface,
             last_frame: None,
         }
     }
@@ -85,6 +88,10 @@ impl Chart {
         eye: Place,
         scene: &mut Scene,
     ) {
+        let realm = Realm::of(block_at(eye).y);
+        if std::mem::replace(&mut self.realm, realm) != realm {
+            self.forget_all();
+        }
         let middle = block_at(eye).xz().div_euclid(IVec2::splat(SIDE));
         let offsets =
             (-REACH..=REACH).flat_map(|z| (-REACH..=REACH).map(move |x| IVec2::new(x, z)));
@@ -98,7 +105,7 @@ impl Chart {
             .map_or(0.0, |last| sight.now - last);
         due.truncate(((seconds * PACE) as usize).max(1));
         for offset in &due {
-            let patch = survey(sight.level, middle + offset);
+            let patch = survey(sight.level, realm, middle + offset);
             self.patches.insert(key(*offset), patch);
         }
         if self.middle.replace(middle) != Some(middle) {
@@ -127,6 +134,15 @@ impl Chart {
             facing: heading(yaw).xz(),
             colour,
         };
+        let is_unseen = |key: &u32| {
+            *key != u32::from(sight.seat.0)
+                && others.iter().all(|(seat, ..)| u32::from(seat.0) != *key)
+        };
+        let far = sight
+            .newest()
+            .all::<Whereabouts>()
+            .filter(|(key, _)| is_unseen(key));
+        let far = far.map(|(key, at)| mark(corner(IVec3::new(at.x, 0, at.z)), 0.0, paint(key)));
         let others = others.iter().filter(|(_, body, _)| !body.waiting);
         let marks =
             others.map(|(seat, body, _)| mark(body.feet(), body.rig.yaw, paint(seat.0.into())));
@@ -140,7 +156,10 @@ impl Chart {
                     low + Vec2::splat(radius * 2.0 * ZOOM as f32 / WIDTH as f32),
                 ],
             },
-            marks: marks.chain([mark(eye, yaw, Colour::WHITE)]).collect(),
+            marks: far
+                .chain(marks)
+                .chain([mark(eye, yaw, Colour::WHITE)])
+                .collect(),
         });
     }
 }

@@ -1,12 +1,17 @@
 //! Players, with what they hold and the light that they carry.
 
+use super::effects::flames;
+use super::gestures::TIP;
 use super::hands::GRASP;
+use super::loose;
 use super::models::Models;
 use super::{Others, Seen};
-use crate::builder::{Builder, EYES, Item};
+use crate::builder::{Builder, EYES};
 use crate::grid::{block_at, corner};
+use crate::item::Item;
 use crate::level::Level;
-use glam::{EulerRot, Quat, Vec3};
+use crate::tables::Role;
+use glam::{EulerRot, Quat, Vec2, Vec3};
 use parlor_play::{Rig, Viewpoint};
 use parlor_protocol::{SeatId, Tracking};
 use parlor_scene::{Colour, Finish, Instance, Label, Light, Material, Scene, Spot};
@@ -26,6 +31,10 @@ const HELD: Vec3 = Vec3::new(0.24, -0.42, -0.36);
 const FULL_BEAM: f32 = 6.0;
 /// From a screen's eye to its item. It is small and near, so that it never reaches into a wall.
 const HELD_ON_SCREEN: Vec3 = Vec3::new(0.145, -0.085, -0.19);
+const LONG_ON_SCREEN: Vec3 = Vec3::new(0.17, -0.13, -0.21);
+const BOW_ON_SCREEN: Vec3 = Vec3::new(0.13, -0.07, -0.36);
+/// How much larger than a block something thin is held.
+const SLIM: f32 = 1.7;
 
 pub(super) fn paint(seat: u32) -> Colour {
     Colour::hex(PAINTS[seat as usize % PAINTS.len()])
@@ -33,20 +42,63 @@ pub(super) fn paint(seat: u32) -> Colour {
 
 #[derive(Default)]
 pub(super) struct Figures {
-    /// The count of each one's edits, and when the last was made.
+    /// The count of each one's edits and swings, and when the last was made.
     swings: BTreeMap<SeatId, (u32, f64)>,
+    /// This frame's ends of the rods that players hold.
+    pub(super) tips: Vec<(SeatId, Place)>,
+}
+
+/// What a player's own arm is doing, each from 0 to 1.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Arm {
+    pub(super) swing: f32,
+    pub(super) meal: f32,
+    /// The way of an arrow on the string, as long as the draw is full.
+    pub(super) nocked: Option<Vec3>,
 }
 
 impl Figures {
-    /// `swing` is how far the arm is through one, from 0 to 1.
+    /// Puts what a player holds in their hand. `size` is that of a block there.
+    fn hold(
+        &mut self,
+        (seat, held): (SeatId, Item),
+        (place, turn): (Place, Quat),
+        (size, step): (f32, u8),
+        models: &mut Models,
+        scene: &mut Scene,
+    ) -> Option<Instance> {
+        // A drawing is turned to point ahead, and a tool is held by its handle.
+        let ahead = turn * Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
+        let length = size.min(0.11) / 0.075 * TIP.length() * 1.15;
+        let (place, turn, size) = match held.role() {
+            _ if held == Item::NOTHING => return None,
+            Role::Tool { .. } | Role::Rod => (
+                place + ahead * Vec3::new(0.2, 0.3, 0.0) * length,
+                ahead,
+                length / SLIM,
+            ),
+            Role::Bow => (
+                place + ahead * Vec3::X * -0.25 * length,
+                ahead,
+                length * 1.3 / SLIM,
+            ),
+            _ => (place, turn, size),
+        };
+        if loose::is_rod(held) {
+            self.tips
+                .push((seat, place + turn * Vec3::new(0.375, 0.375, 0.0) * length));
+        }
+        Some(item(held, (place, turn), (size, step), models, scene))
+    }
+
     pub(super) fn draw_own(
         &mut self,
         sight: &Seen<'_>,
-        (own, eye, swing): (&Builder, Place, f32),
+        (own, eye, arm): (&Builder, Place, Arm),
         models: &mut Models,
         scene: &mut Scene,
     ) {
-        let tracking = &sight.controls.tracking;
+        let (tracking, swing) = (&sight.controls.tracking, arm.swing);
         let [head, mut hand] = self.draw(sight, (sight.seat, own, tracking), scene);
         let (mut shine, mut size) = (head, 0.2);
         if own.anchor.is_none() {
@@ -54,23 +106,48 @@ impl Figures {
             if sight.viewer.viewpoint != Viewpoint::Headset {
                 let looking = own.rig.rotation() * sight.controls.aim.rotation;
                 let across = Vec3::ONE.with_x((sight.viewer.aspect / 1.5).min(1.0));
-                let offset = HELD_ON_SCREEN * across + Vec3::new(-0.05, 0.015, -0.02) * swing;
-                let yaw = if own.held() == Item::PortalTool {
-                    0.15
-                } else {
-                    -0.2
+                let is_long = matches!(own.held().role(), Role::Tool { .. } | Role::Rod);
+                let munch = Vec3::new(0.02, -0.07 + 0.006 * libm::sinf(arm.meal * 28.0), -0.15);
+                let resting = match is_long {
+                    true => LONG_ON_SCREEN,
+                    false if own.held().role() == Role::Bow => BOW_ON_SCREEN,
+                    false => HELD_ON_SCREEN,
+                };
+                let offset = (resting * across).lerp(munch, (arm.meal * 6.0).min(1.0))
+                    + Vec3::new(-0.05, 0.015, -0.02) * swing;
+                let (yaw, pitch) = match own.held() {
+                    Item::PortalTool => (0.15, 0.1),
+                    _ if is_long => (-0.35, 0.45),
+                    _ => (-0.2, 0.1),
                 };
                 let tilt =
-                    Quat::from_euler(EulerRot::YXZ, yaw + swing * 0.5, 0.1 - swing * 0.7, 0.0);
+                    Quat::from_euler(EulerRot::YXZ, yaw + swing * 0.5, pitch - swing * 0.7, 0.0);
                 (shine, hand) = ((eye, looking), (eye + looking * offset, looking * tilt));
-                size = 0.047;
+                size = if is_long { 0.032 } else { 0.047 };
             } else if tracking.by_role()[0].is_none() {
                 size = 0.0;
             }
         }
-        if size > 0.0 {
-            let held = item(own.held(), hand, (size, 1), models, scene);
-            scene.instances.push(held);
+        if let Some(force) = arm.nocked.filter(|force| force.length() > 0.01) {
+            let (way, by_hand) = (
+                force.normalize(),
+                sight.viewer.viewpoint == Viewpoint::Headset,
+            );
+            hand.1 = if by_hand {
+                Quat::from_rotation_arc(hand.1 * Vec3::NEG_Z, way) * hand.1
+            } else {
+                hand.1
+            };
+            let tail = if by_hand {
+                0.22 - 0.42 * force.length()
+            } else {
+                0.42 - 0.2 * force.length()
+            };
+            loose::arrow(hand.0 + way * tail, way, models, scene);
+        }
+        if size > 0.0 && !own.dead {
+            let held = self.hold((sight.seat, own.held()), hand, (size, 1), models, scene);
+            scene.instances.extend(held);
         }
         lights(sight.level, own, shine, scene);
     }
@@ -88,7 +165,10 @@ impl Figures {
         let exits = sight.level.openings().iter().map(|opening| opening.passage);
         let exits = exits.filter(|passage| passage.from.minus(eye).length() < RANGES[2]);
         let lookouts = Vec::from_iter(exits.map(|passage| passage.to).chain([eye]));
-        for (seat, body, tracking) in others.iter().filter(|(_, body, _)| !body.waiting) {
+        for (seat, body, tracking) in others
+            .iter()
+            .filter(|(_, body, _)| !body.waiting && !body.dead)
+        {
             let distances = lookouts
                 .iter()
                 .map(|from| body.feet().minus(*from).length());
@@ -107,8 +187,18 @@ impl Figures {
                 });
             }
             if distance < RANGES[2] {
-                let held = item(body.held(), hand, (0.22, 2), models, scene);
-                scene.instances.push(held.travelling(head.0));
+                let held = self.hold((*seat, body.held()), hand, (0.22, 2), models, scene);
+                scene
+                    .instances
+                    .extend(held.map(|held| held.travelling(head.0)));
+                if body.burning {
+                    flames(
+                        body.feet(),
+                        Vec2::new(0.6, 1.8),
+                        (sight.now % 64.0) as f32,
+                        scene,
+                    );
+                }
                 lights(sight.level, body, head, scene);
             }
         }
@@ -133,17 +223,22 @@ impl Figures {
             rig.place(anchor, 0.0);
         }
         let nod = Quat::from_rotation_x(body.pitch * f32::from(body.anchor.is_none()));
-        let upright = Pose::new(Vec3::Y * (EYES - 0.3 * f32::from(body.sneaking)), nod);
+        let upright = Pose::new(
+            Vec3::Y * (EYES - 0.3 * f32::from(body.sneaking) - 0.8 * f32::from(body.sleeping)),
+            nod,
+        );
         let mut person = sight.person(seat, &rig, tracking, EYES);
         person.head = tracking.head.unwrap_or(upright);
         person.from_within = seat == sight.seat && body.anchor.is_none();
         person.colour = Some(paint(seat.0.into()));
-        let (asked, since) = self.swings.entry(seat).or_insert((body.asked, f64::MIN));
-        if std::mem::replace(asked, body.asked) != body.asked {
+        let count = body.asked.wrapping_add(body.swings.into());
+        let (counted, since) = self.swings.entry(seat).or_insert((count, f64::MIN));
+        if std::mem::replace(counted, count) != count {
             *since = sight.now;
         }
         let swing = (1.0 - (sight.now - *since) * 4.0).max(0.0) as f32;
-        let raise = Quat::from_rotation_x(body.pitch * 0.6 + swing * 0.6);
+        let raise =
+            Quat::from_rotation_x(body.pitch * 0.6 + swing * 0.6 + 0.7 * f32::from(body.drawing));
         let raised = Pose::new(upright.position + raise * HELD, raise);
         // On their own screen they see the item by itself.
         if tracking.head.is_none() && !person.from_within {
@@ -159,7 +254,7 @@ impl Figures {
 }
 
 /// `size` is metres along its side, and `step` the texels along each of its facets.
-fn item(
+pub(super) fn item(
     item: Item,
     (place, rotation): (Place, Quat),
     (size, step): (f32, u8),
@@ -174,7 +269,7 @@ fn item(
             Finish::Backdrop,
             !block.is_solid() && block.fluid().is_none(),
         ),
-        Item::PortalTool => (Finish::Backdrop, true),
+        _ => (Finish::Backdrop, true),
     };
     let material = Material {
         finish,
@@ -182,7 +277,7 @@ fn item(
     };
     Instance::new(&models.mesh(item, step, scene), place, material)
         .turned(rotation)
-        .scaled(Vec3::splat(size * if slim { 1.7 } else { 1.0 }))
+        .scaled(Vec3::splat(size * if slim { SLIM } else { 1.0 }))
 }
 
 /// A held block's light stands off from the head, and a flashlight dims itself for what is near,

@@ -1,4 +1,4 @@
-//! Portals: a window to the other end, in a frame of its owner's colour.
+//! Portals and gates: a window to the other end. A portal has a frame of its owner's colour.
 
 use super::Seen;
 use super::figures::paint;
@@ -46,6 +46,22 @@ impl Frames {
 
     pub(super) fn draw(&self, sight: &Seen<'_>, eye: Place, scene: &mut Scene) {
         let is_near = |end: End, range| end.portal().place.minus(eye).length() < range;
+        for gate in sight.level.gates.gateway_openings() {
+            let (portal, colour) = (gate.portal, Colour::hex(0xa0_50ff));
+            let ahead = portal.local(eye).unwrap_or_default();
+            // A window is kept for each side, so that an eye which is through sees back.
+            if ahead.with_y(0.0).length() < WINDOW_RANGE {
+                scene.windows.push(Window {
+                    passage: gate.passage,
+                    rotation: portal.rotation,
+                    half_size: portal.half_size,
+                    colour: colour * 0.3,
+                });
+            }
+            if ahead.length() < MOTE_RANGE && ahead.z > 0.0 {
+                shimmer(portal, colour, sight.now, scene);
+            }
+        }
         for (owner, pair) in sight.level.gates.pairs() {
             let ends = pair.ends();
             for (which, end) in ends.iter().enumerate() {
@@ -69,27 +85,31 @@ impl Frames {
                     }),
                     None => scene.instances.push(part(&self.veil, 0.5)),
                 }
-                if !is_near(end, MOTE_RANGE) {
-                    continue;
+                if is_near(end, MOTE_RANGE) {
+                    shimmer(portal, colour, sight.now, scene);
                 }
-                scene.lights.push(Light {
-                    place: portal.place + portal.rotation * Vec3::Z * 0.8,
-                    colour: colour * 0.4,
-                    range: 4.0,
-                });
-                scene.particles.extend((0..MOTES).map(|mote| {
-                    let age = (sight.now * 0.4 + f64::from(mote) * 0.382).fract() as f32;
-                    let round = Vec2::from_angle(f32::from(mote) * 2.4);
-                    let rim = round / round.abs().max_element() * HALF_SIZE;
-                    Particle {
-                        place: portal.place + portal.rotation * rim.extend(age * 0.4),
-                        radius: 0.035,
-                        streak: Vec3::ZERO,
-                        colour: colour * 10.0 * age * (1.0 - age),
-                        opacity: 0.0,
-                    }
-                }));
             }
         }
     }
+}
+
+/// Its light, and motes around its rim.
+fn shimmer(portal: parlor_play::Portal, colour: Colour, now: f64, scene: &mut Scene) {
+    scene.lights.push(Light {
+        place: portal.place + portal.rotation * Vec3::Z * 0.8,
+        colour: colour * 0.4,
+        range: 4.0,
+    });
+    scene.particles.extend((0..MOTES).map(|mote| {
+        let age = (now * 0.4 + f64::from(mote) * 0.382).fract() as f32;
+        let round = Vec2::from_angle(f32::from(mote) * 2.4);
+        let rim = round / round.abs().max_element() * portal.half_size;
+        Particle {
+            place: portal.place + portal.rotation * rim.extend(age * 0.4),
+            radius: 0.035,
+            streak: Vec3::ZERO,
+            colour: colour * 10.0 * age * (1.0 - age),
+            opacity: 0.0,
+        }
+    }));
 }

@@ -1,12 +1,16 @@
 //! What the player aims at, and the digging, placing and opening of portals that the buttons ask for.
 
 use super::{Others, Seen, sounds};
-use crate::builder::{Builder, Item};
+use crate::builder::Builder;
 use crate::command::{Command, REACH};
 use crate::gates::{self, End};
 use crate::grid::{WAYS, block_at, corner};
+use crate::item::Item;
 use crate::level::Level;
+use crate::life::is_workable;
 use crate::motion::touches;
+use crate::placing;
+use crate::tables::{Role, ToolKind};
 use glam::{IVec3, Vec3};
 use parlor_play::Viewpoint;
 use parlor_protocol::Buttons;
@@ -52,7 +56,7 @@ impl Aim {
         let (way, start) = (own.rig.rotation() * pose.forward(), block_at(from));
         let reach = match own.held() {
             Item::PortalTool => gates::RANGE,
-            Item::Block(_) => REACH,
+            _ => REACH,
         };
         let offset = from.minus(corner(start));
         let hit = cast(start, offset, way, reach, |at| sight.level.block(at));
@@ -81,8 +85,64 @@ impl Aim {
             }
         };
         let block = block.placed(normal, point.minus(corner(at)).y, self.way);
-        let there = level.block(at);
-        (there.is_replaceable() && there != block).then_some((at, block))
+        (placing::objection(level, at, block).is_none() && level.block(at) != block)
+            .then_some((at, block))
+    }
+
+    /// What the second action comes to, with anything but the portal tool.
+    pub(super) fn second_action(
+        &self,
+        level: &Level,
+        own: &Builder,
+        others: &Others,
+    ) -> Option<Command> {
+        let apply = |at: IVec3| Some(Command::Apply(at.into()));
+        match (own.held().role(), self.hit) {
+            (_, Some(hit)) if is_workable(hit.block, own.mortal) && !own.sneaking => {
+                Some(Command::Use(hit.position.into()))
+            }
+            (Role::Armour { .. }, _) => Some(Command::Send(own.slot)),
+            (Role::Striker, Some(hit))
+                if hit.block == Block::POWDER_KEG || !hit.block.is_solid() =>
+            {
+                apply(hit.position)
+            }
+            (Role::Striker, Some(hit)) => apply(hit.position + hit.normal),
+            (Role::Fertiliser, Some(hit)) => apply(hit.position),
+            (
+                Role::Tool {
+                    kind: ToolKind::Hoe,
+                    ..
+                },
+                Some(hit),
+            ) => apply(hit.position - IVec3::Y * i32::from(!hit.block.is_solid())),
+            (Role::Bucket, _) => {
+                let is_source = |at| [Block::WATER, Block::LAVA].contains(&level.block(at));
+                let (start, as_solid) = (block_at(self.from), |at| {
+                    if is_source(at) {
+                        Block::STONE
+                    } else {
+                        level.block(at)
+                    }
+                });
+                apply(
+                    cast(
+                        start,
+                        self.from.minus(corner(start)),
+                        self.way,
+                        REACH,
+                        as_solid,
+                    )?
+                    .position,
+                )
+            }
+            _ => {
+                let (at, block) = self.placing(level, own.held().places()?)?;
+                let mut bodies = others.iter().map(|(_, body, _)| body).chain([own]);
+                (!bodies.any(|body| touches(body.feet(), at, block)))
+                    .then_some(Command::Place(at.into(), block))
+            }
+        }
     }
 
     pub(super) fn portal(&self, level: &Level) -> Option<End> {
@@ -93,6 +153,12 @@ impl Aim {
             false => End::around(level, hit.position - IVec3::Y, IVec3::Y, self.way),
         }
     }
+}
+
+/// How far an arm is through the swing that began then: from 0 to 1 and back.
+pub(super) fn swing(swung: Option<f64>, now: f64) -> f32 {
+    let share = swung.map_or(1.0, |since| (now - since) / SWING_SECONDS);
+    libm::sinf(share.min(1.0).sqrt() as f32 * std::f32::consts::PI).max(0.0)
 }
 
 struct Dig {
@@ -109,7 +175,7 @@ pub(super) struct Hands {
     /// For the first and the second action: when it repeats, and whether a press waits its turn.
     due: [(f64, bool); 2],
     dig: Option<Dig>,
-    swung: Option<f64>,
+    pub(super) swung: Option<f64>,
     /// Whether a tracked hand is in a block.
     touching: bool,
 }
@@ -123,14 +189,6 @@ impl Hands {
             *block,
             ((now - times[0]) / (times[1] - times[0])) as f32,
         ))
-    }
-
-    /// How far the arm is through a swing: from 0 to 1 and back.
-    pub(super) fn swing(&self, now: f64) -> f32 {
-        let share = self
-            .swung
-            .map_or(1.0, |since| (now - since) / SWING_SECONDS);
-        libm::sinf(share.min(1.0).sqrt() as f32 * std::f32::consts::PI).max(0.0)
     }
 
     pub(super) fn work(
@@ -172,14 +230,14 @@ impl Hands {
                 true
             }
             (_, 0) => aim.hit.map(|hit| self.begin(hit, now, scene)).is_some(),
-            (Item::Block(block), _) => {
-                let bodies = others.iter().map(|(_, body, _)| body).chain([own]);
-                let is_clear = |(at, block): &(IVec3, Block)| {
-                    !(bodies.clone()).any(|body| touches(body.feet(), *at, *block))
-                };
-                let placing = aim.placing(level, block).filter(is_clear);
-                orders.extend(placing.map(|(at, block)| Command::Place(at.into(), block)));
-                placing.is_some()
+            _ => {
+                // Only placing repeats.
+                let is_pressed = !before.has(Buttons::SECONDARY);
+                let command = aim
+                    .second_action(level, own, others)
+                    .filter(|it| is_pressed || it.is_edit());
+                orders.extend(command);
+                command.is_some()
             }
         };
         if acted {

@@ -1,10 +1,10 @@
 //! A picture of each item, all in one texture. They are painted a few at a time.
 
-use super::models::Models;
-use crate::builder::Item;
+use super::models::{Models, extruded};
+use crate::item::{Item, title};
 use glam::{Mat2, Quat, Vec2, Vec3, Vec3Swizzles};
-use parlor_scene::{Handle, Picture, Scene, Texture};
-use parlor_voxels::Shape;
+use parlor_scene::{Handle, Picture, Scene, Texture, Ware};
+use parlor_voxels::{Look, Shape};
 
 /// Texels along an icon's side, and icons in a row of the texture.
 const SIDE: usize = 48;
@@ -14,8 +14,17 @@ const PACE: f64 = 360.0;
 
 type Icon = Vec<[u8; 4]>;
 
+/// What an icon shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Item(Item),
+    /// A drawing in a colour.
+    Glyph(&'static str, [u8; 3]),
+}
+
 pub(super) struct Icons {
-    items: Vec<Item>,
+    /// In order.
+    items: Vec<Subject>,
     atlas: Handle<Texture>,
     size: Vec2,
     /// Whether each has been painted.
@@ -26,7 +35,10 @@ pub(super) struct Icons {
 }
 
 impl Icons {
-    pub(super) fn new(items: Vec<Item>, scene: &mut Scene) -> Self {
+    pub(super) fn new(scene: &mut Scene) -> Self {
+        let items = Item::all().chain([Item::NOTHING]).map(Subject::Item);
+        let mut items = Vec::from_iter(items.chain(super::satchel::glyphs()));
+        items.sort();
         let [width, height] = [COLUMNS, items.len().div_ceil(COLUMNS)].map(|icons| icons * SIDE);
         Self {
             atlas: scene.textures.insert(Texture {
@@ -42,7 +54,40 @@ impl Icons {
         }
     }
 
-    pub(super) fn picture(&self, number: usize) -> Picture {
+    /// What has no icon shares the blank one, which is first.
+    fn number(&self, subject: Subject) -> usize {
+        self.items.binary_search(&subject).unwrap_or(0)
+    }
+
+    /// With its name, and further words to find it by.
+    pub(super) fn ware(&self, item: Item) -> Ware {
+        let mut tags = String::new();
+        if let Item::Block(block) = item {
+            let kind = block.kind();
+            let traits = [
+                (kind.glow != [0; 3], " light glowing"),
+                (kind.look == Look::Translucent, " clear translucent"),
+                (kind.shape == Shape::Post, " fence"),
+                (block.takes_wire(), " circuit"),
+            ];
+            tags = format!("{:?}", kind.stuff);
+            tags.extend(traits.iter().filter(|it| it.0).map(|it| it.1));
+        }
+        Ware {
+            name: if item == Item::NOTHING {
+                String::new()
+            } else {
+                title(item.name())
+            },
+            tags,
+            picture: self.picture(Subject::Item(item)),
+            count: 0,
+            left: None,
+        }
+    }
+
+    pub(super) fn picture(&self, subject: Subject) -> Picture {
+        let number = self.number(subject);
         let cell = Vec2::new((number % COLUMNS) as f32, (number / COLUMNS) as f32);
         Picture {
             texture: self.atlas.clone(),
@@ -51,7 +96,14 @@ impl Icons {
     }
 
     /// Paints those that are `needed` now, and some of the rest.
-    pub(super) fn paint(&mut self, needed: &[usize], models: &Models, now: f64, scene: &mut Scene) {
+    pub(super) fn paint(
+        &mut self,
+        needed: impl Iterator<Item = Subject>,
+        models: &Models,
+        now: f64,
+        scene: &mut Scene,
+    ) {
+        let needed = Vec::from_iter(needed.map(|subject| self.number(subject)));
         let seconds = self.last_frame.replace(now).map_or(0.0, |last| now - last);
         let unpainted = (0..self.items.len()).filter(|number| !self.painted[*number]);
         let next = Vec::from_iter(unpainted.take((seconds * PACE).ceil() as usize));
@@ -74,19 +126,24 @@ impl Icons {
     }
 }
 
-/// Seen from above one corner, or a plant from the front.
-fn icon(item: Item, models: &Models) -> Icon {
-    let (yaw, pitch, zoom) = match item {
-        Item::PortalTool => (-1.1, 0.35, 0.85),
-        Item::Block(block) => match block.kind().shape {
+/// Seen from above one corner, or a plant or a drawing from the front.
+fn icon(subject: Subject, models: &Models) -> Icon {
+    let (yaw, pitch, zoom) = match subject {
+        Subject::Item(Item::PortalTool) => (-1.1, 0.35, 0.85),
+        Subject::Item(Item::Thing(_)) | Subject::Glyph(..) => (0.0, 0.0, 1.0),
+        Subject::Item(Item::Block(block)) => match block.kind().shape {
+            Shape::Door | Shape::Button => (-0.3, 0.2, 0.7),
             Shape::Plant => (0.0, 0.0, 0.92),
-            Shape::Torch | Shape::Lantern => (-0.785, 0.35, 1.1),
+            Shape::Torch | Shape::Lantern | Shape::Lever => (-0.785, 0.35, 1.1),
             _ => (-0.785, 0.52, 0.6),
         },
     };
     let turn = Quat::from_rotation_x(pitch) * Quat::from_rotation_y(yaw);
     let seen = |way: Vec3| turn * way * Vec3::new(1.0, -1.0, 1.0) * zoom * SIDE as f32;
-    let mut facets = models.facets(item, 1);
+    let mut facets = match subject {
+        Subject::Item(item) => models.facets(item, 1),
+        Subject::Glyph(name, colour) => extruded(name, colour),
+    };
     facets.retain(|facet| (turn * facet.normal).z > 0.01);
     let small = Vec3::Y * -0.2 * f32::from(zoom > 1.0);
 
@@ -134,7 +191,10 @@ mod tests {
     #[test]
     fn every_item_has_an_icon_of_its_own() {
         let (models, mut seen) = (Models::new(), BTreeSet::new());
-        for item in crate::view::kit::items() {
+        for item in Item::all()
+            .map(Subject::Item)
+            .chain(crate::view::satchel::glyphs())
+        {
             let icon = icon(item, &models);
             let covered = icon.iter().filter(|texel| texel[3] > 0).count();
             assert!(covered > 100, "{item:?} covers {covered}");

@@ -2,12 +2,15 @@
 
 use super::Seen;
 use super::hands::Aim;
-use super::icons::Icons;
+use super::icons::{Icons, Subject};
 use super::models::Models;
-use crate::builder::{Builder, Hotbar, Item};
+use super::satchel::{self, Satchel};
+use crate::builder::{Builder, Hotbar};
 use crate::command::Command;
+use crate::item::{Item, title};
+use crate::life::is_workable;
+use crate::tables::{Role, ToolKind};
 use parlor_scene::{Cue, Haptic, HapticEffect, Kit, Scene, Setting, Tool, Ware, Wish};
-use parlor_voxels::{Block, Look, Shape};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -21,56 +24,47 @@ const LATER: Wish = Wish::Other(1);
 const PAUSE: Wish = Wish::Other(2);
 const CLOSE_PORTALS: Wish = Wish::Other(3);
 
-/// All that can be held, in the picker's order. A block's place is its number in the table.
-pub(super) fn items() -> impl Iterator<Item = Item> {
-    let blocks = Block::all().skip(1).map(Item::Block);
-    [Item::PortalTool].into_iter().chain(blocks)
+/// What the picker offers, in its order.
+fn items() -> impl Iterator<Item = Item> {
+    Item::all().filter(|item| !matches!(item, Item::Thing(_)) || item.role() == Role::Striker)
 }
 
-fn number(item: Item) -> usize {
-    match item {
-        Item::PortalTool => 0,
-        Item::Block(block) => usize::from(block.base().bits() >> 4),
+/// The word for what the second action does.
+fn second_action(own: &Builder, aim: Option<Aim>) -> &'static str {
+    let aimed = aim.and_then(|aim| aim.hit).filter(|_| !own.sneaking);
+    match own.held().role() {
+        _ if aimed.is_some_and(|hit| is_workable(hit.block, own.mortal)) => "use",
+        Role::Food(_) => "eat",
+        Role::Bow => "draw",
+        Role::Rod => "cast",
+        Role::Striker => "light",
+        Role::Bucket => "fill",
+        Role::Armour { .. } => "wear",
+        Role::Tool {
+            kind: ToolKind::Hoe,
+            ..
+        } => "till",
+        _ if own.held().places().is_some() => "place",
+        _ => "use",
     }
-}
-
-/// Its name, and further words to find it by.
-fn words(item: Item) -> (String, String) {
-    let Item::Block(block) = item else {
-        return ("Portal tool".to_owned(), String::new());
-    };
-    let kind = block.kind();
-    let traits = [
-        (kind.glow != [0; 3], " light glowing"),
-        (kind.look == Look::Translucent, " clear translucent"),
-        (kind.shape == Shape::Post, " fence"),
-    ];
-    let traits = String::from_iter(traits.iter().filter(|it| it.0).map(|it| it.1));
-    (kind.title(), format!("{:?}{traits}", kind.stuff))
 }
 
 pub(super) struct Belt {
     pub(super) shows_map: bool,
     icons: Icons,
     wares: Arc<[Ware]>,
+    satchel: Satchel,
     /// What is held, and since when.
     named: Option<(Item, f64)>,
 }
 
 impl Belt {
     pub(super) fn new(scene: &mut Scene) -> Self {
-        let icons = Icons::new(items().collect(), scene);
-        let ware = |(number, item)| {
-            let ((name, tags), picture) = (words(item), icons.picture(number));
-            Ware {
-                name,
-                tags,
-                picture,
-            }
-        };
+        let icons = Icons::new(scene);
         Self {
             shows_map: true,
-            wares: items().enumerate().map(ware).collect(),
+            wares: items().map(|item| icons.ware(item)).collect(),
+            satchel: Satchel::default(),
             icons,
             named: None,
         }
@@ -107,17 +101,29 @@ impl Belt {
         models: &Models,
         scene: &mut Scene,
     ) {
-        let numbers = own.hotbar.0.map(number);
-        self.icons.paint(&numbers, models, sight.now, scene);
+        let needed = own.hotbar.0.map(Subject::Item).into_iter();
+        let glyphs = satchel::glyphs().filter(|_| own.mortal);
+        self.icons
+            .paint(needed.chain(glyphs), models, sight.now, scene);
+        let (slots, pack) = match own.mortal {
+            true => Some(self.satchel.show(sight, own, &self.icons)).unzip(),
+            false => (None, None),
+        };
         self.named.take_if(|(item, _)| *item != own.held());
         let (_, since) = self.named.get_or_insert((own.held(), sight.now));
         let aimed = aim.and_then(|aim| aim.hit);
         scene.hud.kit = Some(Kit {
             wares: Arc::clone(&self.wares),
-            slots: numbers.map(|number| self.wares[number].clone()).into(),
+            slots: slots.unwrap_or_else(|| own.hotbar.0.map(|item| self.icons.ware(item)).into()),
+            pack,
+            meters: if own.mortal {
+                satchel::meters(own, &self.icons)
+            } else {
+                Vec::new()
+            },
             held: own.slot.into(),
             aimed: aimed
-                .map(|hit| hit.block.kind().title())
+                .map(|hit| title(hit.block.kind().name))
                 .unwrap_or_default(),
             naming: ((*since + NAMING_SECONDS - sight.now) * 4.0).clamp(0.0, 1.0) as f32,
             flying: own.flying || own.anchor.is_some(),
@@ -126,7 +132,7 @@ impl Belt {
         (scene.hud.primary_action, scene.hud.secondary_action) = match own.held() {
             _ if own.anchor.is_some() => ("", ""),
             Item::PortalTool => ("portal A", "portal B"),
-            Item::Block(_) => ("dig", "place"),
+            _ => ("dig", second_action(own, aim)),
         };
     }
 
@@ -153,7 +159,9 @@ impl Belt {
             wish,
             setting,
         };
-        tools.map(tool).into()
+        let is_offered =
+            |(_, wish, _): &(_, Wish, _)| !own.mortal || [Wish::Map, Wish::Pick].contains(wish);
+        tools.into_iter().filter(is_offered).map(tool).collect()
     }
 }
 
@@ -168,9 +176,11 @@ fn grant(wish: Wish, sight: &Seen<'_>, body: &Builder, aim: Option<Aim>) -> Opti
             let slot = i16::from(body.slot) + i16::from(way);
             Command::Select(slot.rem_euclid(Hotbar::SLOTS as i16) as u8)
         }
+        _ if body.mortal => satchel::grant(wish, &sight.level.pack, body, aim)?,
         Wish::Take(number) => Command::Take(items().nth(number)?),
         Wish::Pick => {
-            let item = Item::Block(aim?.hit?.block.base());
+            let item =
+                Item::Block(Some(aim?.hit?.block.base()).filter(|block| block.kind().listed)?);
             let slot = body.hotbar.0.iter().position(|held| *held == item);
             slot.map_or(Command::Take(item), |slot| Command::Select(slot as u8))
         }
@@ -182,6 +192,6 @@ fn grant(wish: Wish, sight: &Seen<'_>, body: &Builder, aim: Option<Aim>) -> Opti
         LATER => Command::SetTime(time.wrapping_add(TIME_STEP)),
         PAUSE => Command::PauseTime(!clock.paused),
         CLOSE_PORTALS => Command::ClosePortals,
-        Wish::Hold(_) | Wish::Fly | Wish::Map | Wish::Other(_) => return None,
+        _ => return None,
     })
 }

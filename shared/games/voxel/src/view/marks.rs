@@ -2,9 +2,10 @@
 
 use super::Seen;
 use super::hands::Aim;
-use crate::builder::{Builder, Item};
+use crate::builder::Builder;
 use crate::gates::HALF_SIZE;
 use crate::grid::corner;
+use crate::item::Item;
 use glam::{Affine3A, IVec3, Quat, Vec2, Vec3};
 use parlor_play::Random;
 use parlor_scene::shapes::{block, quad};
@@ -58,25 +59,41 @@ impl Marks {
         }
     }
 
+    pub(super) fn bar(
+        &self,
+        [from, to]: [Place; 2],
+        width: f32,
+        material: Material,
+        scene: &mut Scene,
+    ) {
+        let way = to.minus(from);
+        let bar = Instance::new(&self.cube, from + way / 2.0, material)
+            .turned(Quat::from_rotation_arc(Vec3::Z, way.normalize_or(Vec3::Z)));
+        scene
+            .instances
+            .push(bar.scaled(Vec3::new(width, width, way.length().max(1e-3))));
+    }
+
     pub(super) fn draw(&self, sight: &Seen<'_>, own: &Builder, aim: Aim, scene: &mut Scene) {
         let distance = aim.hit.map_or(0.6, |hit| hit.distance);
         let line = LINE * (distance + 0.6) * if aim.by_hand { 1.6 } else { 1.0 };
         let pale = |gain: f32| Material::light(Colour::WHITE * gain, 0.0);
         if aim.by_hand && distance > 0.2 {
-            let middle = aim.from + aim.way * (distance + 0.15) / 2.0;
-            let ray = Instance::new(&self.cube, middle, pale(0.25))
-                .turned(Quat::from_rotation_arc(Vec3::Z, aim.way))
-                .scaled(Vec3::new(0.003, 0.003, distance - 0.15));
-            scene.instances.push(ray);
+            self.bar(
+                [0.15, distance].map(|metres| aim.from + aim.way * metres),
+                0.003,
+                pale(0.25),
+                scene,
+            );
         }
         let (middle, rotation, size) = match (own.held(), aim.hit) {
             (Item::PortalTool, _) => match aim.portal(sight.level).map(|end| end.portal()) {
                 Some(portal) => (portal.place, portal.rotation, (HALF_SIZE * 2.0).extend(0.0)),
                 None => return,
             },
-            (Item::Block(held), hit) => {
+            (held, hit) => {
                 let block = hit.map(|hit| (hit.position, hit.block));
-                let block = block.or_else(|| aim.placing(sight.level, held));
+                let block = block.or_else(|| aim.placing(sight.level, held.places()?));
                 match block.and_then(|(at, block)| extent(at, block)) {
                     Some((middle, size)) => (middle, Quat::IDENTITY, size),
                     None => return,

@@ -1,13 +1,14 @@
 //! What can be held, as small coloured faces: for a mesh in a hand, and for an icon.
 
-use crate::builder::Item;
+use super::sketches::{self, SIDE};
+use crate::item::Item;
 use glam::{Vec2, Vec3};
 use parlor_scene::{Colour, Facing, Handle, Mesh, Scene, TILE_SIDE, Tile, Vertex};
-use parlor_voxels::{Block, Bounds, Look, Shape, tiles};
+use parlor_voxels::{Bounds, Look, Shape, tiles};
 use std::collections::BTreeMap;
 
-/// Meshes that are kept: more than a full room holds at once.
-const MOST_MESHES: usize = 64;
+/// Meshes that are kept: more than a full room holds, and sees on the ground, at once.
+const MOST_MESHES: usize = 192;
 /// Each facing with the axis that it looks along, and those of its tile's right and top.
 const SIDES: [(Facing, Vec3, [usize; 2]); 6] = [
     (Facing::West, Vec3::NEG_X, [2, 1]),
@@ -39,8 +40,9 @@ pub(super) struct Facet {
 
 pub(super) struct Models {
     tiles: Vec<Tile>,
-    /// By a block's bits, or none for the tool, and the texels along a facet.
-    meshes: BTreeMap<(Option<Block>, u8), Handle<Mesh>>,
+    /// By the item, and the texels along a facet.
+    meshes: BTreeMap<(Item, u8), Handle<Mesh>>,
+    pub(super) arrow: Item,
 }
 
 /// Cuts a box's faces into facets of `step` sixteenths. `paint` gets a facing and a texel.
@@ -68,16 +70,56 @@ fn cut(
     }
 }
 
+/// A drawing, one texel thick. Texels of one colour in a row share a box.
+pub(super) fn extruded(name: &str, colour: [u8; 3]) -> Vec<Facet> {
+    let (sketch, mut facets) = (sketches::draw(name, colour), Vec::new());
+    for (x, column) in (0..).zip(&sketch) {
+        let mut y = 0;
+        for run in column.chunk_by(|one, other| one == other) {
+            let top = y + run.len() as u8;
+            let is_bare = |x: u8, y: u8| {
+                usize::from(x.max(y)) >= SIDE || sketch[usize::from(x)][usize::from(y)].is_none()
+            };
+            let paint = |facing, _| {
+                let [red, green, blue] = run[0]?;
+                let shows = match facing {
+                    Facing::West => (y..top).any(|y| is_bare(u8::wrapping_sub(x, 1), y)),
+                    Facing::East => (y..top).any(|y| is_bare(x + 1, y)),
+                    Facing::Down => is_bare(x, u8::wrapping_sub(y, 1)),
+                    Facing::Up => is_bare(x, top),
+                    _ => true,
+                };
+                shows.then_some(([red, green, blue, 255], false))
+            };
+            cut(
+                Bounds {
+                    min: [x, y, 8],
+                    max: [x + 1, top, 9],
+                },
+                16,
+                paint,
+                &mut facets,
+            );
+            y = top;
+        }
+    }
+    facets
+}
+
 impl Models {
     pub(super) fn new() -> Self {
         Self {
             tiles: tiles(),
             meshes: BTreeMap::new(),
+            arrow: Item::named("arrow").unwrap_or_default(),
         }
     }
 
     pub(super) fn facets(&self, item: Item, step: u8) -> Vec<Facet> {
         let mut facets = Vec::new();
+        if let Item::Thing(thing) = item {
+            return extruded(thing.sort().sketch, thing.sort().colour);
+        }
         let Item::Block(block) = item else {
             for (min, max, colour, glows) in TOOL {
                 let [_, red, green, blue] = colour.to_be_bytes();
@@ -85,6 +127,14 @@ impl Models {
                 cut(Bounds { min, max }, 16, paint, &mut facets);
             }
             return facets;
+        };
+        // So that its front shows.
+        let block = match block.kind().shape {
+            Shape::Fronted | Shape::Piston => block.with_state(3),
+            Shape::Door => block.with_state(11),
+            Shape::Bed => block.with_state(4),
+            Shape::Button => block.with_state(3),
+            _ => block,
         };
         let whole = |min, max| vec![Bounds { min, max }];
         let parts = match block.kind().shape {
@@ -98,10 +148,16 @@ impl Models {
             ]
             .concat(),
             Shape::Stairs => block.with_state(2).boxes().to_vec(),
-            _ => Vec::from_iter(block.outline()),
+            Shape::Wire => [
+                whole([0, 0, 7], [16, 1, 9]),
+                whole([7, 0, 0], [9, 1, 16]),
+                block.parts().to_vec(),
+            ]
+            .concat(),
+            _ => block.parts().to_vec(),
         };
-        let paint = |facing, [x, y]: [u8; 2]| {
-            let tile = &self.tiles[usize::from(block.tile(facing))];
+        let paint = |part, facing, [x, y]: [u8; 2]| {
+            let tile = &self.tiles[usize::from(block.part_tile(part, facing))];
             let texel = tile[(TILE_SIDE - 1 - usize::from(y)) * TILE_SIDE + usize::from(x)];
             let [red, green, blue, alpha] = texel.colour;
             let alpha = match block.kind().look {
@@ -111,18 +167,25 @@ impl Models {
             };
             Some(([red, green, blue, alpha], texel.emission >= 32))
         };
-        for part in parts {
-            cut(part, step, paint, &mut facets);
+        for (index, part) in parts.into_iter().enumerate() {
+            cut(
+                part,
+                step,
+                |facing, texel| paint(index, facing, texel),
+                &mut facets,
+            );
         }
         facets
     }
 
     /// `step` is the texels along each of its facets.
     pub(super) fn mesh(&mut self, item: Item, step: u8, scene: &mut Scene) -> Handle<Mesh> {
-        let key = match item {
-            Item::Block(block) => (Some(block), step),
-            Item::PortalTool => (None, 0),
+        let step = match item {
+            Item::Block(block) if block.kind().shape == Shape::Plant => 1,
+            Item::Block(_) => step,
+            _ => 0,
         };
+        let key = (item, step);
         if let Some(mesh) = self.meshes.get(&key) {
             return mesh.clone();
         }

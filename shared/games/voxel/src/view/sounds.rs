@@ -1,8 +1,8 @@
 //! What is heard and felt: each stuff's own sound, steps, water, portals, birds and crickets.
 
-use super::{Others, Seen, music};
+use super::{Others, Seen, music, voices};
 use crate::clock::DAYLIGHT;
-use crate::grid::{block_at, middle};
+use crate::grid::{Realm, block_at, middle};
 use crate::level::Cause;
 use crate::motion::Deed;
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
@@ -124,6 +124,27 @@ pub(super) fn edit(at: IVec3, [was, now]: [Block; 2], by: Cause, eye: Place, sce
     }
 }
 
+/// Says whether a change is a door, a switch or a piston at work, which is heard and leaves no dust.
+pub(super) fn mechanism(at: IVec3, [was, now]: [Block; 2], eye: Place, scene: &mut Scene) -> bool {
+    let is_switched =
+        was.base() == now.base() && (was.is_on() != now.is_on() || now.base() == Block::REPEATER);
+    let is_ram = [was, now].iter().any(|block| block.base() == Block::RAM);
+    let cue = match now {
+        Block::LIT_POWDER_KEG => voices::FUSE,
+        _ if is_ram || is_switched && now.is_solid() => voice(now.max(was)),
+        _ if is_switched => voices::CLACK,
+        _ => return false,
+    };
+    if middle(at).minus(eye).length() < EARSHOT / 2.0 {
+        scene.sounds.push(
+            cue.at(middle(at))
+                .pitched(if now.is_on() { 1.15 } else { 0.9 })
+                .scaled(0.7),
+        );
+    }
+    true
+}
+
 /// A block starts to crack.
 pub(super) fn knock(at: IVec3, block: Block, scene: &mut Scene) {
     (scene.sounds).push(voice(block).at(middle(at)).pitched(1.4).scaled(0.5));
@@ -208,7 +229,10 @@ impl Sounds {
             return;
         }
         let way = Vec2::from_angle(random.between(-3.2, 3.2)) * random.between(4.0, 12.0);
-        let (at, block) = sight.level.summit(block_at(eye + flat(way)).xz(), i32::MIN);
+        let (at, block) =
+            sight
+                .level
+                .summit(Realm::Surface, block_at(eye + flat(way)).xz(), i32::MIN);
         let is_green = matches!(block.kind().stuff, Stuff::Soil | Stuff::Leaves);
         if is_green && (-16.0..10.0).contains(&middle(at).minus(eye).y) {
             (scene.sounds).push(cue.at(middle(at)).pitched(random.between(0.85, 1.2)));

@@ -9,16 +9,17 @@ mod sky;
 #[cfg(test)]
 mod tests;
 
+pub(super) use lamplight::bathe;
 pub(crate) use order::work;
 
-use crate::grid::block_at;
+use crate::grid::{Realm, block_at};
 use estate::Estate;
-use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
+use glam::{IVec3, Vec3, Vec3Swizzles};
 use lamplight::Lamplight;
 use order::Order;
-use parlor_scene::{Air, Blocks, Instance, Listed, Person, Scene, Tile};
+use parlor_scene::{Air, Blocks, Colour, Depths, Instance, Listed, Person, Scene, Tile};
 use parlor_space::Place;
-use parlor_voxels::{Block, Land, SIDE, Terrain, WorldType, chunk_of, position_of};
+use parlor_voxels::{Block, Land, Light, SIDE, Terrain, WorldType, chunk_of, position_of};
 use plot::Focus;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -41,6 +42,11 @@ const LEAST_REACH: f32 = 48.0;
 const COLUMN_ROOM: usize = 2200;
 const RING_ROOM: usize = 300_000;
 
+/// Chunks of the underworld that are drawn. Its murk hides the last of them.
+const CAVERN_DETAIL: u8 = 5;
+/// The light that things have anywhere in it.
+const CAVERN_LIGHT: [u8; 3] = [9, 7, 7];
+
 /// Draws a world's terrain and sky. It asks for [`Scene::chores`], which the game's `work` does.
 pub struct Landscape {
     /// With every known edit. Only the nearby columns are ever generated here.
@@ -58,31 +64,64 @@ pub struct Landscape {
     touched: BTreeSet<[i32; 3]>,
     /// The last frame's, with its time.
     air: (Air, f64),
+    realm: Realm,
+    /// The surface has the underworld's, with the lists of both that it last joined, and what came of that.
+    below: Option<Box<Self>>,
+    joined: [Arc<[Listed]>; 3],
 }
 
 impl Landscape {
     /// A world without edits.
     pub fn new(seed: u64, kind: WorldType, scene: &mut Scene) -> Self {
-        let quality = scene.quality;
+        let tiles: Arc<[Tile]> = parlor_voxels::tiles().into();
+        let below = Self::of(
+            seed,
+            WorldType::Underworld,
+            Realm::Under,
+            Arc::clone(&tiles),
+            scene,
+        );
+        Self {
+            below: Some(Box::new(below)),
+            ..Self::of(seed, kind, Realm::Surface, tiles, scene)
+        }
+    }
+
+    fn of(seed: u64, kind: WorldType, realm: Realm, tiles: Arc<[Tile]>, scene: &Scene) -> Self {
         Self {
             land: Land::new(Terrain::new(seed, kind)),
             order: Order::new(seed, kind),
-            estate: Estate::default(),
+            estate: Estate::lifted(realm.lift()),
             lamplight: Lamplight::default(),
-            tiles: parlor_voxels::tiles().into(),
-            foci: vec![Focus::player(
-                IVec2::MAX / 2,
-                quality.tier.detail(quality.distance),
-            )],
+            tiles,
+            foci: vec![Focus::NOWHERE],
             eyes: Vec::new(),
             patches: Arc::new([]),
             touched: BTreeSet::new(),
             air: (Air::default(), scene.now),
+            realm,
+            below: None,
+            joined: Default::default(),
+        }
+    }
+
+    /// The one that a block is in, and that block in its terrain's own heights.
+    fn holding(&mut self, block: IVec3) -> (&mut Self, IVec3) {
+        let (realm, own) = (Realm::of(block.y), self.realm);
+        let local = block - IVec3::Y * realm.lift();
+        match self.below.is_some() && realm != own {
+            true => (self.below.as_deref_mut().expect("it was just seen"), local),
+            false => (self, local),
         }
     }
 
     /// Replaces all of a chunk's edits, which are in the order of their indices.
     pub fn set_edits(&mut self, chunk: IVec3, edits: &[(u16, Block)]) {
+        let (landscape, first) = self.holding(chunk * SIDE);
+        landscape.replace(chunk_of(first), edits);
+    }
+
+    fn replace(&mut self, chunk: IVec3, edits: &[(u16, Block)]) {
         let known = self
             .land
             .edits_within(chunk.xz(), 1)
@@ -111,7 +150,65 @@ impl Landscape {
     /// Fills in the blocks and the environment. The scene's windows are there already.
     pub fn draw(&mut self, eye: Place, days: f64, scene: &mut Scene) {
         let eyes = viewpoints(eye, scene);
-        self.follow(&eyes, scene.quality.tier.detail(scene.quality.distance));
+        self.keep(&eyes, scene);
+        let mut patches = Arc::clone(&self.patches);
+        if let Some(below) = &mut self.below {
+            below.keep(&eyes, scene);
+            let [upper, lower, both] = &mut self.joined;
+            if !below.patches.is_empty() {
+                if !Arc::ptr_eq(upper, &patches) || !Arc::ptr_eq(lower, &below.patches) {
+                    *both = patches.iter().chain(&*below.patches).cloned().collect();
+                    (*upper, *lower) = (patches, Arc::clone(&below.patches));
+                }
+                patches = Arc::clone(both);
+            } else if !both.is_empty() {
+                self.joined = Default::default();
+            }
+        }
+        let mut air;
+        (scene.environment, air) = sky::at(days, eye, scene.quality.effects.shadows);
+        let detail = scene.quality.tier.detail(scene.quality.distance);
+        air.depths = Some(Depths {
+            top: crate::grid::corner(IVec3::Y * (Realm::Under.lift() / 2)),
+            murk: (
+                Colour::hex(0x4a_1a16),
+                f32::from(detail.min(CAVERN_DETAIL)) * 16.0 - 8.0,
+            ),
+            glow: Colour::hex(0xff_b49a) * 0.3,
+        });
+        let columns = (2 * usize::from(detail) + 2).pow(2) * 4 / 5;
+        scene.blocks = Some(Blocks {
+            air: self.breathe(air, eye, scene),
+            tiles: Arc::clone(&self.tiles),
+            patches,
+            room: columns * COLUMN_ROOM + RING_ROOM,
+        });
+    }
+
+    /// Keeps the terrain around those of these blocks that are in its realm. The first is the player's.
+    fn keep(&mut self, eyes: &[IVec3], scene: &mut Scene) {
+        let is_own = |eye: &&IVec3| Realm::of(eye.y) == self.realm;
+        let is_home = is_own(&&eyes[0]);
+        let eyes = Vec::from_iter(
+            eyes.iter()
+                .filter(is_own)
+                .map(|eye| eye - IVec3::Y * self.realm.lift()),
+        );
+        if eyes.is_empty() {
+            self.touched.clear();
+            if !std::mem::take(&mut self.eyes).is_empty() {
+                (self.estate, self.foci) =
+                    (Estate::lifted(self.realm.lift()), vec![Focus::NOWHERE]);
+                self.patches = Arc::new([]);
+                self.land.retain(|_| false);
+            }
+            return;
+        }
+        self.follow(
+            &eyes,
+            is_home,
+            scene.quality.tier.detail(scene.quality.distance),
+        );
         self.estate.receive();
         self.mend(chunk_of(eyes[0]));
         self.estate.ask(&self.order, &self.land, &mut scene.chores);
@@ -123,15 +220,17 @@ impl Landscape {
             self.eyes = eyes;
         }
         self.lamplight.begin_frame(self.eyes[0]);
-        let air;
-        (scene.environment, air) = sky::at(days, eye, scene.quality.effects.shadows);
-        let columns = (2 * usize::from(self.range()) + 2).pow(2) * 4 / 5;
-        scene.blocks = Some(Blocks {
-            air: self.breathe(air, eye, scene),
-            tiles: Arc::clone(&self.tiles),
-            patches: Arc::clone(&self.patches),
-            room: columns * COLUMN_ROOM + RING_ROOM,
-        });
+    }
+
+    /// The light at a place near the eye, unless that must wait for another frame.
+    pub(super) fn light_at(&mut self, place: Place) -> Option<Light> {
+        let (landscape, block) = self.holding(block_at(place));
+        let mut light = landscape.lamplight.at(&mut landscape.land, block)?;
+        if landscape.realm == Realm::Under {
+            light.colour =
+                [0, 1, 2].map(|channel| light.colour[channel].max(CAVERN_LIGHT[channel]));
+        }
+        Some(light)
     }
 
     /// Dims and tints things by the light that reaches them through the blocks.
@@ -140,30 +239,30 @@ impl Landscape {
         for (place, material) in
             things.chain(people.iter_mut().map(|it| (it.eyes(), &mut it.material)))
         {
-            if let Some(light) = self.lamplight.at(&mut self.land, block_at(place)) {
-                lamplight::bathe(material, light);
+            if let Some(light) = self.light_at(place) {
+                bathe(material, light);
             }
         }
     }
 
-    /// Chunks that are drawn in full detail, and so whose edits are needed.
-    pub(super) fn range(&self) -> u8 {
-        self.foci[0].detail()
-    }
-
-    fn follow(&mut self, eyes: &[IVec3], detail: u8) {
+    fn follow(&mut self, eyes: &[IVec3], is_home: bool, detail: u8) {
         let (eye, centre) = (eyes[0].xz(), self.foci[0].centre);
         let strayed = eye.chebyshev_distance(centre);
         let centre = if strayed > SLACK { eye } else { centre };
-        let mut foci = vec![Focus::player(centre, detail)];
-        foci.extend(eyes[1..].iter().map(|end| Focus::portal(end.xz(), detail)));
+        let focus = |centre, is_player| match self.realm {
+            Realm::Under => Focus::cavern(centre, detail.min(CAVERN_DETAIL)),
+            Realm::Surface if is_player => Focus::player(centre, detail),
+            Realm::Surface => Focus::portal(centre, detail),
+        };
+        let mut foci = vec![focus(centre, is_home)];
+        foci.extend(eyes[1..].iter().map(|end| focus(end.xz(), false)));
         if foci != self.foci {
             self.estate.want(&foci);
             self.foci = foci;
             let column = eye >> 4;
             (self.land).retain(|held| held.chebyshev_distance(column) <= NEARBY + 2);
         }
-        if strayed > LEAP {
+        if strayed > LEAP && is_home {
             self.estate.lay_ground(eye, &self.order, &self.land);
         }
     }
@@ -187,10 +286,11 @@ impl Landscape {
         let (block, focus) = (block_at(eye), self.foci[0]);
         let whole = (self.estate.whole_to().min(focus.reach()) - SIDE) as f32;
         air.reach = (last.reach + (whole - last.reach) * eased).max(LEAST_REACH);
-        let light = self.lamplight.at(&mut self.land, block);
+        let light = self.light_at(eye);
         let shelter = light.map_or(last.shelter, |light| 1.0 - f32::from(light.sky) / 15.0);
         air.shelter = last.shelter + (shelter - last.shelter) * eased;
-        let (here, above) = (self.land.block(block), self.land.block(block + IVec3::Y));
+        let (home, block) = self.holding(block);
+        let (here, above) = (home.land.block(block), home.land.block(block + IVec3::Y));
         // A fluid's surface lies an eighth below the top of its block, or lower as it runs out.
         let depth = 0.875 - f32::from(here.flow() % Block::FALLING) / 8.0;
         let is_under = above.fluid().is_some() || eye.offset.y.rem_euclid(1.0) < depth;

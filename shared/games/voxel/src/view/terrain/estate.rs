@@ -23,6 +23,7 @@ const UNDERFOOT: i32 = 8;
 /// What has been made of a plot.
 #[derive(Default)]
 struct Grounds {
+    lift: i32,
     /// Each with its place, counted in cubes of its size.
     cubes: Vec<(IVec3, Arc<Patch>)>,
     /// For each column in full detail.
@@ -33,6 +34,8 @@ struct Grounds {
 
 #[derive(Default)]
 pub(super) struct Estate {
+    /// What is added to the terrain's heights when it is shown.
+    lift: i32,
     /// The player's focus.
     centre: IVec2,
     /// The nearest first.
@@ -63,7 +66,7 @@ impl Grounds {
             let kept = old.filter(|old| old.quads() == meshed.quads);
             let new = || {
                 Arc::new(Patch::new(
-                    corner(cube * (SIDE << level)),
+                    corner(cube * (SIDE << level) + IVec3::Y * self.lift),
                     level,
                     meshed.quads,
                 ))
@@ -79,6 +82,13 @@ impl Grounds {
 }
 
 impl Estate {
+    pub(super) fn lifted(lift: i32) -> Self {
+        Self {
+            lift,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn want(&mut self, foci: &[Focus]) {
         (self.centre, self.queue) = (foci[0].centre, plot::wanted(foci));
         self.wanted = self.queue.iter().copied().collect();
@@ -172,7 +182,10 @@ impl Estate {
 
     fn hold(&mut self, plot: Plot, output: &[u8]) {
         let mut old = self.held.remove(&plot).unwrap_or_default();
-        let mut grounds = Grounds::default();
+        let mut grounds = Grounds {
+            lift: self.lift,
+            ..Grounds::default()
+        };
         if plot.level == 0 {
             grounds.shafts = vec![[Passages::ALL; STOREYS]; 4];
         }

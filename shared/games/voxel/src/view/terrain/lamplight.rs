@@ -77,7 +77,7 @@ impl Lamplight {
 
 /// Changes a material so that it shows as it would in this light. The curves are those of
 /// `shaders/include/block.wgsl` and `air.wgsl`.
-pub(super) fn bathe(material: &mut Material, light: Light) {
+pub(in crate::view) fn bathe(material: &mut Material, light: Light) {
     if matches!(material.finish, Finish::Light { .. }) || material.glow >= 1.0 {
         return;
     }

@@ -78,6 +78,17 @@ pub(super) struct Focus {
 }
 
 impl Focus {
+    /// Far from anywhere that can be reached.
+    pub(super) const NOWHERE: Self = Self::cavern(IVec2::splat(i32::MAX / 2), 0);
+
+    /// It has no rings.
+    pub(super) const fn cavern(centre: IVec2, detail: u8) -> Self {
+        Self {
+            centre,
+            reaches: [detail as i32; 4],
+        }
+    }
+
     pub(super) fn player(centre: IVec2, detail: u8) -> Self {
         let detail = i32::from(detail);
         let reaches = [detail, detail * 3 / 2 + 2, detail * 2 + 8, detail * 2 + 24];

@@ -3,6 +3,7 @@
 use super::estate::FRAME_BYTES;
 use super::*;
 use crate::grid::middle;
+use glam::IVec2;
 use parlor_play::Random;
 use parlor_scene::{Colour, Distance, Facing, Material, Patch, Quad, Quality, Shadows, Tier};
 use parlor_voxels::index_of;

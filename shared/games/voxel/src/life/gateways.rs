@@ -1,0 +1,125 @@
+//! A striker opens a gate in a frame, and builds its far end. Anywhere else it starts a fire.
+
+use super::{News, Stage, System};
+use crate::gateway::{Doorway, Gateway, MOST};
+use crate::grid::{Realm, is_changeable, middle};
+use crate::records::Effect;
+use glam::{IVec3, Vec3Swizzles};
+use parlor_voxels::Block;
+
+/// The heights of the underworld's terrain at which a far end may stand, clear of its lava, and
+/// the one at which it is cut into the rock if there is no floor.
+const LANDINGS: std::ops::Range<i32> = -46..-22;
+const CUT_LANDING: i32 = -42;
+/// Blocks by which it rises over something that has been built there, and how often.
+const DETOUR: [i32; 2] = [6, 4];
+
+/// The far end's blocks: a platform, the frame, and room on both sides.
+fn plan(end: Doorway) -> impl Iterator<Item = (IVec3, Block)> {
+    let across = IVec3::X + IVec3::Z - end.along;
+    (0..4 * 5 * 5).map(move |cell| {
+        let [side, up, out] = [cell % 4 - 1, cell / 4 % 5 - 1, cell / 20 - 2];
+        let is_stone = up < 0 || (out == 0 && (up == 3 || !(0..2).contains(&side)));
+        let at = end.at + end.along * side + IVec3::Y * up + across * out;
+        (
+            at,
+            if is_stone {
+                Block::RIFT_STONE
+            } else {
+                Block::AIR
+            },
+        )
+    })
+}
+
+fn far_end(stage: &mut Stage<'_>, near: Doorway) -> Result<Doorway, &'static str> {
+    let (level, at) = (stage.level(), |y| Doorway {
+        at: near.at.with_y(y),
+        ..near
+    });
+    if !plan(near).all(|(cell, _)| stage.is_open(cell)) {
+        return Err("That part of the world is still being read.");
+    }
+    let realm = [Realm::Under, Realm::Surface][Realm::of(near.at.y) as usize];
+    let is_taken = |end: Doorway| {
+        level
+            .gates
+            .gateways()
+            .iter()
+            .any(|gate| gate.doorways().contains(&end))
+    };
+    if let Some(end) = (realm.floor()..realm.top())
+        .map(at)
+        .find(|end| end.stands(level) && !is_taken(*end))
+    {
+        return Ok(end);
+    }
+    let is_floor =
+        |y: &i32| stage.block(at(*y - 1).at).is_solid() && !stage.block(at(*y).at).is_solid();
+    let ground = match realm {
+        Realm::Surface => level.summit(realm, near.at.xz(), i32::MIN).0.y + 1,
+        Realm::Under => (LANDINGS.map(|y| y + realm.lift()).find(is_floor))
+            .unwrap_or(CUT_LANDING + realm.lift()),
+    };
+    let is_free = |end: &Doorway| {
+        plan(*end).all(|(cell, _)| is_changeable(cell) && level.edit(cell).is_none())
+    };
+    let mut ends = (0..DETOUR[1]).map(|nth| at(ground + nth * DETOUR[0]));
+    let end = ends
+        .find(is_free)
+        .ok_or("Something has been built where this gate would lead.")?;
+    plan(end).for_each(|(cell, block)| stage.set(cell, block));
+    Ok(end)
+}
+
+fn open(stage: &mut Stage<'_>, near: Doorway) -> Result<(), &'static str> {
+    let mut gateways = stage.level().gates.gateways().to_vec();
+    if gateways
+        .iter()
+        .any(|gateway| gateway.doorways().contains(&near))
+    {
+        return Ok(());
+    } else if gateways.len() == MOST {
+        return Err("A world has at most 16 gates. Break one to open another.");
+    }
+    gateways.push(Gateway::between(near, far_end(stage, near)?.at.y));
+    stage.table.level.gates.set_gateways(gateways);
+    stage.keeper.note_header();
+    stage.show(Effect::Rift, middle(near.at + IVec3::Y));
+    Ok(())
+}
+
+#[derive(Default)]
+pub(super) struct Gateways;
+
+impl System for Gateways {
+    fn hear(&mut self, stage: &mut Stage<'_>, news: &News) {
+        match *news {
+            News::Sparked(seat, at) => match Doorway::around(stage.level(), at)
+                .map(|near| open(stage, near))
+            {
+                Some(Err(reason)) => stage.tell(seat, reason),
+                None if stage.block(at) == Block::AIR && stage.block(at - IVec3::Y).is_solid() => {
+                    stage.set(at, Block::FIRE)
+                }
+                _ => {}
+            },
+            News::Changed { at, .. } => {
+                let level = stage.level();
+                let is_broken = |end: Doorway| {
+                    end.at.chebyshev_distance(at) <= 3
+                        && end.frame().all(|cell| level.knows(cell))
+                        && !end.stands(level)
+                };
+                let is_whole = |gateway: &&Gateway| !gateway.doorways().into_iter().any(is_broken);
+                let gateways = level.gates.gateways();
+                if !gateways.iter().all(|gateway| is_whole(&gateway)) {
+                    let whole = gateways.iter().filter(is_whole).copied().collect();
+                    stage.table.level.gates.set_gateways(whole);
+                    stage.keeper.note_header();
+                }
+            }
+            _ => {}
+        }
+    }
+}
