@@ -69,7 +69,7 @@ fn mark_pane(pane: Pane) -> Marked {
     let way = towards_eye(view.lenses[parent].eye, pane.position);
     let nearer = pane.position + way * min(WINDOW_BIAS / max(dot(way, normal), 1e-4), 0.999);
     let clip = view.lenses[parent].clip_from_world * vec4f(nearer, 1.0);
-    let packed = pack_surface(Surface(vec3f(0.0), 0.0, normal, 1.0, 0.0, false, 0.0, vec3f(0.0)), pane.lens);
+    let packed = pack_surface(Surface(vec3f(0.0), 0.0, normal, 1.0, 0.0, false, 0.0, vec3f(0.0), false), pane.lens);
     return Marked(packed.colour, packed.shape, saturate(clip.z / max(clip.w, 1e-6)));
 }
 

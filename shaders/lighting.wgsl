@@ -1,6 +1,6 @@
-// The lighting pass: every pixel lit once, through its own window's lens; then glass, light and
-// particles.
-// It includes: frame surface page sky_map moments air light
+// The lighting pass: every pixel lit once, through its own window's lens; then the sea, glass, light
+// and particles.
+// It includes: frame surface page sky_map moments air light cloud weather heavens water
 
 @group(1) @binding(0) var gbuffer_colour: texture_2d<f32>;
 @group(1) @binding(1) var gbuffer_shape: texture_2d<f32>;
@@ -25,7 +25,10 @@ fn noise(point: vec2f) -> f32 {
     return mix(low, high, share.y);
 }
 
-fn sky(direction: vec3f) -> vec3f {
+fn sky(direction: vec3f, eye_height: f32) -> vec3f {
+    if OUTDOORS || BLOCKS {
+        return open_sky(direction, eye_height);
+    }
     let uv = sky_uv(direction);
     let near_sun = max(dot(direction, frame.sun_direction), 1e-4);
     let halo = (0.5 * pow(near_sun, 90.0) + 0.12 * pow(near_sun, 7.0)) * (1.0 - 0.7 * frame.atmosphere);
@@ -34,9 +37,6 @@ fn sky(direction: vec3f) -> vec3f {
     let density = 0.58 * noise(layer) + 0.28 * noise(layer * 2.3 + 7.0) + 0.14 * noise(layer * 5.9);
     let cloudiness = smoothstep(0.52, 0.85, density) * smoothstep(0.0, 0.15, direction.y);
     let cloud = frame.horizon * 0.75 + frame.zenith * 0.3 + frame.sun * 0.2 * near_sun;
-    if BLOCKS {
-        return through_murk(mix(heavens(direction), cloud, cloudiness * 0.8), 1e4);
-    }
     return mix(sky_level(uv, 0.0), cloud, cloudiness * 0.65) + frame.sun * sun;
 }
 
@@ -47,21 +47,48 @@ fn light_pixel(covered: Covered) -> @location(0) vec4f {
     let lens = window_of(shape);
     let is_sky = depth == FAR;
     let position = unproject(lens, covered.uv, select(depth, DISTANT, is_sky));
+    dive(covered.uv);
     var light: vec4f;
-    if is_sky {
-        light = vec4f(sky(-normalize(towards_eye(view.lenses[lens].eye, position))), 1.0) * frame.sky_opacity;
+    if is_sky && is_deep(view.lenses[lens].eye.xyz) {
+        light = vec4f(through_depths(vec3f(0.0), 1e4), 1.0);
+    } else if is_sky {
+        let eye = view.lenses[lens].eye;
+        light = vec4f(sky(-normalize(towards_eye(eye, position)), eye.y), 1.0) * frame.sky_opacity;
     } else {
         var openness = 1.0;
         if OCCLUSION {
             openness = textureSampleLevel(occlusion, smooth_clamped, within(covered.uv, pixel() * 2.0), 0.0).r;
         }
         let surface = unpack_surface(textureLoad(gbuffer_colour, vec2i(covered.clip.xy), 0), shape);
-        light = vec4f(min(shade(surface, position, lens, openness), vec3f(MAX_LIGHT)), 1.0);
+        light = vec4f(min(shade(weathered(surface, position), position, lens, openness), vec3f(MAX_LIGHT)), 1.0);
     }
     let tint = view.lenses[lens].tint;
     // The grain hides the steps of a target with few bits.
     let dither = 1.0 + (grain(covered.clip.xy) - 0.5) * LIGHT_STEP;
     return mix(light, vec4f(tint.rgb, 1.0), tint.a) * vec4f(dither, 1.0);
+}
+
+// Starts the pass that blends over a world which was lit in an earlier one.
+@fragment
+fn copy_light(covered: Covered) -> @location(0) vec4f {
+    return textureLoad(lit_behind, vec2i(covered.clip.xy), 0);
+}
+
+// The sea is wherever a line of sight crosses its level, so it has no triangles and no end.
+@fragment
+fn blend_sea(covered: Covered) -> @location(0) vec4f {
+    let lens = window_of(textureLoad(gbuffer_shape, vec2i(covered.clip.xy), 0));
+    let start = unproject(lens, covered.uv, 1.0 - FAR);
+    let end = unproject(lens, covered.uv, depth_at(covered.uv));
+    let heights = vec2f(start.y, end.y) - frame.weather.sea.w;
+    let position = mix(start, end, heights.x / (heights.x - heights.y));
+    if heights.x * heights.y >= 0.0 || is_behind(view.lenses[lens].exit, position) {
+        discard;
+    }
+    dive(covered.uv);
+    let water = Water(position, vec3f(0.0, sign(heights.x), 0.0), frame.weather.sea.rgb, 0.0, vec3f(0.0), lens, covered.uv);
+    let slope = ripples(position.xz, length(towards_eye(view.lenses[lens].eye, position)));
+    return water_surface(water, vec3f(slope.x, 0.0, slope.y)) * (1.0 - view.lenses[lens].tint.a);
 }
 
 fn placed_particle(item: Item, object: u32) -> Placed {
@@ -123,6 +150,7 @@ fn blend(placed: Placed) -> @location(0) vec4f {
     }
     let surface = surface_of(placed, vec4f(texel.rgb, 1.0));
     if placed.colour_and_opacity.a > 0.0 {
+        dive(uv);
         return vec4f(shade(surface, placed.position, lens, 1.0), 1.0) * placed.colour_and_opacity.a * texel.a * unfaded;
     }
     let softness = placed.material.w;

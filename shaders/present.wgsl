@@ -29,7 +29,7 @@ const EDGE_REACH = 2.5;
 fn film_curve(light: vec3f) -> vec3f {
     let deepened = 1.05 * light * (light + 0.45 * TOE) / (light + TOE);
     let excess = max(deepened - SHOULDER, vec3f(0.0));
-    let headroom = 1.0 - SHOULDER;
+    let headroom = frame.headroom - SHOULDER;
     return min(deepened, vec3f(SHOULDER)) + headroom * excess / (excess + headroom);
 }
 
@@ -37,7 +37,7 @@ fn film_curve(light: vec3f) -> vec3f {
 // its way to white.
 fn tone_map(light: vec3f) -> vec3f {
     if !FILMIC {
-        return saturate(light);
+        return clamp(light, vec3f(0.0), vec3f(frame.headroom));
     }
     let peak = max(light.r, max(light.g, light.b));
     let each = film_curve(light);
@@ -107,7 +107,8 @@ fn cover_viewport(@builtin(vertex_index) index: u32) -> Covered {
 fn present(covered: Covered) -> @location(0) vec4f {
     let shown = smoothed(covered.uv);
     let off_centre = clip_of_uv(covered.uv);
-    let light = saturate(shown.rgb * (1.0 - frame.fade) * unvignetted(covered.uv) + frame.flash * dot(off_centre, off_centre));
+    let sum = shown.rgb * (1.0 - frame.fade) * unvignetted(covered.uv) + frame.flash * dot(off_centre, off_centre);
+    let light = clamp(sum, vec3f(0.0), vec3f(frame.headroom));
     return vec4f(select(light, encode_srgb(light), view.encode > 0.5), shown.a);
 }
 

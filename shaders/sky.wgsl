@@ -58,7 +58,9 @@ fn scattered(direction: vec3f) -> vec3f {
             * transmitted((passed + 0.5 * here) * 0.6 + towards_sun(point));
         passed += here;
     }
-    return light * PI * max(frame.sun.r, max(frame.sun.g, frame.sun.b)) * BRIGHTENING;
+    // Outdoors the sun still lights the air when it has set for the ground.
+    let strength = max(max(frame.sun.r, max(frame.sun.g, frame.sun.b)), f32(OUTDOORS));
+    return light * PI * strength * BRIGHTENING;
 }
 
 fn painted(direction: vec3f) -> vec3f {
@@ -71,7 +73,10 @@ fn bake_radiance(covered: Covered) -> @location(0) vec4f {
     let direction = sky_direction(covered.uv);
     let air = scattered(normalize(vec3f(direction.x, max(direction.y, 0.02), direction.z)));
     let physical = mix(frame.ground, air, pow(clamp(1.0 + direction.y, 1e-4, 1.0), 6.0));
-    return vec4f(mix(painted(direction), physical, frame.atmosphere), 1.0);
+    let clear = mix(painted(direction), physical, frame.atmosphere);
+    let dull = dot(frame.zenith + frame.horizon + frame.sun * saturate(frame.sun_direction.y) * 0.3, LUMINANCE) * (0.42 - 0.16 * frame.weather.rain);
+    let grey = vec3f(0.92, 1.0, 1.12) * dull * mix(0.45, 1.0, smoothstep(-0.5, 0.0, direction.y));
+    return vec4f(mix(clear, grey, frame.weather.overcast), 1.0);
 }
 
 fn radiance_from(direction: vec3f) -> vec3f {

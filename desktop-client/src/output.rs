@@ -1,17 +1,47 @@
-//! The files that the program is asked to leave: a screenshot and a report.
+//! The files that the program is asked to leave: a screenshot, a report and photos.
 
+use crate::worlds::{downloads, write_new};
 use anyhow::{Context, Result};
-use parlor_render::Picture;
+use parlor_render::{Gpu, Picture, Viewport};
+use parlor_scene::Drawn;
 use std::path::Path;
 
-pub(crate) fn write_screenshot(file: &Path, picture: &Picture) -> Result<()> {
+fn encode(picture: &Picture) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
     encoder.set_color(png::ColorType::Rgb);
     encoder
         .write_header()?
         .write_image_data(picture.pixels.as_flattened())?;
-    write(file, &bytes)
+    Ok(bytes)
+}
+
+pub(crate) fn write_screenshot(file: &Path, picture: &Picture) -> Result<()> {
+    write(file, &encode(picture)?)
+}
+
+/// Has the frame drawn again in eight bits, which a window's may not be, and says what became of it.
+pub(crate) fn save_photo(
+    gpu: &Gpu,
+    viewport: Viewport,
+    draw: impl FnOnce(&wgpu::Texture) -> Drawn,
+) -> String {
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+    let texture = gpu.texture(
+        [viewport.width, viewport.height],
+        1,
+        wgpu::TextureFormat::Rgba8Unorm,
+        usage,
+    );
+    draw(&texture);
+    let save = || -> Result<_> {
+        let bytes = encode(&Picture::read(gpu, &texture)?)?;
+        Ok(write_new(&downloads(), ["parlor", "png"], &bytes)?)
+    };
+    match save() {
+        Ok(file) => format!("The photo is in {}.", file.display()),
+        Err(error) => format!("The photo cannot be saved: {error}."),
+    }
 }
 
 /// Writes the final report, to a file or to a device such as the standard output.

@@ -241,21 +241,32 @@ impl Shell<'_> {
         let (mirror, session) = match output {
             Output::Headset { mirror, session } => (mirror, session),
             Output::Flat(screen) => {
+                // A screenshot is a copy of the window, in eight bits.
+                screen.wants_hdr =
+                    flags.screenshot.is_none() && player.with(|app, _| app.settings.hdr);
+                let headroom = screen.headroom.unwrap_or(1.0);
                 return Ok(screen.present(|frame| {
                     let (viewport, scale) = (Viewport::of(frame), window.scale_factor() as f32);
                     let size = Vec2::new(viewport.width as f32, viewport.height as f32) / scale;
                     let cameras = player
                         .with(|app, now| app.frame(now, Display::Flat { size, scale }, scene));
-                    let target = &frame.create_view(&Default::default());
-                    let view = |camera| View {
-                        camera,
-                        target,
-                        viewport,
-                        bottom_up: false,
+                    scene.quality.headroom = headroom;
+                    let mut draw = |texture: &wgpu::Texture| {
+                        let target = &texture.create_view(&Default::default());
+                        let view = |&camera| View {
+                            camera,
+                            target,
+                            viewport,
+                            bottom_up: false,
+                        };
+                        renderer.draw(scene, &Vec::from_iter(cameras.iter().map(view)))
                     };
-                    let drawn =
-                        renderer.draw(scene, &cameras.into_iter().map(view).collect::<Vec<_>>());
+                    let drawn = draw(frame);
                     keep_if_last(frame);
+                    if player.with(|app, _| app.take_photo()) {
+                        let news = output::save_photo(gpu, viewport, draw);
+                        player.with(|app, _| app.notify(news));
+                    }
                     drawn
                 })?);
             }

@@ -42,8 +42,11 @@ pub(crate) struct Screen {
     pub(crate) gpu: Gpu,
     /// A mirror must not wait for the monitor, or it would hold the headset to the monitor's rate.
     vsync: bool,
-    /// The window's size when the surface was last set up.
-    configured: Option<[u32; 2]>,
+    /// Whether the player wants light beyond white, and how much of it the surface takes.
+    pub(crate) wants_hdr: bool,
+    pub(crate) headroom: Option<f32>,
+    /// The window's size, and that wish, when the surface was last set up.
+    configured: Option<([u32; 2], bool)>,
 }
 
 impl Screen {
@@ -66,6 +69,8 @@ impl Screen {
             window: Arc::clone(window),
             gpu,
             vsync: true,
+            wants_hdr: false,
+            headroom: None,
             configured: None,
         })
     }
@@ -87,6 +92,8 @@ impl Screen {
             window: Arc::clone(window),
             gpu: gpu.clone(),
             vsync: false,
+            wants_hdr: false,
+            headroom: None,
             configured: None,
         })
     }
@@ -100,8 +107,10 @@ impl Screen {
         if size.contains(&0) {
             return Ok(None);
         }
-        if self.configured.replace(size) != Some(size) {
-            self.gpu.configure(&self.surface, size, self.vsync)?;
+        let wanted = (size, self.wants_hdr);
+        if self.configured.replace(wanted) != Some(wanted) {
+            self.headroom = (self.wants_hdr.then(|| self.gpu.headroom(&self.surface))).flatten();
+            (self.gpu).configure(&self.surface, size, self.vsync, self.headroom.is_some())?;
         }
         let frame = match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {

@@ -26,7 +26,7 @@ fn folder() -> Folder {
 }
 
 /// Where exports go and imports come from.
-fn downloads() -> PathBuf {
+pub(crate) fn downloads() -> PathBuf {
     let Some(folders) = directories::UserDirs::new() else {
         return PathBuf::from(".");
     };
@@ -155,7 +155,7 @@ pub(crate) fn read_file(path: &Path) -> Sequel {
 }
 
 pub(crate) fn save_file(stem: &str, bytes: &[u8]) -> Sequel {
-    let news = match write_new(&downloads(), stem, bytes) {
+    let news = match write_new(&downloads(), [stem, World::ENDING], bytes) {
         Ok(file) => format!("The world is in {}.", file.display()),
         Err(error) => format!("The world cannot be exported: {error}."),
     };
@@ -163,7 +163,11 @@ pub(crate) fn save_file(stem: &str, bytes: &[u8]) -> Sequel {
 }
 
 /// It writes over no file, and leaves no half of one.
-fn write_new(folder: &Path, stem: &str, bytes: &[u8]) -> std::io::Result<PathBuf> {
+pub(crate) fn write_new(
+    folder: &Path,
+    [stem, ending]: [&str; 2],
+    bytes: &[u8],
+) -> std::io::Result<PathBuf> {
     let mut count = 1;
     loop {
         let number = if count == 1 {
@@ -171,7 +175,7 @@ fn write_new(folder: &Path, stem: &str, bytes: &[u8]) -> std::io::Result<PathBuf
         } else {
             format!("-{count}")
         };
-        let path = folder.join(format!("{stem}{number}.{}", World::ENDING));
+        let path = folder.join(format!("{stem}{number}.{ending}"));
         match File::create_new(&path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => count += 1,
             made => {

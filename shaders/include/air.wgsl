@@ -1,4 +1,4 @@
-// What a world of blocks is seen through, and what stands in its sky. Only `BLOCKS` uses it.
+// What the world is seen through: haze, fog, a liquid or the depths.
 
 // What is left of the light where no sky and no lamp reaches, so that a cave can still be made out.
 const CAVE_LIGHT = vec3f(0.028, 0.029, 0.036);
@@ -6,8 +6,21 @@ const CAVE_LIGHT = vec3f(0.028, 0.029, 0.036);
 const STARLIGHT = vec3f(0.01, 0.018, 0.04);
 // The share of the sky's light that is left among blocks, which hide much of it from one another.
 const AMONG_BLOCKS = 0.6;
-// The moon's radius, as a tangent.
-const MOON_SIZE = 0.055;
+// What a metre of the thickest fog hides, and the metres to which shafts of light are followed.
+const THICKEST_FOG = 0.034;
+const SHAFT_REACH = 80.0;
+
+// Whether this pixel's line of sight starts within a liquid, and how far below its surface.
+var<private> submerged: bool;
+var<private> draught: f32;
+
+// Each pixel asks at the near plane, so the surface can lie between the eyes, or across one.
+fn dive(uv: vec2f) {
+    if (BLOCKS || OUTDOORS) && frame.air.murkiness > 0.0 {
+        draught = frame.air.surface - unproject(0u, uv, 1.0 - FAR).y;
+        submerged = draught > 0.0;
+    }
+}
 
 // How much of the sky's light comes in under this much shelter.
 fn sky_share(shelter: f32) -> f32 {
@@ -29,73 +42,75 @@ fn least_light(shelter: f32) -> vec3f {
 fn sunlight_among_blocks(position: vec3f, normal: vec3f, shelter: f32) -> vec3f {
     let outwards = abs((frame.sun_from_world * vec4f(position, 1.0)).xyz * vec3f(1.0, 1.0, 2.0) - vec3f(0.0, 0.0, 1.0));
     let rim = smoothstep(0.75, 0.98, max(outwards.x, max(outwards.y, outwards.z)));
-    return frame.sun * sun_share(shelter) * mix(sunlit(position, normal), 1.0, rim);
+    var lit = mix(sunlit(position, normal), 1.0, rim);
+    if FAR_SHADOWS {
+        // Where the finer maps reach, it adds only what stands far off, such as a mountain.
+        lit *= sunlit_from_afar(position + normal * 1.5 + frame.sun_direction * mix(40.0, 1.5, saturate(rim * 3.0)));
+    }
+    return sun_at(position) * sun_share(shelter) * lit;
 }
 
-fn through_murk(light: vec3f, metres: f32) -> vec3f {
-    return mix(frame.air.murk, light, exp(-metres * frame.air.murkiness));
+// `rise` is that of each metre of the line of sight, which may leave the liquid.
+fn through_murk(light: vec3f, metres: f32, rise: f32) -> vec3f {
+    if !submerged {
+        return light;
+    }
+    let within_it = min(metres, draught / max(rise, 1e-6));
+    return mix(frame.air.murk, light, exp(-within_it * frame.air.murkiness * vec3f(2.4, 1.1, 1.0)));
+}
+
+// Metres of height over which fog thins by a factor of e.
+fn fog_height() -> f32 {
+    return mix(9.0, 48.0, frame.weather.fog);
+}
+
+// What a metre of fog hides at this height.
+fn fog_at(height: f32) -> f32 {
+    return THICKEST_FOG * frame.weather.fog * exp(-max(height - frame.weather.floor, 0.0) / fog_height());
+}
+
+fn fog_colour() -> vec3f {
+    return sky_irradiance(vec3f(0.0, 1.0, 0.0)) * 0.62 + frame.sun * 0.1 * (1.0 - frame.weather.overcast);
+}
+
+// How much sunlight the air turns towards an eye that looks this way.
+fn glare(direction: vec3f) -> f32 {
+    return 0.08 + 0.16 / pow(1.36 - 1.2 * dot(direction, frame.sun_direction), 1.5);
+}
+
+// Fog that thins with height, and the veil of what is falling. `open` is 0 in a cave.
+fn through_fog(light: vec3f, eye_height: f32, direction: vec3f, whole_way: f32, open: f32) -> vec3f {
+    if !FOG {
+        return light;
+    }
+    let metres = min(whole_way, frame.air.reach);
+    let ends = max(eye_height + vec2f(0.0, direction.y * metres), vec2f(frame.weather.floor));
+    let climb = max(abs(ends.x - ends.y) / fog_height(), 1e-3);
+    let mean = fog_at(min(ends.x, ends.y)) * (1.0 - exp(-climb)) / climb;
+    let veil = (frame.weather.rain * 0.003 + frame.weather.snow * 0.009) / (1.0 + 8.0 * saturate(direction.y));
+    // Nearby, the shafts add the sun's part, with its shadows.
+    let unmarched = select(1.0, saturate(1.0 - SHAFT_REACH / metres), SHAFTS);
+    let sun = frame.sun * (1.0 - frame.weather.overcast) * glare(direction) * 0.4 * unmarched;
+    return mix(fog_colour() + sun, light, exp(-(mean + veil) * metres * open));
+}
+
+fn is_deep(position: vec3f) -> bool {
+    return BLOCKS && position.y < frame.air.deep_glow.w;
+}
+
+fn through_depths(light: vec3f, metres: f32) -> vec3f {
+    let far = saturate(metres / frame.air.deep_murk.w);
+    return through_murk(mix(light, frame.air.deep_murk.rgb, far * (0.4 + 0.6 * far)), metres, 0.0);
 }
 
 // Haze grows with distance, and is whole where the world ends.
-fn through_air(light: vec3f, way_to_eye: vec3f, shelter: f32) -> vec3f {
+fn through_air(light: vec3f, position: vec3f, way_to_eye: vec3f, shelter: f32) -> vec3f {
     let metres = length(way_to_eye);
     let direction = -way_to_eye / metres;
     let haze = sky_level(sky_uv(vec3f(direction.x, max(direction.y, 0.0), direction.z)), 0.0);
     let far = length(vec3f(way_to_eye.x, way_to_eye.y * 0.5, way_to_eye.z)) / frame.air.reach;
     let clear = exp(-max(metres - 24.0, 0.0) / 2000.0) * (1.0 - smoothstep(0.55, 1.0, far));
-    return through_murk(mix(haze * sky_share(min(shelter, frame.air.shelter)), light, clear), metres);
-}
-
-fn scatter(cell: vec3f) -> vec3f {
-    var mixed = fract(cell * vec3f(0.1031, 0.1173, 0.0973));
-    mixed += dot(mixed, mixed.yxz + 31.7);
-    return fract((mixed.xxy + mixed.yxx) * mixed.zyx);
-}
-
-fn stars(direction: vec3f) -> vec3f {
-    let turn = vec2f(cos(frame.air.turn), sin(frame.air.turn));
-    let fixed = vec3f(dot(direction.xy, turn), dot(direction.xy, vec2f(-turn.y, turn.x)), direction.z) * 46.0;
-    let cell = floor(fixed);
-    let chance = scatter(cell);
-    let gap = distance(fixed, cell + 0.2 + chance * 0.6);
-    let kind = fract(dot(chance, vec3f(17.0, 31.0, 47.0)));
-    let brightness = (0.08 + 1.5 * kind * kind * kind * kind) * (1.0 - smoothstep(0.03, 0.13, gap));
-    return mix(vec3f(0.7, 0.8, 1.0), vec3f(1.0, 0.85, 0.7), chance.x) * brightness * smoothstep(0.0, 0.2, direction.y);
-}
-
-// A ball that is lit from the side that its phase gives, with its alpha.
-fn moon(direction: vec3f) -> vec4f {
-    let ahead = dot(direction, frame.sun_direction);
-    let right = normalize(cross(frame.sun_direction, vec3f(0.0, 1.0, 1e-3)));
-    let on_disc = vec2f(dot(direction, right), dot(direction, cross(right, frame.sun_direction))) / MOON_SIZE;
-    let outwards = dot(on_disc, on_disc);
-    if ahead < 0.0 || outwards > 1.0 {
-        return vec4f(0.0);
-    }
-    let normal = vec3f(on_disc, sqrt(1.0 - outwards));
-    let angle = frame.air.moon * 2.0 * PI;
-    let lit = smoothstep(-0.04, 0.16, dot(normal, vec3f(sin(angle), 0.0, -cos(angle))));
-    let seas = scatter(floor(vec3f(on_disc * 2.5 + 9.0, 3.0))).x * 0.6 + scatter(floor(vec3f(on_disc * 5.0 + 9.0, 7.0))).x * 0.4;
-    return vec4f(vec3f(0.95, 0.95, 0.88) * (lit * mix(0.55, 1.15, seas) + 0.012), 1.0) * (1.0 - smoothstep(0.93, 1.0, outwards));
-}
-
-// The sky behind the clouds, with the sun or the moon, and the stars.
-fn heavens(direction: vec3f) -> vec3f {
-    // Below the horizon there is only haze, since the world goes on beyond what is drawn.
-    var light = sky_level(sky_uv(vec3f(direction.x, max(direction.y, 0.0), direction.z)), 0.0);
-    let near = max(dot(direction, frame.sun_direction), 1e-4);
-    let risen = smoothstep(-0.02, 0.04, direction.y);
-    var body = vec4f(0.0);
-    if frame.air.moon >= 0.0 {
-        body = moon(direction);
-        light += frame.sun * 0.25 * pow(near, 160.0) * risen;
-    } else {
-        // Its hue is the sunlight's, which fades to nothing before the disc has set.
-        let hue = frame.sun / max(frame.sun.r, 1e-6);
-        body = vec4f(hue * (7.0 * smoothstep(0.9987, 0.9991, near) + 0.5 * pow(near, 220.0)), 0.0);
-    }
-    if frame.air.stars > 0.0 {
-        light += stars(direction) * frame.air.stars * (1.0 - body.a);
-    }
-    return light + body.rgb * risen;
+    let open = sky_share(min(shelter, frame.air.shelter));
+    let seen = through_fog(mix(haze * open, light, clear), position.y + way_to_eye.y, direction, metres, open);
+    return through_murk(seen, metres, direction.y);
 }

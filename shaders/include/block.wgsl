@@ -111,7 +111,7 @@ fn face_of(item: BlockItem, shadow: bool) -> Face {
 // the origin moves by.
 fn plant_bend(foot: vec3f, height: f32, gap: f32) -> vec3f {
     let phases = vec2f(dot(foot.xz, vec2f(7.0, 3.0)), dot(foot.xz, vec2f(-13.0, 17.0))) / 64.0;
-    let lean = sin((phases + frame.air.time * vec2f(16.0, 29.0)) * 2.0 * PI) * vec2f(0.06, 0.035);
+    let lean = sin((phases + frame.air.time * vec2f(16.0, 29.0)) * 2.0 * PI) * vec2f(0.06, 0.035) * (0.7 + 0.8 * frame.weather.wind);
     return vec3f(lean.x, -smoothstep(PLANT_REACH * 0.75, PLANT_REACH, gap), lean.y) * height;
 }
 
@@ -147,15 +147,16 @@ fn block_of(face: Face, spot: Spot, colour: vec3f) -> Block {
     let tilted = face.right * slope.x + cross(face.normal, face.right) * slope.y;
     let emission = finish.w * 4.0;
     let unlit = saturate(1.0 - emission);
-    // Each channel falls by as much for each block, which alone would leave only the strongest.
-    let levels = face.light.yzw * face.light.yzw;
-    let lamplight = mix(levels * face.light.yzw, vec3f(dot(levels * levels, vec3f(0.333))), 0.15) * 1.15;
+    var grade = finish.z * 7.0;
+    if LEAF_LIGHT {
+        grade = select(select(grade, 5.0, round(grade) == THIN_FINISH), THIN_FINISH, face.numbers.z == CUT_OUT);
+    }
     return Block(
         colour * mix(1.0, face.uv_and_shade.z, unlit),
         normalize(tilted + face.normal * sqrt(saturate(1.0 - dot(slope, slope)) + 0.01)),
-        finish.z * 7.0,
+        grade,
         face.light.x * unlit,
-        lamplight * unlit + emission,
+        spread_light(face.light.yzw) * unlit + emission,
     );
 }
 

@@ -20,6 +20,41 @@ struct Air {
     moon: f32,
     // From 0 to 1, again and again.
     time: f32,
+    // The height below which there is murk.
+    surface: f32,
+    // `Depths`: their murk with its metres, and their glow with the height that they are below.
+    deep_murk: vec4f,
+    deep_glow: vec4f,
+}
+
+// `Outdoors` in `shared/scene`, with what the renderer works out from it.
+struct Weather {
+    clouds: f32,
+    overcast: f32,
+    rain: f32,
+    snow: f32,
+    fog: f32,
+    wetness: f32,
+    settled: f32,
+    wind: f32,
+    // From the scene's x and z to those of the clouds.
+    drift: vec2f,
+    // The height at which fog is thickest.
+    floor: f32,
+    aurora: f32,
+    // Its colour and its height.
+    sea: vec4f,
+    // Between the eyes.
+    viewer: vec3f,
+    // The shadow map that has the colours of glass.
+    tinted_map: u32,
+    // The lowest corner of the voxels that cones are traced through.
+    voxels: vec3f,
+    // Metres to which it grows, its height over the usual, and the pages of blades on the nearest sod.
+    grass: vec3f,
+    // To the clip spaces of the map of roofs and of the far shadows.
+    roof_from_world: mat4x4f,
+    far_from_world: mat4x4f,
 }
 
 struct Frame {
@@ -47,7 +82,10 @@ struct Frame {
     buffer: u32,
     // Metres from the shadow maps' nearest depth to their furthest.
     shadow_span: f32,
-    @align(16) air: Air,
+    // How many times an ordinary white the display can show.
+    headroom: f32,
+    air: Air,
+    weather: Weather,
 }
 
 // One way of looking at the world: directly, with id 0, or through windows.
@@ -154,6 +192,13 @@ fn within(uv: vec2f, texel: vec2f) -> vec2f {
 // From 0 to 1, and very different between neighbouring pixels.
 fn grain(at: vec2f) -> f32 {
     return fract(dot(floor(at), vec2f(0.75487767, 0.56984029)) + view.phase);
+}
+
+// Three numbers from 0 to 1 for each cell of a grid.
+fn scatter(cell: vec3f) -> vec3f {
+    var mixed = fract(cell * vec3f(0.1031, 0.1173, 0.0973));
+    mixed += dot(mixed, mixed.yxz + 31.7);
+    return fract((mixed.xxy + mixed.yxx) * mixed.zyx);
 }
 
 struct Covered {

@@ -6,6 +6,7 @@ struct Lamp {
     colour: vec3f,
     // The cosine to its axis times this, plus the next, is how much of it shines that way.
     cone_scale: f32,
+    // Straight up, with no cone, for a glowing block.
     direction: vec3f,
     cone_offset: f32,
 }
@@ -110,11 +111,23 @@ fn lamplight(surface: Surface, position: vec3f, head_on: vec3f, to_eye: vec3f) -
             let to_light = way * inverseSqrt(squared + 1e-6);
             let cone = saturate(lamp.cone_offset - dot(to_light, lamp.direction) * lamp.cone_scale);
             // A lamp is a small ball, not a point, so that what it touches is not burnt out.
-            let falloff = cone * cone * reach * reach * 1.25 / (squared + 0.25);
+            var falloff = cone * cone * reach * reach * 1.25 / (squared + 0.25);
+            if BLOCK_LIGHTS && lamp.cone_scale == 0.0 && lamp.direction.y > 0.0 {
+                // It has no shadows, so it shines only where light has spread through the blocks.
+                falloff *= saturate(dot(surface.lamplight, LUMINANCE) * 5.0) / (1.0 + 1.0 / (squared + 0.1));
+            }
             light += lamp.colour * falloff * reflected(surface, head_on, to_eye, to_light);
         }
     }
     return light;
+}
+
+// Sunlight that comes through from behind, and mostly goes straight on. Its own block casts no shade.
+fn through_leaf(surface: Surface, position: vec3f, to_eye: vec3f) -> vec3f {
+    let onwards = saturate(-dot(to_eye, frame.sun_direction));
+    let share = 0.25 * saturate(-dot(surface.normal, frame.sun_direction)) + 0.9 * onwards * onwards * onwards;
+    let sun = sunlight_among_blocks(position + frame.sun_direction * 1.3, frame.sun_direction, surface.shelter);
+    return surface.colour * vec3f(1.15, 1.1, 0.45) * sun * share;
 }
 
 // `openness` is the share of the sky that no neighbour hides.
@@ -129,7 +142,7 @@ fn shade(surface: Surface, position: vec3f, lens: u32, openness: f32) -> vec3f {
     if BLOCKS && facing_sun > 0.0 {
         sun = sunlight_among_blocks(position, surface.normal, surface.shelter);
     } else if !BLOCKS && facing_sun > 0.0 {
-        sun = frame.sun * sunlit(position, surface.normal);
+        sun = sun_at(position) * sunlit(position, surface.normal);
     }
 
     var light: vec3f;
@@ -147,19 +160,40 @@ fn shade(surface: Surface, position: vec3f, lens: u32, openness: f32) -> vec3f {
         mirrored = sky_reflection(reflect(-to_eye, surface.normal), surface.roughness) * outdoors;
     }
     light += mix(head_on * select(1.0, gloss, surface.baked), vec3f(1.0), grazing) * mirrored * openness;
+    if submerged && position.y < frame.air.surface {
+        light *= mix(1.0, caustics(position, frame.air.surface - position.y), saturate(frame.sun.g) * saturate(surface.normal.y + 0.4));
+    }
+    if surface.thin {
+        light += through_leaf(surface, position, to_eye);
+    }
     if LAMPS {
         light += lamplight(surface, position, head_on, to_eye);
     }
     light = light * saturate(1.0 - surface.glow) + surface.colour * surface.glow;
     if BLOCKS {
         light += surface.colour * (surface.lamplight + least_light(surface.shelter) * (0.8 + 0.2 * surface.normal.y + 0.1 * surface.normal.x));
-        return through_air(light, way_to_eye, surface.shelter);
+        if is_deep(position) {
+            light += surface.colour * frame.air.deep_glow.rgb * (0.85 + 0.1 * surface.normal.y + 0.15 * surface.normal.x);
+        }
     }
+    return seen_through(light, position, way_to_eye, surface.shelter);
+}
 
-    let misty = length(way_to_eye) - CLEAR_AIR;
+// What is left of a point's light at the eye.
+fn seen_through(given: vec3f, position: vec3f, way_to_eye: vec3f, shelter: f32) -> vec3f {
+    let metres = length(way_to_eye);
+    if is_deep(position) {
+        return through_depths(given, metres);
+    }
+    if BLOCKS {
+        return through_air(given, position, way_to_eye, shelter);
+    }
+    var light = given;
+    let to_eye = way_to_eye / metres;
+    let misty = metres - CLEAR_AIR;
     if misty > 0.0 {
         let haze = sky_level(sky_uv(vec3f(-to_eye.x, abs(to_eye.y), -to_eye.z)), 0.0);
         light = mix(haze, light, exp(-misty / HAZE_DEPTH));
     }
-    return light;
+    return through_murk(through_fog(light, position.y + way_to_eye.y, -to_eye, metres, 1.0), metres, -to_eye.y);
 }

@@ -165,5 +165,6 @@ fn surface_of(placed: Placed, texel: vec4f) -> Surface {
         placed.numbers.z == KIND_BAKED,
         0.0,
         vec3f(0.0),
+        false,
     );
 }

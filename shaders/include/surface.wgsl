@@ -12,6 +12,8 @@
 const MAX_GLOW = 16.0;
 const MAX_BAKED = 2.0;
 const MAX_LAMPLIGHT = 5.0;
+// With `LEAF_LIGHT`, the finish of a block that marks it as thin.
+const THIN_FINISH = 4.0;
 
 struct Surface {
     colour: vec3f,
@@ -23,6 +25,8 @@ struct Surface {
     // Among blocks: how much of the sky they hide, and the light of those that glow.
     shelter: f32,
     lamplight: vec3f,
+    // Whether light comes through it, as through a leaf.
+    thin: bool,
 }
 
 // A block's face, with the light that has spread to it.
@@ -38,6 +42,13 @@ struct Block {
 struct Packed {
     @location(0) colour: vec4f,
     @location(1) shape: vec4f,
+}
+
+// The light of glowing blocks, from its levels. Each channel falls by as much for each block, which
+// alone would leave only the strongest.
+fn spread_light(levels: vec3f) -> vec3f {
+    let squares = levels * levels;
+    return mix(squares * levels, vec3f(dot(squares * squares, vec3f(0.333))), 0.15) * 1.15;
 }
 
 fn fold_octahedron(point: vec2f) -> vec2f {
@@ -91,8 +102,9 @@ fn unpack_block(colour: vec4f, shape: vec4f) -> Block {
 fn surface_of_block(block: Block) -> Surface {
     let is_metal = block.finish > 5.5;
     let roughness = select(0.1 + 0.17 * block.finish, 0.2 * block.finish - 0.95, is_metal);
+    let is_thin = LEAF_LIGHT && block.finish == THIN_FINISH;
     // Metal keeps a little matt colour, or it would be black under a roof.
-    return Surface(block.colour, 0.0, block.normal, roughness, f32(is_metal) * 0.7, false, 1.0 - block.sky, block.lamplight);
+    return Surface(block.colour, 0.0, block.normal, roughness, f32(is_metal) * 0.7, false, 1.0 - block.sky, block.lamplight, is_thin);
 }
 
 fn window_of(shape: vec4f) -> u32 {
@@ -107,5 +119,5 @@ fn unpack_surface(colour: vec4f, shape: vec4f) -> Surface {
     let normal = normal_of(shape.xy * 2.0 - 1.0);
     let baked = shape.w > 0.9;
     let shown = colour.rgb * select(1.0, MAX_BAKED, baked);
-    return Surface(shown, colour.a * colour.a * MAX_GLOW, normal, roughness, select(shape.w * 1.5, 0.0, baked), baked, 0.0, vec3f(0.0));
+    return Surface(shown, colour.a * colour.a * MAX_GLOW, normal, roughness, select(shape.w * 1.5, 0.0, baked), baked, 0.0, vec3f(0.0), false);
 }

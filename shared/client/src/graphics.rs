@@ -2,9 +2,12 @@
 
 mod choices;
 mod governor;
+mod photo;
 mod tables;
 
-pub use choices::{Edges, Overlay, Resolution, Shade, Switch, TierChoice, ViewDistance};
+pub use choices::{
+    BounceChoice, CloudChoice, Edges, Overlay, Resolution, Shade, Switch, TierChoice, ViewDistance,
+};
 pub(crate) use tables::Table;
 
 use crate::settings::Settings;
@@ -28,12 +31,14 @@ pub struct Hardware {
     pub backend: &'static str,
 }
 
-/// A key that looks into the renderer, unless it is bound to an action.
+/// A key that looks into the renderer or takes pictures, unless it is bound to an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shortcut {
     Overlay(Overlay),
     Buffer,
     Resolution,
+    PhotoMode,
+    Shutter,
 }
 
 impl Shortcut {
@@ -41,6 +46,8 @@ impl Shortcut {
         match code {
             "KeyG" => Some(Self::Overlay(Overlay::Graph)),
             "KeyP" => Some(Self::Overlay(Overlay::Profiler)),
+            "F2" => Some(Self::PhotoMode),
+            "F4" => Some(Self::Shutter),
             "F8" => Some(Self::Buffer),
             "F9" => Some(Self::Resolution),
             _ => None,
@@ -53,6 +60,7 @@ pub(crate) struct Graphics {
     pub(crate) hardware: Hardware,
     /// The last frame's.
     pub(crate) quality: Quality,
+    pub(crate) photo: photo::Photo,
     drawn: Drawn,
     buffer: Option<Buffer>,
     governor: Governor,
@@ -78,13 +86,16 @@ impl Graphics {
         plain: bool,
     ) -> Quality {
         let tier = self.tier(settings, in_headset);
+        let is_photo = self.photo.begin(now, in_headset);
         let resolution = match settings.resolution.share() {
+            _ if is_photo => 1.0,
             None if !self.hardware.software && !plain => {
                 (self.governor).frame(now, RATES[usize::from(in_headset)].recip())
             }
             share => share.unwrap_or(1.0),
         };
         let mut effects = effects(tier.effects(), settings);
+        effects.depth_of_field = settings.depth_of_field.or(self.photo.is_on);
         if plain || self.buffer.is_some() {
             (effects.filmic, effects.exposure, effects.smoothing) = (false, false, Smoothing::Off);
             effects.bloom &= !plain;
@@ -95,6 +106,8 @@ impl Graphics {
             effects,
             resolution,
             distance: settings.view_distance.distance(),
+            grass: [settings.grass_density, settings.grass_height],
+            headroom: 1.0,
             multiview: match settings.multiview {
                 // Mesa 22's software driver gets some of the second eye's far faces wrong.
                 Switch::Auto if !self.hardware.software => None,
@@ -125,6 +138,11 @@ impl Graphics {
                 } else {
                     overlay
                 };
+                None
+            }
+            Shortcut::PhotoMode => Some(self.photo.toggle().to_owned()),
+            Shortcut::Shutter => {
+                self.photo.press();
                 None
             }
             Shortcut::Resolution => {
@@ -180,6 +198,25 @@ fn effects(usual: Effects, settings: &Settings) -> Effects {
         particles: settings.particles.or(usual.particles),
         windows: settings.portal_views.or(usual.windows),
         reversed_depth: settings.reversed_depth.or(usual.reversed_depth),
-        culling: usual.culling,
+        gpu_culling: settings.gpu_culling.or(usual.gpu_culling),
+        clouds: settings.clouds.or(usual.clouds),
+        night_sky: settings.night_sky.or(usual.night_sky),
+        precipitation: settings.precipitation.or(usual.precipitation),
+        wetness: settings.wetness.or(usual.wetness),
+        fog: settings.fog.or(usual.fog),
+        shafts: settings.shafts.or(usual.shafts),
+        waves: settings.waves.or(usual.waves),
+        refraction: settings.refraction.or(usual.refraction),
+        reflections: settings.reflections.or(usual.reflections),
+        caustics: settings.caustics.or(usual.caustics),
+        grass: settings.grass.or(usual.grass),
+        leaf_light: settings.leaf_light.or(usual.leaf_light),
+        far_shadows: settings.far_shadows.or(usual.far_shadows),
+        tinted_shadows: settings.tinted_shadows.or(usual.tinted_shadows),
+        block_lights: settings.block_lights.or(usual.block_lights),
+        bounce: settings.bounce.or(usual.bounce),
+        motion_blur: settings.motion_blur.or(usual.motion_blur),
+        flare: settings.flare.or(usual.flare),
+        ..usual
     }
 }

@@ -5,7 +5,9 @@
 mod field;
 mod stored;
 
-pub use crate::graphics::{Edges, Overlay, Resolution, Shade, Switch, TierChoice, ViewDistance};
+pub use crate::graphics::{
+    BounceChoice, CloudChoice, Edges, Overlay, Resolution, Shade, Switch, TierChoice, ViewDistance,
+};
 pub use crate::headset::{Movement, Pointing, Side, Turning};
 pub use crate::presence::{Listening, Talking};
 pub(crate) use field::choice;
@@ -144,8 +146,58 @@ field::settings! {
         reversed_depth: Switch = Switch::Auto, "Reversed depth", Switch::KIND;
         /// One pass for both eyes.
         multiview: Switch = Switch::Auto, "Multiview", Switch::KIND;
+        /// Leaving out hidden blocks on the GPU.
+        gpu_culling: Switch = Switch::Auto, "GPU culling", Switch::KIND;
         /// What is shown of the renderer's work.
         overlay: Overlay = Overlay::Off, "Figures", Overlay::KIND;
+    }
+    "Outdoors" {
+        /// With their shadows.
+        clouds: CloudChoice = CloudChoice::Auto, "Clouds", CloudChoice::KIND;
+        /// The Milky Way and aurora.
+        night_sky: Switch = Switch::Auto, "Milky Way and aurora", Switch::KIND;
+        /// Falling rain and snow.
+        precipitation: Switch = Switch::Auto, "Rain and snow", Switch::KIND;
+        /// Wet surfaces, puddles and lying snow.
+        wetness: Switch = Switch::Auto, "Wet and snowy ground", Switch::KIND;
+        /// Fog that thins with height.
+        fog: Switch = Switch::Auto, "Fog", Switch::KIND;
+        /// Banks of fog, and shafts of light.
+        shafts: Switch = Switch::Auto, "Light shafts", Switch::KIND;
+        /// On water.
+        waves: Switch = Switch::Auto, "Waves", Switch::KIND;
+        /// Water that bends what is behind it.
+        refraction: Switch = Switch::Auto, "Refraction", Switch::KIND;
+        /// Water that mirrors what is in view.
+        reflections: Switch = Switch::Auto, "Reflections", Switch::KIND;
+        /// The net of light under water.
+        caustics: Switch = Switch::Auto, "Caustics", Switch::KIND;
+        /// Blades on turf.
+        grass: Switch = Switch::Auto, "Grass", Switch::KIND;
+        /// Multiplies the number of blades nearby.
+        grass_density: f32 = 1.0, "Grass density", Kind::Number { least: 0.25, most: 2.0, step: 0.25 };
+        /// Multiplies their height.
+        grass_height: f32 = 1.0, "Grass height", Kind::Number { least: 0.5, most: 2.0, step: 0.25 };
+        /// Sunlight through leaves.
+        leaf_light: Switch = Switch::Auto, "Light through leaves", Switch::KIND;
+        /// Shadows of distant land.
+        far_shadows: Switch = Switch::Auto, "Far shadows", Switch::KIND;
+        /// Sunlight that takes the colour of glass.
+        tinted_shadows: Switch = Switch::Auto, "Coloured shadows", Switch::KIND;
+        /// Glowing blocks as point lights.
+        block_lights: Switch = Switch::Auto, "Block lights", Switch::KIND;
+        /// Light from one surface on another.
+        bounce: BounceChoice = BounceChoice::Auto, "Bounce light", BounceChoice::KIND;
+    }
+    "Camera" {
+        /// Blur before and behind the middle of the view.
+        depth_of_field: Switch = Switch::Auto, "Depth of field", Switch::KIND;
+        /// Streaks when the view moves.
+        motion_blur: Switch = Switch::Auto, "Motion blur", Switch::KIND;
+        /// The sun's ghosts.
+        flare: Switch = Switch::Auto, "Lens flare", Switch::KIND;
+        /// Light beyond white, on a display that can show it.
+        hdr: bool = false, "HDR", Kind::Toggle;
     }
     "Sound" {
         /// Of everything.

@@ -4,8 +4,10 @@
 mod lists;
 mod pages;
 mod tiles;
+mod voxels;
 
 pub(crate) use lists::{ITEM_LAYOUT, Layer};
+pub(crate) use voxels::Voxels;
 
 use crate::Gpu;
 use crate::lenses::Aimed;
@@ -13,7 +15,7 @@ use crate::pipeline::{bind, layout, texture_binding, texture_bytes};
 use crate::sun::Sun;
 use lists::Lists;
 use pages::Pages;
-use parlor_scene::{Blocks, Scene, Tile};
+use parlor_scene::{Blocks, Effects, Scene, Tile};
 use std::sync::Arc;
 
 const TILES: wgpu::BindingType = wgpu::BindingType::Texture {
@@ -45,6 +47,7 @@ impl BlockStore {
         scene: &Scene,
         views: &[Aimed<'_>],
         sun: &Sun,
+        effects: Effects,
     ) {
         let Some(blocks) = &scene.blocks else {
             *held = None;
@@ -55,8 +58,7 @@ impl BlockStore {
         if store.pages.update(gpu, blocks, scene.origin) {
             store.group = group(gpu, &store.pages, &store.textures);
         }
-        let culls = scene.quality.effects.culling;
-        store.lists.update(gpu, &store.pages, views, sun, culls);
+        store.lists.update(gpu, &store.pages, views, sun, effects);
     }
 
     fn new(gpu: &Gpu, blocks: &Blocks) -> Self {
@@ -68,6 +70,10 @@ impl BlockStore {
             pages,
             textures,
         }
+    }
+
+    pub(crate) const fn quads(&self) -> &wgpu::Texture {
+        &self.pages.texture
     }
 
     pub(crate) fn bytes(&self) -> u64 {

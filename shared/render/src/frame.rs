@@ -2,16 +2,23 @@
 
 use crate::blocks::BlockStore;
 use crate::graph::Recording;
+use crate::grass::Grass;
 use crate::lenses::Aimed;
 use crate::lists::Lists;
+use crate::passes::Sieve;
 use crate::sheets::Sheets;
 use crate::store::{PAGE_QUADS, Store};
 use crate::sun::Sun;
 use crate::uniforms::Uniforms;
+use parlor_scene::Scene;
 use std::ops::Range;
 
 pub(crate) struct Frame<'a> {
+    pub(crate) scene: &'a Scene,
     pub(crate) store: &'a Store,
+    pub(crate) grass: Option<&'a Grass>,
+    /// If it has culled the blocks that are seen directly.
+    pub(crate) sieve: Option<&'a Sieve>,
     pub(crate) blocks: Option<&'a BlockStore>,
     pub(crate) lists: &'a Lists,
     pub(crate) sheets: &'a Sheets,
@@ -45,6 +52,8 @@ impl Frame<'_> {
     pub(crate) fn bytes(&self) -> u64 {
         self.store.bytes()
             + self.blocks.map_or(0, BlockStore::bytes)
+            + self.grass.map_or(0, |grass| grass.stream.bytes())
+            + self.sieve.map_or(0, Sieve::bytes)
             + self.lists.stream.bytes()
             + self.sheets.bytes()
             + self.uniforms.bytes()

@@ -29,7 +29,7 @@ impl Ball {
 
 /// What a lens can see: four sides that face inwards, and one more plane.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Frustum([Vec4; 5]);
+pub(crate) struct Frustum(pub(crate) [Vec4; 5]);
 
 impl Frustum {
     /// The part of clip space from `low` to `high`, in front of `near`.

@@ -8,6 +8,14 @@ use wgpu::Features;
 /// Distinct errors that are logged. One fault tends to cause many more.
 const MAX_LOGGED_ERRORS: usize = 32;
 
+/// For light beyond white. A browser takes it encoded, and every other system as it is.
+const EXTENDED: wgpu::SurfaceColorSpace = match cfg!(target_family = "wasm") {
+    true => wgpu::SurfaceColorSpace::ExtendedSrgb,
+    false => wgpu::SurfaceColorSpace::ExtendedSrgbLinear,
+};
+/// Of a display that does not tell its own: 600 nits over a white of 200.
+const USUAL_HEADROOM: f32 = 3.0;
+
 /// Why nothing can be drawn.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("no usable GPU: {0}")]
@@ -27,6 +35,8 @@ pub struct Gpu {
     /// Whether light can be blended in four bytes a pixel.
     pub(crate) has_small_light: bool,
     has_multiview: bool,
+    /// Whether it has compute shaders, and draws that they set up.
+    pub(crate) has_compute: bool,
     /// The most texels along a texture's side.
     pub(crate) max_side: u32,
     lost: Arc<OnceLock<String>>,
@@ -93,6 +103,9 @@ impl Gpu {
             has_small_light: has(Features::RG11B10UFLOAT_RENDERABLE) || blends_small_light,
             has_multiview: has(Features::MULTIVIEW)
                 && adapter.get_info().backend == wgpu::Backend::Vulkan,
+            has_compute: (adapter.get_downlevel_capabilities().flags).contains(
+                wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION,
+            ) && device.limits().max_storage_buffers_per_shader_stage >= 4,
             max_side: device.limits().max_texture_dimension_2d,
             adapter,
             device,
@@ -125,12 +138,24 @@ impl Gpu {
         size.map(|side| (u64::from(side) * limit / longest).max(1) as u32)
     }
 
-    /// Sets a surface up for frames of this size, and returns the size that they will have.
+    /// How many times an ordinary white a surface can show, if it takes floats and that is more than 1.
+    pub fn headroom(&self, surface: &wgpu::Surface<'_>) -> Option<f32> {
+        let spaces = surface
+            .get_capabilities(&self.adapter)
+            .color_spaces(LIGHT_FORMAT);
+        let told = surface.display_hdr_info(&self.adapter).tone_map_headroom();
+        let headroom = told.unwrap_or(USUAL_HEADROOM);
+        (spaces.contains(EXTENDED.to_color_spaces()?) && headroom > 1.0).then_some(headroom)
+    }
+
+    /// Sets a surface up for frames of this size, and returns the size that they will have. They may
+    /// be `extended` if it has [`Gpu::headroom`].
     pub fn configure(
         &self,
         surface: &wgpu::Surface<'_>,
         size: [u32; 2],
         vsync: bool,
+        extended: bool,
     ) -> Result<[u32; 2], GpuError> {
         use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
         let [width, height] = self.fit(size);
@@ -143,6 +168,9 @@ impl Gpu {
             .iter()
             .find(|format| [Bgra8Unorm, Rgba8Unorm].contains(format));
         config.format = plain.copied().unwrap_or(config.format);
+        if extended {
+            (config.format, config.color_space) = (LIGHT_FORMAT, EXTENDED);
+        }
         config.usage |= abilities.usages & wgpu::TextureUsages::COPY_SRC;
         config.present_mode = match vsync {
             true => wgpu::PresentMode::AutoVsync,

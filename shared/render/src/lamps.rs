@@ -64,6 +64,17 @@ impl Lamps {
         if scene.quality.effects.lamps {
             (self.lamps).extend(scene.lights.iter().filter_map(point).chain(spots));
         }
+        if let Some(outdoors) = scene
+            .outdoors
+            .as_ref()
+            .filter(|_| scene.quality.effects.block_lights)
+        {
+            let glows = outdoors.glows.iter().filter_map(point);
+            (self.lamps).extend(glows.map(|lamp| Lamp {
+                direction: Vec3::Y,
+                ..lamp
+            }));
+        }
         (self.lamps).sort_by_key(|lamp| lamp.position.distance_squared(viewer).to_bits());
         self.lamps.truncate(tier::lamps(scene.quality.tier));
         self.bin();

@@ -5,7 +5,7 @@ use crate::frustum::{Ball, Frustum};
 use crate::lenses::{Aimed, Sight};
 use crate::pipeline::Stream;
 use crate::store::{Entry, Layer, PAGE_QUADS, Store};
-use crate::sun::Sun;
+use crate::sun::{Map, Role, Sun};
 use glam::Vec3;
 use parlor_scene::Scene;
 use std::cmp::Reverse;
@@ -77,9 +77,16 @@ impl Lists {
             seen_glass: Vec::new(),
         };
         lister.sort_out();
-        let casts = |entry: &Entry| entry.layer == Layer::Solid;
-        let maps = (0..).zip(&sun.maps);
-        self.casters = (maps.map(|(id, map)| lister.list(id, &[map.frustum], casts))).collect();
+        let cast = |(id, map): (u32, &Map)| {
+            lister.list(id, &[map.frustum], |entry| match map.role {
+                Role::Cascade => entry.layer == Layer::Solid,
+                Role::Far => false,
+                Role::Roofs => {
+                    (is_solid(entry) || entry.layer == Layer::Glass) && entry.own_body.is_none()
+                }
+            })
+        };
+        self.casters = (0..).zip(sun.all()).map(cast).collect();
 
         // Culled once against all views, and glass put in one order, so that the eyes agree.
         let direct: Vec<_> = views.iter().map(|aimed| aimed.sights[0].frustum).collect();

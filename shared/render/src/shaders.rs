@@ -1,7 +1,7 @@
 //! The shaders' text: a file for each pass, the pieces that they share, and the effects' switches.
 
 use crate::passes::{SMALL_LIGHT_FORMAT, Variant};
-use parlor_scene::{Effects, Shadows, Smoothing};
+use parlor_scene::{Clouds, Effects, Shadows, Smoothing};
 use std::borrow::Cow;
 use std::task::{Context, Poll, Waker};
 
@@ -14,27 +14,38 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 27] = files![
+const FILES: [(&str, &str); 40] = files![
     "blocks",
     "bloom",
+    "bounce",
+    "camera",
+    "clouds",
     "exposure",
+    "falling",
     "geometry",
+    "grass",
     "inspect",
     "lighting",
     "mirror",
+    "noise",
     "occlusion",
     "paired_blocks",
     "paired_geometry",
     "present",
     "shadow",
+    "shafts",
     "sheer_blocks",
+    "sieve",
     "sky",
     "smaa",
     "soften",
     "taa",
     "include/air",
     "include/block",
+    "include/cloud",
+    "include/coarse",
     "include/frame",
+    "include/heavens",
     "include/light",
     "include/moments",
     "include/page",
@@ -42,6 +53,8 @@ const FILES: [(&str, &str); 27] = files![
     "include/squeeze",
     "include/srgb",
     "include/surface",
+    "include/water",
+    "include/weather",
 ];
 
 /// The text of every shader. By default it is what the program was built with.
@@ -147,6 +160,20 @@ fn switches(variant: Variant) -> String {
         ("FILMIC", effects.filmic),
         ("REVERSED_DEPTH", effects.reversed_depth),
         ("BLOCKS", variant.blocks),
+        ("OUTDOORS", variant.outdoors),
+        ("CLOUDS", effects.clouds != Clouds::Off),
+        ("NIGHT_SKY", effects.night_sky),
+        ("WETNESS", effects.wetness),
+        ("FOG", effects.fog),
+        ("SHAFTS", effects.shafts),
+        ("WAVES", effects.waves),
+        ("REFRACTION", effects.refraction),
+        ("REFLECTIONS", effects.reflections),
+        ("CAUSTICS", effects.caustics),
+        ("LEAF_LIGHT", effects.leaf_light),
+        ("FAR_SHADOWS", effects.far_shadows),
+        ("TINTED_SHADOWS", effects.tinted_shadows),
+        ("BLOCK_LIGHTS", effects.block_lights),
     ] {
         text += &format!("const {name} = {on};\n");
     }
@@ -154,8 +181,9 @@ fn switches(variant: Variant) -> String {
         SMALL_LIGHT_FORMAT => "vec3f(1.0 / 64.0, 1.0 / 64.0, 1.0 / 32.0)",
         _ => "vec3f(0.0)",
     };
+    let cloud_steps = [0, 0, 20, 40][effects.clouds as usize];
     text + &format!(
-        "const FAR: f32 = {:?};\nconst LIGHT_STEP = {step};\n",
+        "const FAR: f32 = {:?};\nconst LIGHT_STEP = {step};\nconst CLOUD_STEPS: f32 = {cloud_steps};\n",
         variant.far()
     )
 }

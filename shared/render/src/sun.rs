@@ -14,23 +14,75 @@ const SIDE: u32 = 2048;
 /// How much wider each map is than the one before.
 const GROWTH: f32 = 2.6;
 
+/// What a map is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Cascade,
+    /// Shadows beyond the cascades.
+    Far,
+    /// What stops rain, seen from above.
+    Roofs,
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct Map {
+    pub(crate) role: Role,
     pub(crate) lens: Lens,
     pub(crate) frustum: Frustum,
     /// An entry of `cascades` in `shaders/include/frame.wgsl`.
     pub(crate) cascade: Vec4,
 }
 
+impl Map {
+    /// A box about `centre`, seen from this way, that moves by whole texels.
+    pub(crate) fn around(
+        role: Role,
+        centre: Vec3,
+        from: Vec3,
+        [radius, depth]: [f32; 2],
+        side: u32,
+    ) -> Self {
+        let (rotation, texel) = (
+            Quat::from_rotation_arc(Vec3::Z, from),
+            2.0 * radius / side as f32,
+        );
+        let centre = rotation * ((rotation.inverse() * centre / texel).round() * texel);
+        let projection = orthographic(-radius, radius, -radius, radius, -depth, depth);
+        let lens = Lens::new(
+            Mat4::from_rotation_translation(rotation, centre),
+            [projection, Mat4::IDENTITY],
+        );
+        Self {
+            role,
+            frustum: Frustum::new(lens.clip_from_world, [Vec2::NEG_ONE, Vec2::ONE], NO_PLANE),
+            cascade: Vec4::ZERO,
+            lens,
+        }
+    }
+}
+
 pub(crate) struct Sun {
     /// From the finest. With shadows off there are none.
     pub(crate) maps: Vec<Map>,
+    /// The other maps that this frame draws.
+    pub(crate) surveys: Vec<Map>,
     pub(crate) side: u32,
     /// Metres of depth.
     pub(crate) span: f32,
 }
 
 impl Sun {
-    pub(crate) fn new(gpu: &Gpu, scene: &Scene, views: &[Aimed<'_>]) -> Self {
+    /// In the order of their lenses.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Map> {
+        self.maps.iter().chain(&self.surveys)
+    }
+
+    /// The cascade that has the colours of glass.
+    pub(crate) const fn tinted(&self) -> usize {
+        self.maps.len().saturating_sub(2)
+    }
+
+    pub(crate) fn new(gpu: &Gpu, scene: &Scene, views: &[Aimed<'_>], surveys: Vec<Map>) -> Self {
         let count = match scene.quality.effects.shadows {
             Shadows::Off => 0,
             Shadows::Single => 1,
@@ -68,6 +120,7 @@ impl Sun {
                 Mat4::from_rotation_translation(rotation, rotation * centre.extend(middle.z));
             let lens = Lens::new(world_from_sun, [projection, Mat4::IDENTITY]);
             Map {
+                role: Role::Cascade,
                 frustum: Frustum::new(lens.clip_from_world, [Vec2::NEG_ONE, Vec2::ONE], NO_PLANE),
                 cascade: ((centre - outer) / widest).extend(magnified).extend(texel),
                 lens,
@@ -75,6 +128,7 @@ impl Sun {
         };
         Self {
             maps: (0..count).rev().map(map).collect(),
+            surveys,
             side,
             span: 2.0 * widest,
         }

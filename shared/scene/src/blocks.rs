@@ -90,16 +90,12 @@ pub struct Air {
     pub reach: f32,
     /// How much of the sky is hidden from the eye, from 0 to 1. A cave has no haze.
     pub shelter: f32,
-    /// The colour of a liquid that the eye is in.
+    /// The colour of a liquid that the eye is in, or just above.
     pub murk: Colour,
     /// How thick that is: one over the metres that hide two thirds. With 0 there is none.
     pub murkiness: f32,
-    /// How bright the stars are, from 0 to 1.
-    pub stars: f32,
-    /// Radians that they have turned about the Z axis.
-    pub turn: f32,
-    /// While the moon stands in for the sun, its phase: 0 is new, and a half is full.
-    pub moon: Option<f32>,
+    /// A place at the height of its surface. Without one, all of every view is in it.
+    pub surface: Option<Place>,
     /// The cavern beneath the world, if it has one.
     pub depths: Option<Depths>,
 }

@@ -38,6 +38,11 @@ impl Tier {
         }
     }
 
+    /// Metres from the viewer to which grass grows.
+    pub const fn grass_reach(self) -> f32 {
+        [11.0, 11.0, 30.0, 44.0][self as usize]
+    }
+
     /// What it affords.
     pub const fn effects(self) -> Effects {
         let (tier, plugged_in) = (self as usize, matches!(self, Self::Desktop | Self::Ultra));
@@ -55,6 +60,26 @@ impl Tier {
             windows: true,
             reversed_depth: plugged_in,
             culling: true,
+            gpu_culling: plugged_in,
+            clouds: [Clouds::Flat, Clouds::Flat, Clouds::Coarse, Clouds::Fine][tier],
+            night_sky: true,
+            precipitation: true,
+            wetness: true,
+            fog: true,
+            shafts: plugged_in,
+            waves: true,
+            refraction: plugged_in,
+            reflections: plugged_in,
+            caustics: true,
+            grass: true,
+            leaf_light: plugged_in,
+            bounce: [Bounce::Off, Bounce::Off, Bounce::Screen, Bounce::Cones][tier],
+            far_shadows: plugged_in,
+            tinted_shadows: plugged_in,
+            block_lights: plugged_in,
+            depth_of_field: false,
+            motion_blur: false,
+            flare: plugged_in,
         }
     }
 }
@@ -109,6 +134,30 @@ pub enum Shadows {
     Soft,
 }
 
+/// How clouds are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clouds {
+    /// Not at all.
+    Off,
+    /// As a shaded layer with no thickness.
+    Flat,
+    /// As volumes.
+    Coarse,
+    /// As volumes, with more steps, texels and detail.
+    Fine,
+}
+
+/// How light that has bounced is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bounce {
+    /// Not at all.
+    Off,
+    /// From what is in view.
+    Screen,
+    /// By cones through the blocks around the eye, and beyond those from what is in view.
+    Cones,
+}
+
 /// What is switched on. An effect that is off has no pass, no texture and no code in a shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effects {
@@ -136,6 +185,46 @@ pub struct Effects {
     pub reversed_depth: bool,
     /// Leaving out what no view can see.
     pub culling: bool,
+    /// Leaving out more pages of blocks, where the GPU has compute.
+    pub gpu_culling: bool,
+    /// With their shadows.
+    pub clouds: Clouds,
+    /// The Milky Way and aurora.
+    pub night_sky: bool,
+    /// Falling rain and snow.
+    pub precipitation: bool,
+    /// Wet surfaces, puddles and lying snow.
+    pub wetness: bool,
+    /// Fog that thins with height.
+    pub fog: bool,
+    /// Banks of fog, and shafts of light.
+    pub shafts: bool,
+    /// On water.
+    pub waves: bool,
+    /// Water that bends and tints what is behind it.
+    pub refraction: bool,
+    /// Water that mirrors what is in view, besides the sky.
+    pub reflections: bool,
+    /// The net of light under water.
+    pub caustics: bool,
+    /// Blades on lawns.
+    pub grass: bool,
+    /// Sunlight through leaves and blades among blocks.
+    pub leaf_light: bool,
+    /// Light from one surface on another.
+    pub bounce: Bounce,
+    /// Shadows of blocks beyond the other maps.
+    pub far_shadows: bool,
+    /// Sunlight that takes the colour of glass blocks.
+    pub tinted_shadows: bool,
+    /// Glowing blocks as point lights.
+    pub block_lights: bool,
+    /// Blur before and behind what is in the middle of a flat view.
+    pub depth_of_field: bool,
+    /// Streaks when a flat view moves.
+    pub motion_blur: bool,
+    /// The sun's ghosts in a flat view.
+    pub flare: bool,
 }
 
 /// Something that the renderer holds on the way to the picture.
@@ -190,6 +279,10 @@ pub struct Quality {
     pub resolution: f32,
     /// How far blocks are drawn.
     pub distance: Distance,
+    /// How dense grass is, and how tall, each as a multiple of the usual.
+    pub grass: [f32; 2],
+    /// How many times an ordinary white a target of floats can show.
+    pub headroom: f32,
     /// Whether two eyes share a pass, on Vulkan. With none, the renderer times both ways and chooses.
     pub multiview: Option<bool>,
     /// What is shown in place of the picture.
@@ -206,6 +299,8 @@ impl Quality {
             effects: tier.effects(),
             resolution: 1.0,
             distance: Distance::Usual,
+            grass: [1.0; 2],
+            headroom: 1.0,
             multiview: Some(false),
             buffer: None,
             profile: false,

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use parlor_play::{Rehearsal, Viewer, Viewpoint};
 use parlor_protocol::Setup;
 use parlor_render::{Picture, Viewport};
-use parlor_scene::{Camera, Frustum};
+use parlor_scene::{Camera, Frustum, Skies};
 
 /// A picture of one hole, and how many stand in a row of the manual's sheet.
 const SIZE: [u32; 2] = [480, 300];
@@ -54,7 +54,9 @@ fn every_hole_holds_a_headsets_budgets_and_its_portals_are_seen_through() {
             rotation: rig.rotation() * Quat::from_rotation_x(pitch),
             ..camera(Vec3::ZERO, 0.0)
         };
+        *studio.weather() = Skies::ALL[hole % Skies::ALL.len()].weather();
         studio.shoot(&[-0.03, 0.03].map(|x| looking(Vec3::new(x, 1.5, 0.0), -0.3)));
+        assert!(!studio.outdoors().lawns.is_empty() && studio.outdoors().sea.is_some());
         let drawn = &studio.drawn;
         let most = if drawn.windows > 0 { 100 } else { 60 };
         assert!(
@@ -64,6 +66,7 @@ fn every_hole_holds_a_headsets_budgets_and_its_portals_are_seen_through() {
         with_portals += u32::from(drawn.windows > 0);
 
         if folder.is_some() {
+            *studio.weather() = Skies::Clear.weather();
             let ([width, height], [x, y]) = (SIZE, [0, 0]);
             let (left, right, down, up) = (-0.8, 0.8, -0.5, 0.5);
             let frustum = Frustum {

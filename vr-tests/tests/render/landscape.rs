@@ -4,7 +4,9 @@ use crate::studio::{Studio, difference, view_of};
 use glam::{IVec2, IVec3, Quat, Vec2, Vec3};
 use parlor_play::Game;
 use parlor_render::{Picture, Viewport};
-use parlor_scene::{Buffer, Camera, Colour, Distance, Frustum, Quality, Tier, Window};
+use parlor_scene::{
+    Buffer, Camera, Colour, Distance, Frustum, Quality, Shadows, Skies, Tier, Window,
+};
 use parlor_space::{Passage, Place};
 use parlor_voxel::{Landscape, Voxel};
 use parlor_voxels::{Biome, Block, SEA, Terrain, WorldType};
@@ -175,7 +177,10 @@ fn a_headset_keeps_its_budgets_in_each_country_and_its_draws_with_portals_in_vie
         for (windows, most_draws) in [(Vec::new(), 60), (portals_around(at), 100)] {
             tour.studio.scene.windows = windows;
             tour.visit(Place::at(at), MORNING);
-            for yaw in [0.3, 0.3 + PI] {
+            // Half way from rain to snow, both fall, which costs the most.
+            let sleet = Skies::Rain.weather().mix(Skies::Snow.weather(), 0.5);
+            for (yaw, weather) in [(0.3, Skies::Fog.weather()), (0.3, sleet), (0.3 + PI, sleet)] {
+                *tour.studio.weather() = weather;
                 tour.shoot_in_stereo(yaw);
                 let drawn = &tour.studio.drawn;
                 println!("{name}: {drawn:?}");
@@ -242,9 +247,79 @@ fn a_million_blocks_out_looks_as_the_origin_does() {
             Place::at(IVec3::new(far, 0, -far).as_vec3()) + Vec3::new(4.3, 1.62, 7.1),
             MORNING,
         );
+        // Each place has clouds of its own.
+        tour.studio.scene.quality.effects.clouds = parlor_scene::Clouds::Off;
         tour.shoot([0.1, -0.2], 320).pixels
     });
     assert!(pictures[0] == pictures[1]);
+}
+
+#[test]
+fn the_gpu_culls_pages_that_the_cpu_keeps_and_no_pixel_changes() {
+    let mut tour = Tour::new(Tier::Headset, WorldType::Castle);
+    tour.studio.scene.quality.distance = Distance::Near;
+    tour.visit(Place::at(Vec3::Y * 1.62), MORNING);
+    for multiview in [false, true] {
+        let [plain, sifted] = [false, true].map(|on| {
+            let quality = &mut tour.studio.scene.quality;
+            (quality.effects.gpu_culling, quality.multiview) = (on, Some(multiview));
+            (tour.shoot_in_stereo(0.4), tour.studio.renderer.sifted())
+        });
+        let [given, kept] = sifted.1.unwrap();
+        assert!(
+            plain.1.is_none() && kept > 0 && kept < given * 9 / 10,
+            "{given} {kept}"
+        );
+        assert!(plain.0 == sifted.0);
+    }
+}
+
+#[test]
+fn the_moon_lights_the_ground_and_a_tower_shades_it() {
+    let mut tour = Tour::new(Tier::Headset, WorldType::Castle);
+    tour.studio.scene.quality.distance = Distance::Near;
+    tour.visit(Place::at(Vec3::Y * 30.0), MIDNIGHT - 0.02);
+    assert!(tour.studio.outdoors().night.moon.is_some());
+    let [flat, shaded] = [Shadows::Off, Shadows::Single].map(|shadows| {
+        tour.studio.scene.quality.effects.shadows = shadows;
+        tour.shoot([0.0, -1.5], 160).pixels
+    });
+    assert!(
+        (0.01..0.7).contains(&difference(&flat, &shaded)),
+        "{}",
+        difference(&flat, &shaded)
+    );
+}
+
+#[test]
+fn turf_has_grass_and_a_torch_is_a_light() {
+    let mut tour = Tour::new(Tier::Headset, WorldType::Flat);
+    tour.studio.scene.quality.distance = Distance::Near;
+    let torch = (
+        parlor_voxels::index_of(IVec3::new(2, 0, 2)),
+        Block::named("torch").unwrap(),
+    );
+    tour.landscape
+        .set_edits(IVec3::ZERO, &[(torch.0 as _, torch.1)]);
+    tour.visit(Place::at(Vec3::new(3.0, 1.62, 3.0)), MIDNIGHT);
+    let outdoors = tour.studio.outdoors();
+    let glows = Vec::from_iter(
+        outdoors
+            .glows
+            .iter()
+            .map(|glow| glow.place.minus(Place::ORIGIN).floor()),
+    );
+    assert_eq!(glows, [Vec3::new(2.0, 0.0, 2.0)]);
+    let sods = outdoors.lawns.iter().flat_map(|lawn| {
+        lawn.sods
+            .iter()
+            .map(|sod| ((lawn.centre + sod.middle).minus(Place::ORIGIN), sod.light))
+    });
+    let beside = Vec::from_iter(sods.filter(|(at, _)| *at == Vec3::new(3.5, 0.0, 2.5)));
+    assert!(
+        matches!(beside[..], [(_, [15, 10..=15, _, _])]),
+        "{beside:?}"
+    );
 }
 
 /// With `PARLOR_PICTURES`, it leaves them to be looked at.

@@ -62,7 +62,10 @@ fn every_shader_is_valid_for_webgl2_webgpu_vulkan_metal_and_direct3d() {
             },
             ..Default::default()
         };
-        for entry in &module.entry_points {
+        // WebGL2 is never given compute.
+        for entry in
+            (module.entry_points.iter()).filter(|it| it.stage != naga::ShaderStage::Compute)
+        {
             let stage = glsl::PipelineOptions {
                 shader_stage: entry.stage,
                 entry_point: entry.name.clone(),

@@ -16,7 +16,10 @@ pub(crate) struct Canvas {
     pub(crate) webgl: Option<WebGl2RenderingContext>,
     surface: wgpu::Surface<'static>,
     element: HtmlCanvasElement,
-    configured: Option<[u32; 2]>,
+    /// How many times an ordinary white the surface shows, if it has been set up for more.
+    headroom: Option<f32>,
+    /// The size, and the wish for that, when it was last set up.
+    configured: Option<([u32; 2], bool)>,
 }
 
 /// What the canvas must be able to do.
@@ -73,6 +76,7 @@ impl Canvas {
             gpu,
             surface,
             element: canvas,
+            headroom: None,
             configured: None,
         })
     }
@@ -98,12 +102,25 @@ impl Canvas {
         }
     }
 
+    /// Gives the frame that has just been drawn to the browser's downloads.
+    pub(crate) fn save_photo(&self) -> Result<()> {
+        let address = call(&self.element, "toDataURL", &[]).and_then(|it| it.as_string());
+        let link = document().create_element("a")?;
+        link.set_attribute(
+            "href",
+            &address.ok_or("the browser keeps the picture to itself")?,
+        )?;
+        link.set_attribute("download", "parlor.png")?;
+        call(&link, "click", &[]);
+        Ok(())
+    }
+
     /// Draws what `compose` makes of the canvas's size in points and its pixels for each point.
     /// The size is asked afresh for every frame, since a phone tells it late after a rotation.
     pub(crate) fn draw(
         &mut self,
         scene: &mut Scene,
-        tier: Tier,
+        (tier, wants_hdr): (Tier, bool),
         compose: impl FnOnce(Vec2, f32, &mut Scene) -> Vec<Camera>,
     ) -> Result<Option<Drawn>> {
         let area = self.element.get_bounding_client_rect();
@@ -114,10 +131,11 @@ impl Canvas {
         let ratio = window().device_pixel_ratio().min(tier.pixel_ratio());
         let size = self.gpu.fit((points * ratio).round().as_uvec2().into());
         // An emulated headset resizes the canvas behind the surface's back.
-        if self.configured.replace(size) != Some(size)
+        if self.configured.replace((size, wants_hdr)) != Some((size, wants_hdr))
             || [self.element.width(), self.element.height()] != size
         {
-            self.gpu.configure(&self.surface, size, true)?;
+            self.headroom = (wants_hdr.then(|| self.gpu.headroom(&self.surface))).flatten();
+            (self.gpu).configure(&self.surface, size, true, self.headroom.is_some())?;
         }
         let (CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame)) =
             self.surface.get_current_texture()
@@ -130,6 +148,7 @@ impl Canvas {
             (f64::from(size[0]) / points.x) as f32,
             scene,
         );
+        scene.quality.headroom = self.headroom.unwrap_or(1.0);
         let (target, viewport) = (
             &frame.texture.create_view(&Default::default()),
             Viewport::of(&frame.texture),

@@ -174,13 +174,19 @@ impl Game {
         };
         self.app.devices.safe_area = desk::safe_area();
         self.app.devices.set_pads(&self.pads.read());
-        let tier = self.app.tier();
+        let wishes = (self.app.tier(), self.app.settings.hdr);
         let compose = |size, scale, scene: &mut Scene| {
             self.app.frame(now, Display::Flat { size, scale }, scene)
         };
-        match canvas.draw(&mut self.scene, tier, compose) {
+        match canvas.draw(&mut self.scene, wishes, compose) {
             Ok(Some(drawn)) => {
                 self.app.handle_drawn(drawn);
+                if self.app.take_photo() {
+                    self.app.notify(match canvas.save_photo() {
+                        Ok(()) => "The photo is among your downloads.".to_owned(),
+                        Err(error) => format!("The photo cannot be saved: {}.", error.0),
+                    });
+                }
                 self.pads.feel(&self.app.devices, &self.scene.haptics);
             }
             Ok(None) => {}

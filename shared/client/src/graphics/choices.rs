@@ -1,7 +1,7 @@
 //! What the graphics settings can hold. `auto` always leaves the matter to the tier.
 
 use crate::settings::choice;
-use parlor_scene::{Distance, Tier};
+use parlor_scene::{Bounce, Clouds, Distance, Tier};
 
 choice! {
     /// Which tier draws.
@@ -103,6 +103,54 @@ choice! {
         Cascaded = "cascaded",
         /// As those, with blurred edges.
         Soft = "soft",
+    }
+}
+
+choice! {
+    /// How clouds are drawn.
+    CloudChoice {
+        /// As the tier has it.
+        Auto = "auto",
+        /// Not at all.
+        Off = "off",
+        /// As a layer.
+        Flat = "flat",
+        /// As volumes.
+        Coarse = "coarse",
+        /// As those, in more detail.
+        Fine = "fine",
+    }
+}
+
+impl CloudChoice {
+    pub(super) const fn or(self, usual: Clouds) -> Clouds {
+        [
+            usual,
+            Clouds::Off,
+            Clouds::Flat,
+            Clouds::Coarse,
+            Clouds::Fine,
+        ][self as usize]
+    }
+}
+
+choice! {
+    /// How light that has bounced is found.
+    BounceChoice {
+        /// As the tier has it.
+        Auto = "auto",
+        /// Not at all.
+        Off = "off",
+        /// From what is in view.
+        Screen = "screen",
+        /// By cones through the blocks.
+        Cones = "cones",
+    }
+}
+
+impl BounceChoice {
+    pub(super) const fn or(self, usual: Bounce) -> Bounce {
+        [usual, Bounce::Off, Bounce::Screen, Bounce::Cones][self as usize]
     }
 }
 

@@ -3,6 +3,7 @@
 mod bake;
 mod balls;
 mod camera;
+mod climate;
 mod figures;
 mod grounds;
 mod island;
@@ -97,6 +98,8 @@ impl View<Golf> for GolfView {
         let level = sight.level;
         scene.soundscape = Some(&music::SEASIDE);
         scene.environment = bake::afternoon();
+        let seconds = sight.moment.max(0.0) / f64::from(parlor_protocol::TICK_RATE);
+        scene.outdoors = Some(climate::outdoors(seconds));
         if level.is_ready()
             && self
                 .grounds
@@ -145,6 +148,12 @@ impl View<Golf> for GolfView {
         let alone = frame.in_headset() && (sight.controls.see_through || self.player.at_table);
         scene.see_through = frame.in_headset() && sight.controls.see_through;
         let only = alone.then_some(hole);
+        scene.outdoors.take_if(|_| alone);
+        if let Some(outdoors) = &mut scene.outdoors {
+            outdoors.lawns.clone_from(&grounds.lawns);
+            let times = [sight.now - f64::from(frame.seconds), sight.now];
+            scene.sounds.extend(outdoors.weather.sounds(times, 0.0));
+        }
         grounds.draw(&frame, hole, only, &self.balls, scene);
         self.balls.draw(&frame, only, &self.player, scene);
         self.figures.draw(&frame, only, &self.player, scene);

@@ -3,6 +3,7 @@
 mod following;
 mod journal;
 mod light;
+pub(crate) mod weather;
 
 pub(crate) use journal::{Cause, Change};
 

@@ -5,9 +5,9 @@ use crate::Gpu;
 use crate::frustum::Frustum;
 use crate::lenses::{Aimed, Sight};
 use crate::pipeline::Stream;
-use crate::sun::Sun;
+use crate::sun::{Role, Sun};
 use glam::{Vec3, Vec4, Vec4Swizzles};
-use parlor_scene::{Cover, Quad};
+use parlor_scene::{Cover, Effects, Quad};
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -103,8 +103,10 @@ impl Eye {
 
 impl Lists {
     pub(super) fn new(gpu: &Gpu) -> Self {
+        let mut usage = wgpu::BufferUsages::VERTEX;
+        usage.set(wgpu::BufferUsages::STORAGE, gpu.has_compute);
         Self {
-            stream: Stream::new(gpu, wgpu::BufferUsages::VERTEX, 1 << 21),
+            stream: Stream::new(gpu, usage, 1 << 21),
             items: Vec::with_capacity(1 << 14),
             found: Vec::new(),
             casters: Vec::new(),
@@ -118,11 +120,12 @@ impl Lists {
         pages: &Pages,
         views: &[Aimed<'_>],
         sun: &Sun,
-        culls: bool,
+        effects: Effects,
     ) {
+        let culls = effects.culling;
         self.items.clear();
         self.casters.clear();
-        for (id, map) in (0..).zip(&sun.maps) {
+        for (id, map) in (0..).zip(sun.all()) {
             let eye = Eye {
                 frustum: map.frustum,
                 at: map.lens.eye,
@@ -134,11 +137,22 @@ impl Lists {
                     .clip_from_world
                     .row(2)
                     .dot(patch.ball.centre.extend(1.0));
-                patch.level == 0 && depth < 1.0 + patch.ball.radius / sun.span
+                map.role == Role::Far
+                    || (patch.level == 0 && depth < 1.0 + patch.ball.radius / sun.span)
             };
             self.find(pages, &[eye], culls, casts);
+            if map.role != Role::Cascade {
+                self.found
+                    .iter_mut()
+                    .for_each(|(_, facings)| *facings &= SIDES);
+            }
             let [opaque, holed] = self.solids(pages, id, &[], culls);
-            self.casters.push([opaque, holed, 0..0]);
+            let is_tinted = effects.tinted_shadows && id as usize == sun.tinted();
+            let sheer = match is_tinted || map.role == Role::Roofs {
+                true => self.list(pages, (id, &[]), Layer::Sheer, 0.0, culls),
+                false => 0..0,
+            };
+            self.casters.push([opaque, holed, sheer]);
         }
         // Culled once against all views, and in one order, so that the eyes agree.
         let direct: Vec<_> = views.iter().map(|view| Eye::of(&view.sights[0])).collect();

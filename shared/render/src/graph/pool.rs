@@ -21,6 +21,16 @@ impl Slot {
         Self::within(&gpu.texture(spec.size, 1, spec.format, USAGE), 0, spec)
     }
 
+    /// One that is written to by the queue, and only read by passes.
+    pub(crate) fn uploaded(texture: &wgpu::Texture, spec: Spec) -> Self {
+        let readable = texture.create_view(&Default::default());
+        Self {
+            spec,
+            attachment: readable.clone(),
+            readable,
+        }
+    }
+
     /// A texture of two layers: both together, and each by itself.
     pub(crate) fn pair(gpu: &Gpu, spec: Spec) -> (wgpu::TextureView, [Self; 2]) {
         let mut descriptor = Gpu::describe_texture(spec.size, spec.format, USAGE);

@@ -61,6 +61,13 @@ impl<'a> Recording<'a> {
         self.raw.draw_indexed(indices, 0, instances);
     }
 
+    /// A draw that the GPU has set up. It is counted as if it had all of the `most` triangles.
+    pub(crate) fn draw_indirect(&mut self, buffer: &wgpu::Buffer, offset: u64, most: u64) {
+        self.draws += 1;
+        self.triangles += most;
+        self.raw.draw_indexed_indirect(buffer, offset);
+    }
+
     /// Its draws and triangles.
     pub(super) fn finish(mut self) -> (u32, u64) {
         if self.counts_fragments {

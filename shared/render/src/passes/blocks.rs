@@ -61,8 +61,12 @@ impl<const COUNT: usize> BlockPipelines<COUNT> {
 impl BlockPipelines<2> {
     pub(super) fn cast(&self, pass: &mut Recording<'_>, frame: &Frame<'_>, map: usize) {
         self.draw(pass, frame, |store| {
-            let [opaque, holed, _] = store.lists.casters[map].clone();
-            [opaque, holed]
+            let [opaque, holed, sheer] = store.lists.casters[map].clone();
+            // Rain comes through neither leaves nor glass, and from afar leaves have no holes.
+            match map >= frame.sun.maps.len() {
+                true => [opaque.start..holed.end.max(sheer.end), 0..0],
+                false => [opaque, holed],
+            }
         });
     }
 
@@ -74,6 +78,11 @@ impl BlockPipelines<2> {
         view: usize,
         lens: usize,
     ) {
+        if let Some((sieve, store)) = frame.sieve.filter(|_| lens == 0).zip(frame.blocks) {
+            pass.raw.set_bind_group(2, &store.group, &[]);
+            sieve.draw(pass, &self.0);
+            return frame.bind_pages(pass);
+        }
         self.draw(pass, frame, |store| {
             let [opaque, holed, _] = store.lists.views[view][lens].clone();
             match lens {
@@ -85,6 +94,12 @@ impl BlockPipelines<2> {
 }
 
 impl BlockPipelines<1> {
+    pub(super) fn tint(&self, pass: &mut Recording<'_>, frame: &Frame<'_>) {
+        self.draw(pass, frame, |store| {
+            [store.lists.casters[frame.sun.tinted()][Layer::Sheer as usize].clone()]
+        });
+    }
+
     pub(super) fn blend(
         &self,
         pass: &mut Recording<'_>,

@@ -23,12 +23,22 @@ impl Filter {
         reads: &[wgpu::BindingType],
         format: wgpu::TextureFormat,
     ) -> Self {
+        Self::with_vertex(shop, module, ["cover", name], reads, format)
+    }
+
+    pub(super) fn with_vertex(
+        shop: &Workshop<'_>,
+        module: &wgpu::ShaderModule,
+        [vertex, name]: [&'static str; 2],
+        reads: &[wgpu::BindingType],
+        format: wgpu::TextureFormat,
+    ) -> Self {
         let device = &shop.gpu.device;
         let groups = if reads.is_empty() { 1 } else { 2 };
         let reads = Reads::new(device, reads);
         let layouts = [&shop.layouts.frame, &reads.layout].map(Some);
         let recipe = Recipe {
-            vertex: "cover",
+            vertex,
             fragment: Some(name),
             formats: &[format],
             ..Recipe::default()
@@ -72,7 +82,32 @@ impl Filter {
         });
     }
 
-    /// The same into a new texture of a view's.
+    /// Fills one of several bands of a texture that is kept, and leaves the others.
+    pub(super) fn fill_band<'a>(
+        &'a self,
+        graph: &mut Graph<'a>,
+        frame: &'a Frame<'a>,
+        [band, bands]: [u32; 2],
+        reads: &[TextureId],
+        output: TextureId,
+    ) {
+        let [width, height] = graph.size(output);
+        let declaration = Declaration {
+            resumes: true,
+            ..self.declare(reads, output)
+        };
+        graph.pass(declaration, move |pass| {
+            pass.scissor(Viewport {
+                y: band * height / bands,
+                ..Viewport::sized([width, height / bands])
+            });
+            frame.uniforms.look(pass, 0);
+            pass.raw.set_pipeline(&self.pipeline);
+            pass.draw(0..3);
+        });
+    }
+
+    /// As [`Filter::fill`], into a new texture of a view's.
     pub(super) fn make<'a>(
         &'a self,
         graph: &mut Graph<'a>,

@@ -1,23 +1,35 @@
-//! The picture of the sky and of its light, baked on the frames in which the sky has changed.
+//! The picture of the sky and of its light, baked when the sky has changed. Outdoors, where it
+//! changes all the time, a frame bakes one of its six parts.
 
 use super::{Filter, LIGHT_FORMAT, Workshop};
 use crate::frame::Frame;
 use crate::graph::{Graph, Slot, Span, Spec, TextureId};
 use crate::pipeline::FILTERED;
 use glam::Vec3;
-use parlor_scene::Environment;
+use parlor_scene::{Scene, Weather};
 
 /// `SKY_SIDE` and `SKY_LEVELS` in `shaders/include/sky_map.wgsl`.
 const SIDE: u32 = 64;
 const LEVELS: u32 = 5;
+/// A change in any of its numbers beyond this is baked whole, at once.
+const LEAP: f32 = 0.1;
+
+/// What a frame bakes.
+#[derive(Clone, Copy)]
+enum Work {
+    None,
+    All,
+    Radiance,
+    Level(u32),
+}
 
 pub(super) struct Sky {
     bakes: [Filter; 2],
     radiance: Slot,
     light: Slot,
     /// What the pictures were made from. Which way round the sun stands makes no difference to them.
-    baked: Option<([Vec3; 4], [f32; 2])>,
-    is_stale: bool,
+    baked: Option<[Vec3; 6]>,
+    work: Work,
 }
 
 impl Sky {
@@ -40,25 +52,61 @@ impl Sky {
             radiance: slot(1),
             light: slot(LEVELS),
             baked: None,
-            is_stale: true,
+            work: Work::None,
         }
     }
 
-    pub(super) fn prepare(&mut self, sky: &Environment) {
-        let colours = [sky.sun, sky.zenith, sky.horizon, sky.ground].map(|colour| colour.0);
-        let wanted = (
-            colours,
-            [(sky.sun_direction.y * 1024.0).round(), sky.atmosphere],
-        );
-        self.is_stale = self.baked.replace(wanted) != Some(wanted);
+    pub(super) fn prepare(&mut self, scene: &Scene) {
+        let sky = &scene.environment;
+        let weather = scene.outdoors.as_ref().map(|outdoors| outdoors.weather);
+        let Weather { overcast, rain, .. } = weather.unwrap_or_default();
+        let height = (sky.sun_direction.y * 1024.0).round() / 1024.0;
+        let rest = [
+            Vec3::new(height * 2.0, sky.atmosphere, 0.0),
+            Vec3::new(overcast, rain, 0.0),
+        ];
+        let wanted = [
+            sky.sun.0,
+            sky.zenith.0,
+            sky.horizon.0,
+            sky.ground.0,
+            rest[0],
+            rest[1],
+        ];
+        let is_near = |baked: [Vec3; 6]| {
+            baked
+                .iter()
+                .zip(wanted)
+                .all(|(old, new)| old.abs_diff_eq(new, LEAP))
+        };
+        self.work = match self.work {
+            _ if self.baked != Some(wanted)
+                && !(weather.is_some() && self.baked.is_some_and(is_near)) =>
+            {
+                Work::All
+            }
+            Work::Radiance => Work::Level(0),
+            Work::Level(level) if level + 1 < LEVELS => Work::Level(level + 1),
+            _ if self.baked != Some(wanted) => Work::Radiance,
+            _ => Work::None,
+        };
+        if matches!(self.work, Work::All | Work::Radiance) {
+            self.baked = Some(wanted);
+        }
     }
 
     pub(super) fn add<'a>(&'a self, graph: &mut Graph<'a>, frame: &'a Frame<'a>) -> TextureId {
         let radiance = graph.keep("radiance", &self.radiance, Span::Fixed);
         let light = graph.keep("sky", &self.light, Span::Fixed);
-        if self.is_stale {
+        if matches!(self.work, Work::All | Work::Radiance) {
             self.bakes[0].fill(graph, frame, None, &[], radiance);
-            self.bakes[1].fill(graph, frame, None, &[radiance], light);
+        }
+        match self.work {
+            Work::All => self.bakes[1].fill(graph, frame, None, &[radiance], light),
+            Work::Level(level) => {
+                self.bakes[1].fill_band(graph, frame, [level, LEVELS], &[radiance], light)
+            }
+            Work::Radiance | Work::None => {}
         }
         light
     }

@@ -8,9 +8,10 @@ use crate::round::{Mode, SIGN_RADIUS, Sign};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use parlor_scene::shapes::{cylinder, lathe};
 use parlor_scene::{
-    CameraWish, Colour, Finish, Handle, Instance, Label, Material, Mesh, Scene, Window,
+    CameraWish, Colour, Finish, Handle, Instance, Label, Lawn, Material, Mesh, Scene, Window,
 };
 use parlor_space::{Passage, Place};
+use std::sync::Arc;
 
 /// Metres from the cup within which a ball has the flag lifted for it.
 const TENDED: f32 = 1.1;
@@ -20,6 +21,7 @@ const SIGN_RANGE: f32 = 9.0;
 
 pub(super) struct Grounds {
     island: Handle<Mesh>,
+    pub(super) lawns: Vec<Arc<Lawn>>,
     /// Each hole by itself. It goes into the scene when it is first shown so.
     parts: Vec<(Mesh, Option<Handle<Mesh>>)>,
     machines: Vec<Vec<Handle<Mesh>>>,
@@ -56,6 +58,7 @@ impl Grounds {
                 .map(|part| (part, None))
                 .collect(),
             island: scene.meshes.insert(island.whole),
+            lawns: island.lawns.into_iter().map(Arc::new).collect(),
             flag: scene.meshes.insert(flag()),
             plate: scene.meshes.insert(cylinder(SIGN_RADIUS, 0.04, 20)),
             lifts: vec![0.0; course.holes.len()],

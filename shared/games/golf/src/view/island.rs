@@ -8,7 +8,7 @@ use crate::surface::Surface;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use parlor_play::level;
 use parlor_scene::shapes::block;
-use parlor_scene::{Colour, Mesh};
+use parlor_scene::{Colour, Lawn, Mesh};
 use parlor_space::Place;
 use std::ops::Range;
 
@@ -20,6 +20,7 @@ const DIGITS: [u8; 10] = [0x7d, 0x50, 0x37, 0x57, 0x5a, 0x4f, 0x6f, 0x51, 0x7f, 
 
 pub(crate) struct Island {
     pub(crate) whole: Mesh,
+    pub(super) lawns: Vec<Lawn>,
     /// Each hole's vertices and indices.
     holes: Vec<[Range<usize>; 2]>,
 }
@@ -73,11 +74,15 @@ impl Island {
 
         let shade = Shade::new(&whole.vertices, &whole.indices);
         shade.light(&mut whole.vertices, cell);
-        for mut mesh in [terrain::land(course), terrain::clouds(course)] {
-            shade.light(&mut mesh.vertices, terrain::CELL);
-            whole.add_at(&mesh, Vec3::ZERO);
+        let mut land = terrain::land(course);
+        shade.light(&mut land.vertices, terrain::CELL);
+        whole.add_at(&land, Vec3::ZERO);
+        let lawns = terrain::lawns(course, &land);
+        Self {
+            whole,
+            lawns,
+            holes,
         }
-        Self { whole, holes }
     }
 
     /// Each hole by itself, for showing it in a wearer's own room. It ends at the lawn's level.

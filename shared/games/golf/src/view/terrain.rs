@@ -5,14 +5,17 @@ use crate::course::{Course, Hole, Placed, circle, ease, face};
 use crate::level::SHORE;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use parlor_play::{Random, level};
-use parlor_scene::{Colour, Mesh, Vertex};
+use parlor_scene::{Colour, Lawn, Mesh, Sod, Vertex};
 use parlor_space::Place;
 
 pub(super) const SEA: f32 = -0.9;
-const DEEP: u32 = 0x1f_7fc0;
+pub(super) const DEEP: u32 = 0x1f_7fc0;
 /// Metres from the lawn's edge to the water, and from there to the deep.
 const BEACH: f32 = 3.6;
 const SHALLOWS: f32 = 7.0;
+/// Metres of water over the deep, and along the side of a lawn.
+const DEPTH: f32 = 2.6;
+const LAWN_SIDE: f32 = 6.0;
 /// Metres of a cell, and the most cells along a side.
 pub(super) const CELL: f32 = 0.6;
 const MOST_CELLS: f32 = 190.0;
@@ -74,24 +77,25 @@ fn extent(course: &Course) -> [Vec2; 2] {
     [all.mins.xz() - margin, all.maxs.xz() + margin]
 }
 
+fn cell_within([low, high]: [Vec2; 2]) -> f32 {
+    ((high - low).max_element() / MOST_CELLS).max(CELL)
+}
+
 pub(super) fn land(course: &Course) -> Mesh {
     let [low, high] = extent(course);
-    let cell = ((high - low).max_element() / MOST_CELLS).max(CELL);
+    let cell = cell_within([low, high]);
     let [columns, rows] = ((high - low) / cell)
         .ceil()
         .to_array()
         .map(|count| count as usize);
-    let [lush, dry, sand, wet, foam, lagoon, deep] = [
-        0x4f_a046, 0x94_bf55, 0xf3_dfa8, 0xe0_c48a, 0xff_ffff, 0x62_dcd2, DEEP,
-    ]
-    .map(Colour::hex);
+    let [lush, dry, sand, wet, lagoon, deep] =
+        [0x4f_a046, 0x94_bf55, 0xf3_dfa8, 0xe0_c48a, 0xa8_dcc4, DEEP].map(Colour::hex);
     let stops = [
         (-0.9, lush),
         (0.0, sand),
         (BEACH - 1.0, sand),
         (BEACH - 0.4, wet),
-        (BEACH + 0.1, foam),
-        (BEACH + 0.9, lagoon),
+        (BEACH + 2.0, lagoon),
         (BEACH + SHALLOWS - 1.0, deep),
     ];
     let mut mesh = Mesh::grid(columns, rows, |column, row| {
@@ -111,11 +115,16 @@ pub(super) fn land(course: &Course) -> Mesh {
                 ease((seaward - pair[0].0) / (pair[1].0 - pair[0].0)),
             )
         };
+        let sunk = ((seaward - BEACH + 0.3) / (SHALLOWS - 1.0)).clamp(0.0, 1.0) * DEPTH;
         Vertex {
             tint: stops.windows(2).fold(grass, blend).0,
-            // Kept here until the deep has been cut away.
+            // Kept here for cutting away the deep, and for sowing the lawns.
             uv: Vec2::X * seaward,
-            ..Vertex::new(at.with_y(height(course, at, seaward)), Vec3::Y, Vec2::ZERO)
+            ..Vertex::new(
+                at.with_y(height(course, at, seaward) - sunk),
+                Vec3::Y,
+                Vec2::ZERO,
+            )
         }
     });
     for index in columns + 1..mesh.vertices.len() - columns - 1 {
@@ -134,7 +143,7 @@ pub(super) fn land(course: &Course) -> Mesh {
     let sea = circle(Vec2::ZERO, Vec2::splat(900.0), 12).into_iter();
     face(
         &mut mesh,
-        &Vec::from_iter(sea.map(|at| level(at).with_y(SEA - 0.1))),
+        &Vec::from_iter(sea.map(|at| level(at).with_y(SEA - DEPTH - 0.1))),
         Vec3::Y,
         deep,
     );
@@ -242,12 +251,40 @@ pub(super) fn garden(course: &Course, mesh: &mut Mesh) {
     }
 }
 
-pub(super) fn clouds(course: &Course) -> Mesh {
-    let (mut mesh, mut random, mut cloud) = (Mesh::default(), Random::new(1957), Mesh::default());
-    for way in circle(Vec2::ZERO, Vec2::ONE, 14) {
-        let at = level(way * random.between(50.0, 80.0)).with_y(random.between(9.0, 26.0));
-        plant(course, "cloud", at, &mut random, &mut cloud);
+/// A sod at each of the lit land's vertices that is clear of the beach and of the holes.
+pub(super) fn lawns(course: &Course, land: &Mesh) -> Vec<Lawn> {
+    let ([low, high], mut lawns) = (extent(course), Vec::<Lawn>::new());
+    let cell = cell_within([low, high]);
+    let across = ((high.x - low.x) / LAWN_SIDE) as usize + 2;
+    for vertex in land.vertices.iter().filter(|vertex| vertex.uv.x < -0.9) {
+        if course.remoteness(vertex.position) < cell * 0.75 {
+            continue;
+        }
+        let square = ((vertex.position.xz() - low) / LAWN_SIDE).floor();
+        let (index, centre) = (
+            square.y as usize * across + square.x as usize,
+            vertex.position,
+        );
+        let empty = || Lawn {
+            centre: Place::ORIGIN,
+            radius: 0.0,
+            side: (cell * 100.0) as u8,
+            height: 14,
+            sods: Vec::new(),
+        };
+        lawns.resize_with(lawns.len().max(index + 1), empty);
+        let lawn = &mut lawns[index];
+        if lawn.sods.is_empty() {
+            lawn.centre = Place::at(centre);
+        }
+        let middle = Place::at(centre).minus(lawn.centre);
+        lawn.radius = lawn.radius.max(middle.length());
+        lawn.sods.push(Sod {
+            middle,
+            colour: Colour(vertex.tint).to_srgb(),
+            light: [15, 0, 0, 0],
+        });
     }
-    mesh.add(&cloud, Affine3A::from_scale(Vec3::splat(2.4)));
-    mesh
+    lawns.retain(|lawn| !lawn.sods.is_empty());
+    lawns
 }

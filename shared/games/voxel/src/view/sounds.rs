@@ -217,7 +217,7 @@ impl Sounds {
         self.wildlife(sight, eye, scene);
     }
 
-    /// Birds by day and crickets by night, wherever something green is near.
+    /// Birds by day and crickets by night, in fair weather, wherever something green is near.
     fn wildlife(&mut self, sight: &Seen<'_>, eye: Place, scene: &mut Scene) {
         let half = (sight.now * 2.0) as u64;
         let mut random = Random::new(half);
@@ -225,7 +225,8 @@ impl Sounds {
             true => (BIRD, 0.14),
             false => (CRICKET, 0.7),
         };
-        if std::mem::replace(&mut self.half, half) == half || !random.chance(chance) {
+        let fair = (scene.outdoors.as_ref()).map_or(1.0, |it| 1.0 - it.weather.overcast);
+        if std::mem::replace(&mut self.half, half) == half || !random.chance(chance * fair) {
             return;
         }
         let way = Vec2::from_angle(random.between(-3.2, 3.2)) * random.between(4.0, 12.0);

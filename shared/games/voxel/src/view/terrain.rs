@@ -1,7 +1,9 @@
 //! The terrain and the sky: what is kept around the eye, what of it is shown, and how it is lit.
 
 mod caves;
+mod climate;
 mod estate;
+mod flora;
 mod lamplight;
 mod order;
 mod plot;
@@ -13,11 +15,15 @@ pub(super) use lamplight::bathe;
 pub(crate) use order::work;
 
 use crate::grid::{Realm, block_at};
+use climate::Climate;
 use estate::Estate;
+use flora::Flora;
 use glam::{IVec3, Vec3, Vec3Swizzles};
 use lamplight::Lamplight;
 use order::Order;
-use parlor_scene::{Air, Blocks, Colour, Depths, Instance, Listed, Person, Scene, Tile};
+use parlor_scene::{
+    Air, Blocks, Colour, Depths, Instance, Listed, Night, Outdoors, Person, Scene, Tile,
+};
 use parlor_space::Place;
 use parlor_voxels::{Block, Land, Light, SIDE, Terrain, WorldType, chunk_of, position_of};
 use plot::Focus;
@@ -38,6 +44,8 @@ const PORTAL_REACH: f32 = 48.0;
 const MOST_PORTALS: usize = 4;
 /// Metres that can be seen, however little has arrived.
 const LEAST_REACH: f32 = 48.0;
+/// Blocks above the eye within which the surface of a fluid is looked for.
+const DEEPEST: usize = 48;
 /// Quads for which room is made: for each column in full detail, and for all the rings.
 const COLUMN_ROOM: usize = 2200;
 const RING_ROOM: usize = 300_000;
@@ -54,6 +62,8 @@ pub struct Landscape {
     order: Order,
     estate: Estate,
     lamplight: Lamplight,
+    climate: Climate,
+    flora: Flora,
     tiles: Arc<[Tile]>,
     /// The player's first, and then the far ends of portals.
     foci: Vec<Focus>,
@@ -93,6 +103,8 @@ impl Landscape {
             order: Order::new(seed, kind),
             estate: Estate::lifted(realm.lift()),
             lamplight: Lamplight::default(),
+            climate: Climate::new(seed),
+            flora: Flora::new(tiles.len()),
             tiles,
             foci: vec![Focus::NOWHERE],
             eyes: Vec::new(),
@@ -147,7 +159,7 @@ impl Landscape {
         }
     }
 
-    /// Fills in the blocks and the environment. The scene's windows are there already.
+    /// Fills in the blocks, the environment and the weather. The scene's windows are there already.
     pub fn draw(&mut self, eye: Place, days: f64, scene: &mut Scene) {
         let eyes = viewpoints(eye, scene);
         self.keep(&eyes, scene);
@@ -165,8 +177,9 @@ impl Landscape {
                 self.joined = Default::default();
             }
         }
-        let mut air;
-        (scene.environment, air) = sky::at(days, eye, scene.quality.effects.shadows);
+        let mut air = Air::default();
+        let night;
+        (scene.environment, night) = sky::at(days, eye, scene.quality.effects.shadows);
         let detail = scene.quality.tier.detail(scene.quality.distance);
         air.depths = Some(Depths {
             top: crate::grid::corner(IVec3::Y * (Realm::Under.lift() / 2)),
@@ -177,8 +190,23 @@ impl Landscape {
             glow: Colour::hex(0xff_b49a) * 0.3,
         });
         let columns = (2 * usize::from(detail) + 2).pow(2) * 4 / 5;
+        let (then, air) = (self.air.1, self.breathe(air, eye, scene));
+        let biome = self.land.terrain().survey(block_at(eye).xz()).biome;
+        let (weather, aurora) = self.climate.follow(days, biome, scene.now);
+        scene
+            .sounds
+            .extend(weather.sounds([then, scene.now], air.shelter));
+        let mut outdoors = Outdoors {
+            weather,
+            seconds: days * f64::from(crate::clock::DAY / parlor_protocol::TICK_RATE),
+            sea_level: crate::grid::corner(IVec3::Y * parlor_voxels::SEA),
+            night: Night { aurora, ..night },
+            ..Outdoors::default()
+        };
+        (self.flora).draw(&patches, eye, scene.quality.tier, &mut outdoors);
+        scene.outdoors = Some(outdoors);
         scene.blocks = Some(Blocks {
-            air: self.breathe(air, eye, scene),
+            air,
             tiles: Arc::clone(&self.tiles),
             patches,
             room: columns * COLUMN_ROOM + RING_ROOM,
@@ -290,12 +318,21 @@ impl Landscape {
         let shelter = light.map_or(last.shelter, |light| 1.0 - f32::from(light.sky) / 15.0);
         air.shelter = last.shelter + (shelter - last.shelter) * eased;
         let (home, block) = self.holding(block);
-        let (here, above) = (home.land.block(block), home.land.block(block + IVec3::Y));
-        // A fluid's surface lies an eighth below the top of its block, or lower as it runs out.
-        let depth = 0.875 - f32::from(here.flow() % Block::FALLING) / 8.0;
-        let is_under = above.fluid().is_some() || eye.offset.y.rem_euclid(1.0) < depth;
-        if let Some(fluid) = here.fluid().filter(|_| is_under) {
+        // One eye can be under while the other, and the place between them, are not.
+        let lower = block - IVec3::Y * i32::from(eye.offset.y.rem_euclid(1.0) < 0.2);
+        if let Some((at, fluid)) = [block, lower]
+            .into_iter()
+            .find_map(|at| Some((at, home.land.block(at).fluid()?)))
+        {
             sky::submerge(&mut air, fluid, &scene.environment);
+            let mut column = (at.y..).map(|y| at.with_y(y)).take(DEEPEST);
+            let top = column.find(|at| home.land.block(at + IVec3::Y).fluid().is_none());
+            let top = top.filter(|top| !home.land.block(top + IVec3::Y).is_opaque());
+            air.surface = top.map(|top| {
+                // It lies an eighth below the top of its block, or lower as the fluid runs out.
+                let depth = 0.875 - f32::from(home.land.block(top).flow() % Block::FALLING) / 8.0;
+                crate::grid::corner(top + IVec3::Y * home.realm.lift()) + Vec3::Y * depth
+            });
         }
         self.air = (air, scene.now);
         air

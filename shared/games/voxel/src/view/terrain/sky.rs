@@ -2,7 +2,7 @@
 
 use crate::clock::DAYLIGHT;
 use glam::Vec3;
-use parlor_scene::{Air, Colour, Environment, Shadows};
+use parlor_scene::{Air, Colour, Environment, Night, Shadows};
 use parlor_space::Place;
 use parlor_voxels::Fluid;
 use std::f32::consts::{PI, TAU};
@@ -54,7 +54,7 @@ fn colours(height: f32) -> [Colour; 3] {
 }
 
 /// The sky this many days after the first sunrise.
-pub(super) fn at(days: f64, eye: Place, shadows: Shadows) -> (Environment, Air) {
+pub(super) fn at(days: f64, eye: Place, shadows: Shadows) -> (Environment, Night) {
     let hour = (days.fract() * STEPS).floor() / STEPS;
     let night = ((hour - DAYLIGHT) / (1.0 - DAYLIGHT)) as f32;
     let sunken = |share: f32| (share / TWILIGHT).min(1.0) * SUNKEN;
@@ -71,7 +71,8 @@ pub(super) fn at(days: f64, eye: Place, shadows: Shadows) -> (Environment, Air) 
         zenith,
         horizon,
         ground: horizon.mix(sun * 0.5, 0.4) * 0.3,
-        atmosphere: 0.0,
+        // Light is scattered only once there, so twilight is painted.
+        atmosphere: (0.45 + height * 4.0).clamp(0.0, 0.8),
         shadow_centre: eye,
         shadow_radius: if shadows == Shadows::Single {
             48.0
@@ -79,10 +80,10 @@ pub(super) fn at(days: f64, eye: Place, shadows: Shadows) -> (Environment, Air) 
             120.0
         },
     };
-    let mut air = Air {
+    let mut dark = Night {
         stars: (-height / SUNKEN).clamp(0.0, 1.0),
         turn: night,
-        ..Air::default()
+        ..Night::default()
     };
     if (TWILIGHT..1.0 - TWILIGHT).contains(&night) {
         let path = (night - TWILIGHT) / (1.0 - 2.0 * TWILIGHT) * (PI + 2.0 * MOON_DIP) - MOON_DIP;
@@ -92,12 +93,12 @@ pub(super) fn at(days: f64, eye: Place, shadows: Shadows) -> (Environment, Air) 
         environment.sun_direction = along(path);
         let risen = (environment.sun_direction.y * 5.0).clamp(0.0, 1.0);
         environment.sun = Colour::hex(0xa8_c0ff) * (0.2 * fullness * risen);
-        air.moon = Some(phase);
+        dark.moon = Some(phase);
     }
-    (environment, air)
+    (environment, dark)
 }
 
-/// Makes the air that of an eye within a fluid.
+/// Gives the air the murk of a fluid.
 pub(super) fn submerge(air: &mut Air, fluid: Fluid, sky: &Environment) {
     let daylight = (sky.sun.0 * sky.sun_direction.y.max(0.0) + sky.horizon.0).element_sum() / 3.0;
     let open = 1.0 - air.shelter * 0.9;

@@ -317,9 +317,11 @@ fn an_eye_under_water_sees_through_murk_and_one_above_it_does_not() {
     for (height, is_murky) in [(-1, true), (0, false)] {
         outing.eye = IVec3::new(3, height, 3);
         outing.frame();
+        let air = outing.scene.blocks.as_ref().unwrap().air;
+        let surface = air.surface.map(|at| at.minus(Place::ORIGIN).y);
         assert_eq!(
-            outing.scene.blocks.as_ref().unwrap().air.murkiness > 0.0,
-            is_murky
+            (air.murkiness > 0.0, surface),
+            (is_murky, is_murky.then_some(-0.125))
         );
     }
     let faces = outing.shown().flat_map(Patch::quads);

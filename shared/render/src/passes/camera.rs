@@ -1,0 +1,71 @@
+//! Depth of field, motion blur and lens flare, for a frame with one view.
+
+use super::{Filter, Workshop};
+use crate::frame::Frame;
+use crate::graph::{Graph, TextureId};
+use crate::lenses::Aimed;
+use crate::pipeline::{EXACT, FILTERED};
+use glam::Mat4;
+use parlor_scene::Scene;
+use parlor_space::Place;
+
+/// Metres that a camera can move in one frame without having been put somewhere else.
+const LONGEST_STEP: f32 = 2.0;
+
+pub(super) struct Camera {
+    filters: Vec<Filter>,
+    smears: bool,
+    /// The last frame's origin, eye and projection.
+    last: Option<(Place, Mat4, Mat4)>,
+}
+
+impl Camera {
+    pub(super) fn new(shop: &Workshop<'_>) -> Self {
+        let (effects, mut module) = (shop.variant.effects, None);
+        let all = [
+            (effects.depth_of_field, ["cover", "defocus"]),
+            (effects.motion_blur, ["cover", "smear"]),
+            (effects.flare, ["cover_flared", "flare"]),
+        ];
+        let filter = |(_, entries)| {
+            let module = module.get_or_insert_with(|| shop.module("camera"));
+            Filter::with_vertex(
+                shop,
+                module,
+                entries,
+                &[FILTERED, EXACT],
+                shop.variant.light_format,
+            )
+        };
+        Self {
+            filters: all.into_iter().filter(|(on, _)| *on).map(filter).collect(),
+            smears: effects.motion_blur,
+            last: None,
+        }
+    }
+
+    pub(super) fn prepare(&mut self, scene: &Scene, aimed: &mut Aimed<'_>) {
+        let now = (scene.origin, aimed.world_from_eye, aimed.projection);
+        if let Some((origin, eye, projection)) = self.last.replace(now).filter(|_| self.smears)
+            && origin == scene.origin
+            && eye.w_axis.distance(aimed.world_from_eye.w_axis) < LONGEST_STEP
+        {
+            let moved = eye.inverse() * aimed.world_from_eye;
+            aimed.past.from_clip = projection * moved * aimed.projection.inverse();
+        }
+    }
+
+    pub(super) fn add<'a>(
+        &'a self,
+        graph: &mut Graph<'a>,
+        frame: &'a Frame<'a>,
+        view: usize,
+        light: TextureId,
+        depth: TextureId,
+    ) -> TextureId {
+        let size = frame.views[view].size;
+        (self.filters.iter()).fold(light, |light, filter| {
+            filter.make(graph, frame, view, "light", size, &[light, depth])
+        })
+    }
+}
