@@ -12,7 +12,7 @@ const TAPS = 8.0;
 const REACH = 70.0;
 // `SIDE` in `shared/render/src/blocks/voxels.rs`.
 const VOXELS = 64.0;
-const CONES = 3.0;
+const CONES = 2.0;
 
 fn is_worth_it(seen: Sighted) -> bool {
     return !seen.is_sky && metres_to(seen) < REACH;
@@ -51,7 +51,7 @@ fn cone(start: vec3f, way: vec3f, sun: vec3f, sky: vec3f) -> vec3f {
     // What it meets is taken to face it.
     let sunward = saturate(0.35 - 0.65 * dot(way, frame.sun_direction));
     var light = vec4f(0.0);
-    for (var metres = 0.7; metres < 9.0 && light.a < 0.9; metres *= 1.6) {
+    for (var metres = 0.7; metres < 9.0 && light.a < 0.9; metres *= 1.85) {
         let width = max(metres * 0.5, 1.0);
         let at = start + way * metres;
         let found = textureSampleLevel(voxels, smooth_repeating, (at - frame.weather.voxels) / VOXELS, log2(width));

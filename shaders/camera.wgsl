@@ -3,10 +3,11 @@
 
 @group(1) @binding(0) var lit: texture_2d<f32>;
 @group(1) @binding(1) var gbuffer_depth: texture_2d<f32>;
+@group(1) @binding(2) var spread: texture_2d<f32>;
 
 // The widest blur of what is out of focus, as a share of the view's height.
 const APERTURE = 0.012;
-const FOCUS_TAPS = 32.0;
+const FOCUS_TAPS = 24.0;
 const SHUTTER_TAPS = 8.0;
 // The share of a frame for which the shutter is open, and the most of the view that a streak spans.
 const SHUTTER = 0.5;
@@ -25,26 +26,50 @@ fn nearness(uv: vec2f) -> f32 {
     return max((view.lenses[0].world_from_clip * vec4f(clip_of_uv(uv), depth_at(uv), 1.0)).w, 1e-3);
 }
 
-// What is in the middle of the view is sharp. Each tap counts if its own blur reaches this pixel.
-@fragment
-fn defocus(covered: Covered) -> @location(0) vec4f {
-    let focus = nearness(view.extent * 0.5);
+// The widest blur in pixels, the nearness that is sharp, and the pixels of blur for each unit from that.
+fn optics() -> vec3f {
     let widest = max(APERTURE * view.size.y, 3.0);
-    let scale = widest / max(focus, 0.12);
+    let focus = nearness(view.extent * 0.5);
+    return vec3f(widest, focus, widest / max(focus, 0.12));
+}
+
+fn blur_of(near: f32, lens: vec3f) -> f32 {
+    return min(abs(near - lens.y) * lens.z, lens.x);
+}
+
+// At half size. Each tap counts if its own blur reaches this texel, and alpha is the share that do
+// so from before it.
+@fragment
+fn spread_light(covered: Covered) -> @location(0) vec4f {
+    let lens = optics();
     let own = nearness(covered.uv);
-    let own_blur = min(abs(own - focus) * scale, widest);
-    var sum = light_at(covered.uv);
+    var sum = light_at(covered.uv).rgb;
     var count = 1.0;
+    var covering = 0.0;
+    var way = vec2f(1.0, 0.0);
     for (var tap = 0.5; tap < FOCUS_TAPS; tap += 1.0) {
-        let radius = widest * sqrt(tap / FOCUS_TAPS);
-        let uv = covered.uv + vec2f(cos(tap * 2.39996323), sin(tap * 2.39996323)) * radius * pixel();
+        // A turn by the golden angle.
+        way = mat2x2f(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * way;
+        let radius = lens.x * sqrt(tap / FOCUS_TAPS);
+        let uv = covered.uv + way * radius * pixel();
         let other = nearness(uv);
         // What is behind cannot spread over something sharper.
-        let blur = min(abs(other - focus) * scale, select(widest, own_blur * 1.5, other < own));
-        sum += mix(sum / count, light_at(uv), saturate(blur - radius + 0.5));
+        let blur = min(blur_of(other, lens), select(lens.x, blur_of(own, lens) * 1.5, other < own));
+        let share = saturate(blur - radius + 0.5);
+        sum += mix(sum / count, light_at(uv).rgb, share);
+        covering += share * f32(other > own) / FOCUS_TAPS;
         count += 1.0;
     }
-    return sum / count;
+    return vec4f(sum / count, covering);
+}
+
+// What is in the middle of the view is sharp, and keeps all of its pixels.
+@fragment
+fn defocus(covered: Covered) -> @location(0) vec4f {
+    let sharp = light_at(covered.uv);
+    let soft = textureSampleLevel(spread, smooth_clamped, within(covered.uv, pixel() * 2.0), 0.0);
+    let share = max(smoothstep(0.5, 2.0, blur_of(nearness(covered.uv), optics())), saturate(soft.a * 4.0));
+    return vec4f(mix(sharp.rgb, soft.rgb, share), sharp.a);
 }
 
 // It follows the camera's own movement, since the G-buffer has no room for that of things.

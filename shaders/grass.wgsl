@@ -28,11 +28,11 @@ fn place_blade(@builtin(vertex_index) vertex: u32, sod: Sod) -> Blade {
     let kind = scatter(chance * 517.0 + 3.0);
     let foot = sod.middle + vec3f(chance.x - 0.5, 0.0, chance.y - 0.5) * f32(sod.numbers.x) * 0.01;
 
-    // Blades sink one by one with distance from between the eyes, so both see the same.
+    // Blades sink one by one with distance from between the eyes, so both see the same. Snow buries them.
     let away = distance(sod.middle, frame.weather.viewer) / frame.weather.grass.x;
     let kept = saturate(1.0 - away);
     let count = 32.0 * mix(1.0, frame.weather.grass.z, kept * kept);
-    let grown = saturate((count - number) / 6.0) * saturate(kept * 3.5);
+    let grown = saturate((count - number) / 6.0) * saturate(kept * 3.5) * (1.0 - 0.9 * frame.weather.settled * f32(WETNESS));
     let height = f32(sod.numbers.y) * 0.01 * frame.weather.grass.y * (0.45 + 0.75 * chance.z * chance.z) * grown;
 
     let phases = vec2f(dot(foot.xz, vec2f(5.0, 2.0)), dot(foot.xz, vec2f(19.0, -11.0))) / 64.0 - frame.air.time * vec2f(18.0, 41.0);

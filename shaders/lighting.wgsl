@@ -48,19 +48,24 @@ fn light_pixel(covered: Covered) -> @location(0) vec4f {
     let is_sky = depth == FAR;
     let position = unproject(lens, covered.uv, select(depth, DISTANT, is_sky));
     dive(covered.uv);
-    var light: vec4f;
-    if is_sky && is_deep(view.lenses[lens].eye.xyz) {
-        light = vec4f(through_depths(vec3f(0.0), 1e4), 1.0);
-    } else if is_sky {
-        let eye = view.lenses[lens].eye;
-        light = vec4f(sky(-normalize(towards_eye(eye, position)), eye.y), 1.0) * frame.sky_opacity;
-    } else {
+    let eye = view.lenses[lens].eye;
+    var light = vec4f(0.0);
+    var sky_shown = 1.0;
+    if !is_sky {
         var openness = 1.0;
         if OCCLUSION {
             openness = textureSampleLevel(occlusion, smooth_clamped, within(covered.uv, pixel() * 2.0), 0.0).r;
         }
         let surface = unpack_surface(textureLoad(gbuffer_colour, vec2i(covered.clip.xy), 0), shape);
         light = vec4f(min(shade(weathered(surface, position), position, lens, openness), vec3f(MAX_LIGHT)), 1.0);
+        // A hill that has faded away must not leave its outline among the clouds and stars.
+        let open = sky_share(min(surface.shelter, frame.air.shelter));
+        sky_shown = select(0.0, smoothstep(0.8, 1.0, towards_rim(towards_eye(eye, position))) * open, BLOCKS);
+    }
+    if is_deep(eye.xyz) {
+        light = select(light, vec4f(through_depths(vec3f(0.0), 1e4), 1.0), is_sky);
+    } else if sky_shown > 0.0 {
+        light = mix(light, vec4f(sky(-normalize(towards_eye(eye, position)), eye.y), 1.0) * frame.sky_opacity, sky_shown);
     }
     let tint = view.lenses[lens].tint;
     // The grain hides the steps of a target with few bits.

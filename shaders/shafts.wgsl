@@ -1,7 +1,7 @@
 // Fog with a shape: banks that drift, and shafts where the sun comes between shadows.
 // It includes: frame surface sky_map moments air light cloud weather coarse
 
-const STEPS = 12.0;
+const STEPS = 8.0;
 // What a metre of the clearest air scatters.
 const DUST = 0.0007;
 
@@ -33,7 +33,7 @@ fn march_air(covered: Covered) -> @location(0) vec4f {
             let wisps = flat_noise(at.xz / 64.0 + (at.y - frame.weather.floor) * vec2f(0.011, 0.007) + frame.air.time * vec2f(-1.0, 0.0)).r;
             bank = even * 2.2 * smoothstep(0.5, 0.7, wisps);
         }
-        sun += clear.x * (1.0 - exp(-(even * 0.5 + bank * 0.5 + dust) * stride)) * sun_reaches(at);
+        sun += clear.x * (1.0 - exp(-(even * 0.7 + bank * 0.7 + dust) * stride)) * sun_reaches(at);
         clear *= exp(-vec2f(even + bank, bank) * stride);
     }
     return vec4f(sun * between_clouds(eye.xyz + direction * metres * 0.4), 1.0 - clear.y, 0.0, metres_to(seen));

@@ -70,7 +70,7 @@ fn fog_at(height: f32) -> f32 {
 }
 
 fn fog_colour() -> vec3f {
-    return sky_irradiance(vec3f(0.0, 1.0, 0.0)) * 0.62 + frame.sun * 0.1 * (1.0 - frame.weather.overcast);
+    return sky_irradiance(vec3f(0.0, 1.0, 0.0)) * mix(0.4, 0.62, frame.weather.overcast) + frame.sun * 0.04 * (1.0 - frame.weather.overcast);
 }
 
 // How much sunlight the air turns towards an eye that looks this way.
@@ -103,13 +103,17 @@ fn through_depths(light: vec3f, metres: f32) -> vec3f {
     return through_murk(mix(light, frame.air.deep_murk.rgb, far * (0.4 + 0.6 * far)), metres, 0.0);
 }
 
+// 1 where the world of blocks ends.
+fn towards_rim(way_to_eye: vec3f) -> f32 {
+    return length(way_to_eye * vec3f(1.0, 0.5, 1.0)) / frame.air.reach;
+}
+
 // Haze grows with distance, and is whole where the world ends.
 fn through_air(light: vec3f, position: vec3f, way_to_eye: vec3f, shelter: f32) -> vec3f {
     let metres = length(way_to_eye);
     let direction = -way_to_eye / metres;
     let haze = sky_level(sky_uv(vec3f(direction.x, max(direction.y, 0.0), direction.z)), 0.0);
-    let far = length(vec3f(way_to_eye.x, way_to_eye.y * 0.5, way_to_eye.z)) / frame.air.reach;
-    let clear = exp(-max(metres - 24.0, 0.0) / 2000.0) * (1.0 - smoothstep(0.55, 1.0, far));
+    let clear = exp(-max(metres - 24.0, 0.0) / 2000.0) * (1.0 - smoothstep(0.55, 1.0, towards_rim(way_to_eye)));
     let open = sky_share(min(shelter, frame.air.shelter));
     let seen = through_fog(mix(haze * open, light, clear), position.y + way_to_eye.y, direction, metres, open);
     return through_murk(seen, metres, direction.y);

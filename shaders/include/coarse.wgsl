@@ -34,15 +34,17 @@ fn metres_to(seen: Sighted) -> f32 {
     return length(towards_eye(view.lenses[seen.lens].eye, seen.position));
 }
 
-// The mean of a block of four by four texels, of those that saw about as far as this pixel.
+// The mean of a block of four by four texels, in four smoothed taps, of those that saw about as far
+// as this pixel.
 fn enlarged(at: vec2f, seen: Sighted) -> vec3f {
     let own = metres_to(seen);
+    let texel = 1.0 / vec2f(textureDimensions(coarse));
     var sum = vec4f(0.0);
-    for (var tap = 0u; tap < 16u; tap++) {
-        let texel = floor(at * 0.5 - 1.5) + vec2f(f32(tap & 3u), f32(tap >> 2u));
-        let found = textureLoad(coarse, vec2i(clamp(texel, vec2f(0.0), view.size * 0.5 - 0.5)), 0);
-        let gap = (found.a - own) / (0.06 * own);
-        sum += vec4f(found.rgb, 1.0) / (1.0 + min(gap * gap * gap * gap, 1e4));
+    for (var tap = 0u; tap < 4u; tap++) {
+        let corner = round(at * 0.5) + vec2f(f32(tap & 1u), f32(tap >> 1u)) * 2.0 - 1.0;
+        let found = textureSampleLevel(coarse, smooth_clamped, within(corner * texel, texel), 0.0);
+        let gap = (found.a - own) / (0.08 * own);
+        sum += vec4f(found.rgb, 1.0) / (1.0 + min(gap * gap * gap * gap, 1e8));
     }
     return sum.rgb / sum.a;
 }

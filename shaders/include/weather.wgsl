@@ -23,9 +23,13 @@ fn behind_clouds(light: vec3f, direction: vec3f) -> vec3f {
     if !CLOUDS || direction.y <= 0.0 {
         return light;
     }
-    var cloud: vec3f;
+    var cloud = vec3f(0.0);
     if CLOUD_STEPS > 0.0 {
-        cloud = textureSampleLevel(cloud_map, smooth_clamped, cloud_uv(direction), 0.0).rgb;
+        let texel = 1.0 / vec2f(textureDimensions(cloud_map));
+        for (var tap = 0u; tap < 4u; tap++) {
+            let offset = (vec2f(f32(tap & 1u), f32(tap >> 1u)) - 0.5) * texel;
+            cloud += 0.25 * textureSampleLevel(cloud_map, smooth_clamped, cloud_uv(direction) + offset, 0.0).rgb;
+        }
     } else {
         cloud = flat_clouds(direction);
     }

@@ -1,6 +1,7 @@
 //! Depth of field, motion blur and lens flare, for a frame with one view.
 
-use super::{Filter, Workshop};
+use super::filter::halved;
+use super::{Filter, LIGHT_FORMAT, Workshop};
 use crate::frame::Frame;
 use crate::graph::{Graph, TextureId};
 use crate::lenses::Aimed;
@@ -13,6 +14,8 @@ use parlor_space::Place;
 const LONGEST_STEP: f32 = 2.0;
 
 pub(super) struct Camera {
+    /// The blur of what is out of focus, at half size.
+    spread: Option<Filter>,
     filters: Vec<Filter>,
     smears: bool,
     /// The last frame's origin, eye and projection.
@@ -33,11 +36,21 @@ impl Camera {
                 shop,
                 module,
                 entries,
-                &[FILTERED, EXACT],
+                &[FILTERED, EXACT, FILTERED],
                 shop.variant.light_format,
             )
         };
+        let spread = || {
+            Filter::new(
+                shop,
+                &shop.module("camera"),
+                "spread_light",
+                &[FILTERED, EXACT],
+                LIGHT_FORMAT,
+            )
+        };
         Self {
+            spread: effects.depth_of_field.then(spread),
             filters: all.into_iter().filter(|(on, _)| *on).map(filter).collect(),
             smears: effects.motion_blur,
             last: None,
@@ -64,8 +77,12 @@ impl Camera {
         depth: TextureId,
     ) -> TextureId {
         let size = frame.views[view].size;
+        let spread = |filter: &'a Filter| {
+            filter.make(graph, frame, view, "blur", halved(size), &[light, depth])
+        };
+        let spread = self.spread.as_ref().map_or(light, spread);
         (self.filters.iter()).fold(light, |light, filter| {
-            filter.make(graph, frame, view, "light", size, &[light, depth])
+            filter.make(graph, frame, view, "light", size, &[light, depth, spread])
         })
     }
 }

@@ -42,7 +42,7 @@ impl Clouds {
                 Slot::new(shop.gpu, Spec { size, format }),
             )
         };
-        let side = [None, None, Some(768), Some(1280)][shop.variant.effects.clouds as usize];
+        let side = [None, None, Some(896), Some(1280)][shop.variant.effects.clouds as usize];
         Self {
             noise: baked("noise", "bake_noise", &[], NOISE_SIDE),
             picture: side.map(|side| baked("clouds", "march_clouds", &[FILTERED], side)),

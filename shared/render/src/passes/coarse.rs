@@ -7,7 +7,7 @@ use crate::Gpu;
 use crate::blocks::Voxels;
 use crate::frame::Frame;
 use crate::graph::{Graph, Span, TextureId};
-use crate::pipeline::EXACT;
+use crate::pipeline::{EXACT, FILTERED};
 use glam::Vec3;
 use parlor_scene::{Bounce, Scene};
 
@@ -32,7 +32,7 @@ impl Coarse {
     ) -> Self {
         let (module, reads) = (
             &shop.module(name),
-            [&READS[..], &[EXACT, EXACT, VOLUME]].concat(),
+            [&READS[..], &[EXACT, FILTERED, VOLUME]].concat(),
         );
         let plain = reads.len() - 1;
         Self {
