@@ -113,6 +113,11 @@ impl Builder {
         }
         if !free && Room::around(level, self, Vec3::ZERO).buries() {
             self.rig.origin = self.rig.origin + Vec3::Y * FLY_UPWARDS * seconds;
+            // The underworld's roof has no top to come out on.
+            let height = block_at(self.rig.origin).y;
+            if Realm::of(height) == Realm::Under && height > Realm::Under.top() {
+                self.rig.place(crate::keeper::start(level), self.rig.yaw);
+            }
             (self.velocity, self.grounded) = (Vec3::ZERO, false);
             return None;
         }

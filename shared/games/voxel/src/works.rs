@@ -143,9 +143,14 @@ impl Worker {
             _ => {
                 stage.leave(middle(at), leavings(was, None));
                 stage.exchange(seat, held.leaves());
+                if was.partner().is_some() {
+                    stage.smash(at, None);
+                }
                 stage.keeper.set(stage.table, at, block, Agent::Player);
-                let half = half.filter(|(at, _)| stage.block(*at).is_replaceable());
-                half.into_iter().for_each(|(at, half)| stage.set(at, half));
+                if let Some((at, half)) = half.filter(|(at, _)| stage.block(*at).is_replaceable()) {
+                    stage.leave(middle(at), leavings(stage.block(at), None));
+                    stage.set(at, half);
+                }
             }
         }
         self.history.note(&command, at, was, block);

@@ -51,6 +51,7 @@ fn generator_one_gives_the_blocks_that_it_always_has() {
         pin(Terrain::new(1, WorldType::Castle), IVec2::new(0, -4), 5, 1),
         pin(Terrain::new(1, WorldType::Flat), IVec2::ZERO, 0, 1),
         pin(Terrain::new(1, WorldType::Imported), IVec2::ZERO, 0, 1),
+        pin(Terrain::new(1, WorldType::Underworld), IVec2::ZERO, 5, 7),
     ];
     let pinned = [
         "6cebde5eae40faf8",
@@ -61,6 +62,7 @@ fn generator_one_gives_the_blocks_that_it_always_has() {
         "e4dd2e24ce576d62",
         "dcd4964b9c62db4c",
         "dcd4964b9c62db4c",
+        "66f4cc695eff68b4",
     ];
     assert_eq!(GENERATOR, 1);
     assert_eq!(found, pinned);
@@ -69,7 +71,7 @@ fn generator_one_gives_the_blocks_that_it_always_has() {
     let rare = "coal_ore copper_ore iron_ore gold_ore ruby_ore sapphire_ore emerald_ore \
         diamond_ore lava glowcap amethyst oak_log birch_log pine_log cherry_log maple_log \
         palm_log snowy_leaves red_cap cactus pink_coral lily_pad reeds ice packed_ice ochre_rock \
-        lavender wheat thatch_stairs blue_shingle_stairs carved_sandstone";
+        lavender wheat thatch_stairs blue_shingle_stairs carved_sandstone emberite_ore fungus_cap";
     for name in rare.split_whitespace() {
         assert!(seen.contains(&Block::named(name).unwrap()), "no {name}");
     }
@@ -88,9 +90,9 @@ fn the_land_keeps_its_shape_and_players_start_where_they_always_have() {
 }
 
 #[test]
-fn the_first_244_blocks_keep_their_numbers_and_shapes() {
+fn the_first_286_blocks_keep_their_numbers_and_shapes() {
     let line = |block: Block| format!("{} {:?}\n", block.kind().name, block.kind().shape);
-    let table: String = Block::all().take(244).map(line).collect();
+    let table: String = Block::all().take(286).map(line).collect();
     let found = digest(table.bytes().map(u64::from));
-    assert_eq!(format!("{found:016x}"), "608e11447811eee2");
+    assert_eq!(format!("{found:016x}"), "ae6af01e23eda458");
 }

@@ -2,9 +2,10 @@
 
 use super::{News, Stage, System};
 use crate::gateway::{Doorway, Gateway, MOST};
-use crate::grid::{Realm, is_changeable, middle};
+use crate::grid::{Realm, block_at, is_changeable, middle};
 use crate::records::Effect;
-use glam::{IVec3, Vec3Swizzles};
+use glam::{IVec3, Vec3, Vec3Swizzles};
+use parlor_protocol::TICK_RATE;
 use parlor_voxels::Block;
 
 /// The heights of the underworld's terrain at which a far end may stand, clear of its lava, and
@@ -93,6 +94,22 @@ fn open(stage: &mut Stage<'_>, near: Doorway) -> Result<(), &'static str> {
 pub(super) struct Gateways;
 
 impl System for Gateways {
+    /// Nobody is stranded below: whoever steps into a far end that has gone out lights it again.
+    fn tick(&mut self, stage: &mut Stage<'_>) {
+        let cells = stage
+            .living()
+            .map(|(seat, body)| (seat, block_at(body.feet() + Vec3::Y * 0.5)));
+        let stranded = cells.filter(|(_, at)| {
+            Realm::of(at.y) == Realm::Under && stage.block(at - IVec3::Y) == Block::RIFT_STONE
+        });
+        for (seat, at) in Vec::from_iter(stranded) {
+            let opened = Doorway::around(stage.level(), at).map(|near| open(stage, near));
+            if let Some(Err(reason)) = opened.filter(|_| stage.every(2 * TICK_RATE, 0)) {
+                stage.tell(seat, reason);
+            }
+        }
+    }
+
     fn hear(&mut self, stage: &mut Stage<'_>, news: &News) {
         match *news {
             News::Sparked(seat, at) => match Doorway::around(stage.level(), at)

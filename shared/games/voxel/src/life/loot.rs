@@ -76,11 +76,11 @@ fn fall(level: &Level, dropped: &mut Dropped) -> bool {
         }
         None => velocity.y = (velocity.y - GRAVITY * TICK_SECONDS).max(-24.0),
     }
-    let is_falling = velocity.y < 0.0;
-    let is_afloat = is_falling
-        && velocity.y > -1.0
+    // In water it comes to rest against a roof.
+    let is_settling = velocity.y < 0.0 || within.fluid().is_some();
+    let is_afloat = (-1.0..0.0).contains(&velocity.y)
         && level.block(block_at(dropped.place)).fluid() == Some(Fluid::Water);
-    if drift(level, (&mut dropped.place, velocity), SIZE, false).y && is_falling || is_afloat {
+    if drift(level, (&mut dropped.place, velocity), SIZE, false).y && is_settling || is_afloat {
         *velocity *= Vec3::new(0.5, 0.0, 0.5);
         dropped.is_resting = velocity.length() < 0.1;
     }

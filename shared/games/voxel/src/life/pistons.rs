@@ -2,9 +2,10 @@
 
 use super::circuits::toggled;
 use super::{News, Stage, System};
-use crate::grid::is_changeable;
+use crate::grid::{block_at, is_changeable};
 use crate::motion::touches;
 use glam::IVec3;
+use parlor_space::Place;
 use parlor_voxels::{Block, Shape};
 
 const MOST_PUSHED: i32 = 12;
@@ -31,6 +32,24 @@ fn push(stage: &mut Stage<'_>, at: IVec3, piston: Block) {
     let Some((length, end)) = end.filter(|(_, end)| !stage.block(*end).is_solid()) else {
         return;
     };
+    let pins = |feet: Place| {
+        let beyond = feet + way.as_vec3();
+        let mut around = (0..36).map(|cell| {
+            block_at(beyond) + IVec3::new(cell % 3 - 1, cell / 9 - 1, cell / 3 % 3 - 1)
+        });
+        touches(feet, end, Block::STONE)
+            && around.any(|cell| {
+                stage.block(cell).is_solid() && touches(beyond, cell, stage.block(cell))
+            })
+    };
+    if stage
+        .table
+        .players
+        .values()
+        .any(|player| pins(player.body.feet()))
+    {
+        return;
+    }
     stage.smash(end, None);
     for step in (1..=length).rev() {
         let behind = stage.block(at + way * (step - 1));

@@ -1,13 +1,14 @@
 //! Beds: a player comes back to life at theirs, and the night passes when everyone is in one.
 
+use super::vitals::heat;
 use super::{News, Stage, System};
-use crate::grid::{Realm, middle};
+use crate::grid::{Realm, WAYS, middle};
 use crate::keeper::start;
 use crate::tables::{TUNING, Trait, ticks};
 use glam::{IVec3, Vec3};
 use parlor_protocol::SeatId;
 use parlor_space::Place;
-use parlor_voxels::Shape;
+use parlor_voxels::{Block, Shape};
 use std::collections::BTreeMap;
 
 /// Metres within which a monster that can see a bed keeps its sleeper awake.
@@ -30,6 +31,23 @@ fn put(stage: &mut Stage<'_>, seat: SeatId, place: Place) {
 
 fn on_top(bed: IVec3) -> Place {
     middle(bed) + Vec3::Y * 0.07
+}
+
+/// Floor to stand on by a bed that has no room above it.
+fn beside(stage: &Stage<'_>, bed: IVec3) -> Option<Place> {
+    let is_free = |at: IVec3| {
+        let block = stage.block(at);
+        !block.is_solid() && heat(block, Block::AIR).is_none()
+    };
+    let other_half = bed + stage.block(bed).partner()?.0;
+    let mut cells = [bed, other_half]
+        .into_iter()
+        .flat_map(|half| WAYS[..4].iter().map(move |way| half + way));
+    let cell = cells.find(|at| {
+        is_free(*at) && is_free(at + IVec3::Y) && stage.block(at - IVec3::Y).is_solid()
+    })?;
+    (!is_free(bed + IVec3::Y) || !is_free(bed + IVec3::Y * 2))
+        .then(|| middle(cell) + Vec3::Y * -0.5)
 }
 
 fn lie_down(stage: &mut Stage<'_>, seat: SeatId, bed: IVec3) -> Option<&'static str> {
@@ -91,6 +109,8 @@ impl System for Sleep {
                     .for_each(|survivor| survivor.bed = None);
                 put(stage, seat, start(stage.level()));
                 stage.tell(seat, "Your bed is gone.");
+            } else if let Some(place) = beside(stage, bed) {
+                put(stage, seat, place);
             }
         }
         // Nobody waits for those who are away, or below.

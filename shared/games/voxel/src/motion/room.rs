@@ -6,7 +6,7 @@ use crate::grid::{block_at, corner};
 use crate::level::Level;
 use glam::{BVec3, IVec3, Vec2, Vec3, Vec3Swizzles};
 use parlor_space::Place;
-use parlor_voxels::Block;
+use parlor_voxels::{Block, Shape};
 
 /// Metres of overlap that count as touching.
 const SKIN: f32 = 1.0 / 4096.0;
@@ -18,6 +18,8 @@ type Extent = [Vec3; 2];
 
 pub(super) struct Room {
     boxes: Vec<Extent>,
+    /// How many of them, from the first, can bury. The rest are doors, which are walked out of.
+    walls: usize,
     body: Extent,
 }
 
@@ -68,18 +70,22 @@ impl Room {
 
     fn gather(feet: Place, body: Extent, margin: Vec3, blocks: impl Fn(IVec3) -> Block) -> Self {
         let [least, most] = [body[0] - margin, body[1] + margin].map(|way| block_at(feet + way));
-        let mut boxes = Vec::new();
+        let (mut boxes, mut doors) = (Vec::new(), Vec::new());
         for z in least.z..=most.z {
             for x in least.x..=most.x {
                 for at in (least.y..=most.y).map(|y| IVec3::new(x, y, z)) {
                     let block = blocks(at);
                     if block.is_solid() {
-                        boxes.extend(extents(block, corner(at).minus(feet)));
+                        let is_door = block.kind().shape == Shape::Door;
+                        let list = if is_door { &mut doors } else { &mut boxes };
+                        list.extend(extents(block, corner(at).minus(feet)));
                     }
                 }
             }
         }
-        Self { boxes, body }
+        let walls = boxes.len();
+        boxes.append(&mut doors);
+        Self { boxes, walls, body }
     }
 
     /// Whether the body's middle is inside something, as when it comes back to where others have built.
@@ -88,7 +94,7 @@ impl Room {
             Vec3::new(-0.05, 0.0, -0.05),
             Vec3::new(0.05, HEIGHT - STEP, 0.05),
         ];
-        self.boxes
+        self.boxes[..self.walls]
             .iter()
             .any(|extent| overlap(spine, *extent).all())
     }

@@ -198,3 +198,37 @@ fn a_survivor_cannot_fly_conjure_blocks_undo_set_the_time_or_dig_at_once() {
         [Block::GRASS, Block::AIR]
     );
 }
+
+#[test]
+fn one_comes_back_beside_a_bed_that_has_a_low_roof_and_can_walk_away() {
+    let mut tableau = lawn(NOON, &[("bed", 1)]);
+    tableau.fill([-3, 2, -6], [5, 4, 2], Block::STONE);
+    tableau.fill([2, -40, 0], [4, -1, 0], Block::AIR);
+    let mut party = settled(&tableau, 1);
+    party.act(Command::Place([0, 0, -3], Block::BED.with_state(2)));
+    party.act(Command::Use([0, 0, -3]));
+    walk_on(&mut party, 1.0);
+    party.until(4.0, |party| party.body(0).dead);
+    party.until(4.0, |party| !party.body(0).dead);
+    party.run(8);
+    let woken = party.feet(0);
+    party.walk(0, [0.0, -1.0], Buttons::NONE);
+    party.wait(0.3);
+    party.walk(0, [1.0, 0.0], Buttons::NONE);
+    party.wait(0.5);
+    assert!(
+        woken.y == 0.0 && woken.z < -1.0 && party.feet(0).distance(woken) > 1.0,
+        "{woken}"
+    );
+}
+
+#[test]
+fn a_newcomer_to_a_lawn_brings_wood_and_saplings_once() {
+    let mut party = Party::at(&lawn(NOON, &[]), 2);
+    party.wait(2.5);
+    let party = party.after_a_kill();
+    assert!(matches!(
+        ["oak_log", "sapling"].map(|name| party.has(1, name)),
+        [8..=10, 6..=8]
+    ));
+}

@@ -191,3 +191,26 @@ fn a_hundred_fast_clocks_slow_themselves_and_change_few_blocks_in_a_tick() {
         "{beats:?}, {each}"
     );
 }
+
+#[test]
+fn neither_a_door_that_shuts_nor_a_piston_lifts_a_player_through_the_roof() {
+    for facing in 0..4 {
+        let mut tableau = lawn(NOON, &[("door", 1)]);
+        tableau.fill([-3, 2, -3], [3, 4, 3], Block::STONE);
+        let mut party = Party::at(&tableau, 1);
+        party.act(Command::Place([0, 0, -1], Block::DOOR.with_state(facing)));
+        party.walk(0, [0.0, -0.1], Buttons::NONE);
+        for _ in 0..24 {
+            party.act(Command::Use([0, 0, -1]));
+            assert_eq!(party.feet(0).y, 0.0);
+        }
+    }
+    for (parts, x) in [("LP# ", 1.5), ("LP# X", 0.5)] {
+        let mut tableau = lawn(NOON, &[]);
+        row(&mut tableau, [-3, 0, 0], parts);
+        let mut party = Party::at(&tableau, 1);
+        party.act(Command::Use([-3, 0, 0]));
+        party.wait(0.5);
+        assert_eq!(party.feet(0).to_array(), [x, 0.0, 0.5], "{parts}");
+    }
+}

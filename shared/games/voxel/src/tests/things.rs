@@ -314,3 +314,14 @@ fn a_chain_of_kegs_breaks_blocks_a_few_at_a_time_spares_obsidian_and_loses_no_bl
     );
     assert_eq!(party.around("oak_planks"), 24);
 }
+
+#[test]
+fn a_stack_under_water_comes_to_rest_beneath_a_roof_and_lets_others_fall() {
+    let mut tableau = lawn(NOON, &[]);
+    tableau.fill([-40, -4, -40], [-12, -2, -12], Block::WATER);
+    for at in (0..140).map(|nth| [-38 + nth % 12 * 2, -3, -38 + nth / 12 * 2]) {
+        tableau.loot(&[("iron_pick", 1)], at).unwrap();
+    }
+    tableau.loot(&[("bread", 1)], [0, 5, 0]).unwrap();
+    Party::at(&tableau, 1).until(6.0, |party| party.has(0, "bread") == 1);
+}

@@ -1,10 +1,10 @@
 //! Gates, and life beyond them.
 
-use super::camp::{NOON, key, lawn, lawn_with, metres};
+use super::camp::{NOON, item, key, lawn, lawn_with, metres};
 use super::party::Party;
 use crate::grid::Realm;
 use crate::saves::Tableau;
-use crate::tables::Trait;
+use crate::tables::{Trait, dig_seconds};
 use crate::{Command, Hardships};
 use glam::IVec3;
 use parlor_protocol::Buttons;
@@ -165,4 +165,32 @@ fn ruins_are_built_once_each_with_a_spawner_and_a_chest_of_treasure() {
     let first = ruins(&mut party);
     assert!(first[0] > 0 && first[0] == first[1], "{first:?}");
     assert_eq!(ruins(&mut party.after_a_kill()), first);
+}
+
+#[test]
+fn a_far_end_cannot_be_dug_and_leads_home_even_when_the_near_one_is_broken() {
+    let mut tableau = framed(lawn(NOON, &[("fire_striker", 1)]));
+    tableau
+        .player(key(1).id(), [3, 0, -2], &[("cobble", 1)])
+        .unwrap();
+    let mut party = Party::at(&tableau, 2);
+    party.act(Command::Apply([0, 0, -3]));
+    walk_to(&mut party, -1.0, Realm::Under);
+    party.walk(0, [0.0, -0.5], Buttons::NONE);
+    party.wait(0.3);
+    party.walk(0, [0.0; 2], Buttons::NONE);
+    party.order(1, Command::Place([1, 0, -3], Block::COBBLE));
+    party.run(8);
+    assert_eq!(party.level(0).gates.gateways(), []);
+    assert_eq!(dig_seconds(Block::RIFT_STONE, item("diamond_pick")), None);
+    walk_to(&mut party, 1.0, Realm::Surface);
+}
+
+#[test]
+fn whoever_is_buried_in_its_roof_comes_to_the_start() {
+    let mut tableau = lawn(NOON, &[]);
+    tableau
+        .player(key(0).id(), [9, Realm::Under.top() - 2, 9], &[])
+        .unwrap();
+    Party::at(&tableau, 1).until(2.0, |party| party.cell() == IVec3::ZERO);
 }

@@ -143,3 +143,18 @@ impl Bestiary {
         })
     }
 }
+
+#[test]
+fn every_creature_has_a_figure_and_all_but_the_firefly_a_voice() {
+    let (mut bestiary, mut scene) = (Bestiary::default(), Scene::default());
+    for species in Species::all() {
+        let name = species.nature().name;
+        for is_young in [false, true] {
+            assert!(
+                !bestiary.parts(species, is_young, &mut scene).is_empty(),
+                "{name}"
+            );
+        }
+        assert_eq!(super::voices::of(species).is_none(), name == "firefly");
+    }
+}

@@ -123,7 +123,11 @@ impl Figures {
                 let tilt =
                     Quat::from_euler(EulerRot::YXZ, yaw + swing * 0.5, pitch - swing * 0.7, 0.0);
                 (shine, hand) = ((eye, looking), (eye + looking * offset, looking * tilt));
-                size = if is_long { 0.032 } else { 0.047 };
+                size = match own.held().role() {
+                    Role::Bow => 0.026,
+                    _ if is_long => 0.028,
+                    _ => 0.042,
+                };
             } else if tracking.by_role()[0].is_none() {
                 size = 0.0;
             }
@@ -141,7 +145,7 @@ impl Figures {
             let tail = if by_hand {
                 0.22 - 0.42 * force.length()
             } else {
-                0.42 - 0.2 * force.length()
+                0.75 - 0.3 * force.length()
             };
             loose::arrow(hand.0 + way * tail, way, models, scene);
         }

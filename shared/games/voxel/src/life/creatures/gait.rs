@@ -90,6 +90,9 @@ pub(super) fn advance(stage: &mut Stage<'_>, number: u32, creature: &mut Creatur
     let within = stage.block(block_at(from + Vec3::Y * (size.y * 0.35).min(0.3)));
     feel(stage, number, creature, within);
     let steered = steer(stage, creature);
+    if let (None, Some((to, _)), Some(_)) = (steered, creature.mind.errand, creature.mind.prey) {
+        creature.yaw = yaw_of(to.minus(from));
+    }
     let mind = &mut creature.mind;
     if within.is_opaque() {
         creature.place = from + Vec3::Y * 0.1;

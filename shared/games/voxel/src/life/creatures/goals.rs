@@ -181,7 +181,8 @@ fn consider(
                 .map(|it| it.place)
                 .min_by(|a, b| creature.gap(*a).total_cmp(&creature.gap(*b)));
             // Each keeps a distance of its own, so that they go in a row.
-            let place_in_row = 0.8 + (creature.youth + stage.table.tick.0) as f32 % 3.0 * 0.55;
+            let place_in_row =
+                0.8 + (creature.youth.wrapping_add(stage.table.tick.0) % 3) as f32 * 0.55;
             creature.approach(
                 parent.filter(|parent| creature.gap(*parent) < 2.0 * NOTICE)?,
                 place_in_row,
