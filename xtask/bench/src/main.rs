@@ -1,6 +1,7 @@
 //! The program behind `cargo xtask bench`, which builds it and says where its tools are.
 
 mod avatars;
+mod effects;
 mod golf;
 mod host;
 mod net;
@@ -8,6 +9,7 @@ mod process;
 mod render;
 mod report;
 mod server;
+mod survival;
 mod trials;
 mod voice;
 mod voxel;
@@ -39,8 +41,12 @@ enum Benchmark {
     Worlds,
     /// Draws, memory and main-thread time of a headset's frame, beside three.js
     Render(render::Flags),
+    /// What each outdoor effect costs, and a headset's budgets in every weather
+    Effects(effects::Flags),
     /// Generating, lighting and meshing terrain, beside two meshing crates
     Voxel(voxel::Flags),
+    /// The tick and the bytes of sixteen survivors far apart, among 300 creatures
+    Survival,
     /// Whether a golf ball ever passes through anything, and what rolling it costs
     Golf(golf::Flags),
     /// What posing a crowd costs a frame
@@ -68,8 +74,10 @@ fn run(arguments: Arguments) -> Result<()> {
     let mut report = Report::default();
     match arguments.benchmark {
         Benchmark::Avatars => avatars::run(&mut report)?,
+        Benchmark::Survival => survival::run(&mut report)?,
         Benchmark::Voice => voice::run(&mut report)?,
         Benchmark::Worlds => worlds::run(&mut report)?,
+        Benchmark::Effects(flags) => effects::run(&flags, &mut report)?,
         Benchmark::Golf(flags) => golf::run(&flags, &mut report)?,
         Benchmark::Host(flags) => host::run(&flags, &mut report)?,
         Benchmark::Render(flags) => render::run(&flags, &mut report)?,
