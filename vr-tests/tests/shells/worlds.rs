@@ -67,13 +67,13 @@ fn dig_down_to(page: &Page, height: f32) {
 }
 
 /// Opens the picker, and gives each world's number and what is said of it.
-fn open_picker<C: Client>(player: &Player<'_, C>) -> Vec<(String, String)> {
+pub(crate) fn open_picker<C: Client>(player: &Player<'_, C>) -> Vec<(String, String)> {
     player.open_menu();
     player.choose("worlds");
     listed(player.client, |_| true)
 }
 
-fn listed(
+pub(crate) fn listed(
     client: &impl Client,
     holds: impl Fn(&[(String, String)]) -> bool,
 ) -> Vec<(String, String)> {

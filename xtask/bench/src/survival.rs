@@ -5,12 +5,12 @@ use crate::trials::timed;
 use anyhow::{Result, anyhow};
 use glam::IVec2;
 use parlor_catalogue::catalogue;
+use parlor_catalogue::voxel::saves::Tableau;
+use parlor_catalogue::voxel::{Critter, Hardships, Plan};
 use parlor_play::{ConnectionId, Errand, Output, Room, RoomSetup, Saves, Seat};
 use parlor_protocol::{
     Destination, Hello, Lane, Name, Packet, PlayerKey, RoomCode, Setup, TICK_RATE, Token,
 };
-use parlor_voxel::saves::Tableau;
-use parlor_voxel::{Critter, Hardships, Plan};
 use parlor_voxels::{Terrain, WorldType};
 
 const SEED: u64 = 1;

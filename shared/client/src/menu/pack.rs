@@ -209,7 +209,8 @@ impl Menu {
                 return None;
             }
             (Handling::Recipe(index), _) => {
-                return (rummage.recipe.replace(index) == Some(index)).then_some(Wish::Craft(index));
+                return (rummage.recipe.replace(index) == Some(index))
+                    .then_some(Wish::Craft(index));
             }
             (Handling::Slot(slot), None) => {
                 rummage.slot = is_filled.then_some(slot);
