@@ -78,6 +78,10 @@ fn sunlit_from_afar(position: vec3f) -> f32 {
 
 // Whether rain reaches a point. Beyond the map of roofs it is `otherwise`.
 fn unroofed(position: vec3f, otherwise: f32) -> f32 {
+    // A sea has no triangles to put in the map.
+    if any(frame.weather.sea.rgb > vec3f(0.0)) && position.y < frame.weather.sea.w - 0.05 {
+        return 0.0;
+    }
     let clip = (frame.weather.roof_from_world * vec4f(position, 1.0)).xyz;
     // Deep in a cave the ground above is culled, and so is not in the map.
     let open = textureSampleCompareLevel(roof_map, shadow_comparison, uv_of_clip(clip.xy), saturate(clip.z)) * f32(frame.air.shelter < 0.97);

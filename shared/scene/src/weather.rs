@@ -117,8 +117,11 @@ impl Weather {
     /// This share of the way to another.
     pub fn mix(self, other: Self, share: f32) -> Self {
         let [own, other]: [[f32; 8]; 2] = bytemuck::cast([self, other]);
-        let mixed: [f32; 8] =
-            std::array::from_fn(|part| own[part] + (other[part] - own[part]) * share);
+        // What is eased must arrive, since nothing is drawn for a part that is zero.
+        let mixed: [f32; 8] = std::array::from_fn(|part| match other[part] - own[part] {
+            gap if gap.abs() < 1e-3 => other[part],
+            gap => own[part] + gap * share,
+        });
         bytemuck::cast(mixed)
     }
 

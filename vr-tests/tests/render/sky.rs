@@ -119,7 +119,8 @@ fn clouds_of_each_quality_hide_more_of_the_blue_as_their_cover_grows() {
     studio.scene.environment.horizon = studio.scene.environment.zenith;
     studio.scene.environment.sun = Colour::WHITE;
     studio.sun_from([0.0, 0.6, 1.0]);
-    for clouds in [Clouds::Off, Clouds::Flat, Clouds::Coarse, Clouds::Fine] {
+    let forms = [Clouds::Off, Clouds::Flat, Clouds::Coarse, Clouds::Fine];
+    for clouds in forms {
         let [few, many] = [0.1, 0.6].map(|cover| {
             studio.weather().clouds = cover;
             let pixels = studio.shoot_with(camera, |effects| effects.clouds = clouds);
@@ -131,6 +132,9 @@ fn clouds_of_each_quality_hide_more_of_the_blue_as_their_cover_grows() {
             "{clouds:?}: {few} {many}"
         );
     }
+    let [_, flat, coarse, fine] =
+        forms.map(|form| studio.shoot_with(camera, |effects| effects.clouds = form));
+    assert!(difference(&flat, &coarse) > 0.01 && coarse != fine);
 }
 
 #[test]
@@ -168,8 +172,14 @@ fn the_ground_is_shaded_while_a_cloud_is_before_the_sun() {
 
 #[test]
 fn both_eyes_see_one_sky_and_nothing_depends_on_which_view_is_which() {
+    [Tier::Headset, Tier::Desktop]
+        .into_iter()
+        .for_each(assert_eyes_agree);
+}
+
+fn assert_eyes_agree(tier: Tier) {
     let mut studio = yard(&[floor(), crate::yard::pool(2)]);
-    studio.scene.quality = Quality::of(Tier::Desktop);
+    studio.scene.quality = Quality::of(tier);
     *studio.weather() = Skies::Cloudy.weather();
     studio.outdoors().night = Night {
         stars: 0.5,

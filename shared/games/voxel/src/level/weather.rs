@@ -54,7 +54,7 @@ pub(crate) fn forecast(seed: u64, days: f64, biome: Biome) -> Weather {
 
 impl Level {
     /// Whether rain falls on a block at a tick of the room's.
-    pub fn is_raining(&self, at: IVec3, tick: Tick) -> bool {
+    pub(crate) fn is_raining(&self, at: IVec3, tick: Tick) -> bool {
         let biome = self.land(Realm::Surface).terrain().survey(at.xz()).biome;
         forecast(self.plan.seed, self.clock.days(tick.0.into()), biome).rain > 0.2
             && self.sees_sky(at)

@@ -1,4 +1,4 @@
-//! Soil that is wet near water, crops that grow in it in the light, and saplings.
+//! Soil that is wet near water or in the rain, crops that grow in it in the light, and saplings.
 
 use super::{News, Stage, System};
 use crate::agenda::Agenda;
@@ -34,6 +34,7 @@ fn has_water(stage: &Stage<'_>, at: IVec3) -> bool {
     let square = span.clone().flat_map(|x| span.clone().map(move |z| (x, z)));
     let mut near = square.flat_map(|(x, z)| [0, 1].map(|y| at + IVec3::new(x, y, z)));
     near.any(|at| stage.block(at).fluid() == Some(Fluid::Water))
+        || stage.level().is_raining(at + IVec3::Y, stage.table.tick)
 }
 
 fn grow_tree(stage: &mut Stage<'_>, at: IVec3) {

@@ -2,12 +2,14 @@
 
 use super::camp::{NOON, item, lawn, lawn_with, put};
 use super::party::Party;
+use crate::Plan;
+use crate::level::weather::forecast;
 use crate::pack::OWN;
 use crate::records::Float;
 use crate::{Command, Hardships, Throw};
 use glam::Vec3;
 use parlor_protocol::Buttons;
-use parlor_voxels::Block;
+use parlor_voxels::{Block, WorldType};
 
 #[test]
 fn what_is_dug_is_picked_up_what_is_placed_is_used_up_and_tools_wear_unless_that_is_off() {
@@ -324,4 +326,25 @@ fn a_stack_under_water_comes_to_rest_beneath_a_roof_and_lets_others_fall() {
     }
     tableau.loot(&[("bread", 1)], [0, 5, 0]).unwrap();
     Party::at(&tableau, 1).until(6.0, |party| party.has(0, "bread") == 1);
+}
+
+#[test]
+fn rain_wets_soil_that_is_under_the_open_sky() {
+    let biome = Plan::new(1, WorldType::Flat)
+        .terrain()
+        .survey(glam::IVec2::ZERO)
+        .biome;
+    let mut spells = (0..400).map(|spell| (f64::from(spell) + 0.3) / 4.0);
+    let days = spells.find(|days| forecast(1, *days, biome).rain == 1.0);
+    let mut tableau = lawn(days.unwrap(), &[("wooden_hoe", 1)]);
+    put(&mut tableau, [-2, 2, 0], Block::STONE);
+    let mut party = Party::at(&tableau, 1);
+    let soil = [[2, -1, 0], [-2, -1, 0]];
+    soil.into_iter()
+        .for_each(|at| party.act(Command::Apply(at)));
+    party.wait(2.0);
+    assert_eq!(
+        soil.map(|at| party.block(0, at)),
+        [Block::WET_FARMLAND, Block::FARMLAND]
+    );
 }

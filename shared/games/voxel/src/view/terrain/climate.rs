@@ -55,7 +55,7 @@ mod tests {
         let mut climate = Climate::new(7);
         let mut rain = climate.follow(days, Biome::Forest, 0.0).0.rain;
         assert_eq!(rain, 1.0);
-        for frame in 1..1800 {
+        for frame in 1..2400 {
             let next = climate
                 .follow(days, Biome::Desert, f64::from(frame) / 60.0)
                 .0
@@ -63,6 +63,6 @@ mod tests {
             assert!((0.0..0.005).contains(&(rain - next)));
             rain = next;
         }
-        assert!(rain < 0.01);
+        assert_eq!(rain, 0.0);
     }
 }
