@@ -149,6 +149,13 @@ fn cargo_installs_both_programs_from_git_with_the_web_client_inside() {
     if std::env::var_os("PARLOR_ISOLATED").is_none() {
         let url = snapshot(&work.join("source.git"));
         let _ = fs::remove_dir_all(&installed);
+        // Cargo would take what it built of an earlier checkout for fresh.
+        let prints = fs::read_dir(work.join("target/debug/.fingerprint"));
+        for print in prints.into_iter().flatten().flatten() {
+            if print.file_name().to_string_lossy().starts_with("parlor") {
+                fs::remove_dir_all(print.path()).unwrap();
+            }
+        }
         let install = |package: &str| {
             let mut cargo = Command::new(env!("CARGO"));
             cargo.args(["install", "--locked", "--debug", "--git", &url, package]);
