@@ -10,8 +10,47 @@ const INCLUDES: &str = "// It includes:";
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
-        [$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shaders/", $name, ".wgsl")))),*]
+        [$(($name, {
+            const TEXT: &str =
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shaders/", $name, ".wgsl"));
+            #[cfg(target_family = "wasm")]
+            let text = match str::from_utf8(&const { bare::<{ TEXT.len() }>(TEXT) }) {
+                Ok(text) => text,
+                Err(_) => panic!("a character was cut"),
+            };
+            #[cfg(not(target_family = "wasm"))]
+            let text = TEXT;
+            text
+        })),*]
     };
+}
+
+/// What a page fetches: the same lines without comments or indents, and then spaces to fill.
+#[cfg(any(test, target_family = "wasm"))]
+const fn bare<const LENGTH: usize>(text: &str) -> [u8; LENGTH] {
+    let (mut bare, mut length) = ([b' '; LENGTH], 0);
+    let (mut rest, mut in_indent, mut in_comment) = (text.as_bytes(), true, false);
+    while let [byte, after @ ..] = rest {
+        if let [b'/', b'/', ..] = rest {
+            let mut same = 0;
+            while same < INCLUDES.len()
+                && same < rest.len()
+                && rest[same] == INCLUDES.as_bytes()[same]
+            {
+                same += 1;
+            }
+            in_comment |= same < INCLUDES.len();
+        }
+        in_indent &= *byte == b' ';
+        in_comment &= *byte != b'\n';
+        if !in_indent && !in_comment {
+            bare[length] = *byte;
+            length += 1;
+        }
+        in_indent |= *byte == b'\n';
+        rest = after;
+    }
+    bare
 }
 
 const FILES: [(&str, &str); 40] = files![
@@ -186,4 +225,17 @@ fn switches(variant: Variant) -> String {
         "const FAR: f32 = {:?};\nconst LIGHT_STEP = {step};\nconst CLOUD_STEPS: f32 = {cloud_steps};\n",
         variant.far()
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_shader_keeps_its_code_its_lines_and_its_includes() {
+        let text = "// ½\n// It includes: air\n    let a = b / c; // It is.\n//";
+        let bare = bare::<64>(text);
+        let bare = str::from_utf8(&bare).unwrap().trim_end_matches(' ');
+        assert_eq!(bare, "\n// It includes: air\nlet a = b / c; \n");
+    }
 }

@@ -43,6 +43,22 @@ fn both_programs_of_the_archive_host_a_game() {
     });
 }
 
+#[test]
+fn the_released_page_fetches_at_most_two_and_a_half_megabytes_before_it_plays() {
+    if !is_full_run() {
+        return;
+    }
+    isolated(|| {
+        let server = Server::start_program(&repository().join("target/dist/parlor-server"));
+        let page = Page::open(&server.arena(1, 1), json!({"width": 64, "height": 36}));
+        page.until_playing();
+        let sum = "performance.getEntries().reduce((sum, got) => sum + (got.transferSize ?? 0), 0)";
+        let bytes = page.evaluate(sum).as_u64().unwrap();
+        // With under a megabyte, the module was not counted.
+        assert!((1_000_000..=2_500_000).contains(&bytes), "{bytes} bytes");
+    });
+}
+
 /// The package goes into a folder of its own, where a script stands in for systemd.
 #[test]
 fn the_debian_package_installs_a_service_that_hosts_a_game_and_goes_again() {

@@ -1,8 +1,12 @@
 //! Packs the web client for the server to embed: bindings, hashed names and compression.
 
 mod icon;
+mod likeness;
+mod shrink;
 
 use anyhow::{Context, Result, bail};
+use brotli::enc::BrotliEncoderParams;
+use brotli::enc::backward_references::BrotliEncoderMode;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,6 +22,7 @@ const BLANK_BUILD: &str = r#"JSON.parse("{}")"#;
 /// What the play page has in the place of the module's size, for its progress bar.
 const BLANK_SIZE: &str = "MODULE_BYTES";
 const MODULE: &str = "parlor_web_bg.wasm";
+const SCRIPT: &str = "parlor_web.js";
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -86,7 +91,13 @@ fn bind(module: Vec<u8>, scratch: &Path, small: bool) -> Result<Files> {
         .remove_producers_section(true)
         .generate(scratch)?;
     let mut files = read_text_files(scratch)?;
-    files.insert(MODULE.to_owned(), fs::read(scratch.join(MODULE))?);
+    let mut module = fs::read(scratch.join(MODULE))?;
+    if small {
+        let (shrunk, script) = shrink::shrink(&module, str::from_utf8(&files[SCRIPT])?)?;
+        files.insert(SCRIPT.to_owned(), script.into_bytes());
+        module = shrunk;
+    }
+    files.insert(MODULE.to_owned(), module);
     fs::remove_dir_all(scratch)?;
     Ok(files)
 }
@@ -142,7 +153,16 @@ fn write_compressed(folder: &Path, name: &str, bytes: &[u8], small: bool) -> Res
     let (gzip_level, brotli_quality) = if small { (9, 11) } else { (1, 1) };
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(gzip_level));
     gzip.write_all(bytes)?;
-    let mut brotli = brotli::CompressorWriter::new(Vec::new(), 4096, brotli_quality, 23);
+    let mut settings = BrotliEncoderParams {
+        quality: brotli_quality,
+        lgwin: 24,
+        ..Default::default()
+    };
+    if name.ends_with(".wasm") {
+        // The high bits of a byte tell an opcode's kind, and whether a number goes on.
+        settings.mode = BrotliEncoderMode::BROTLI_FORCE_MSB_PRIOR;
+    }
+    let mut brotli = brotli::CompressorWriter::with_params(Vec::new(), 4096, &settings);
     brotli.write_all(bytes)?;
     for (ending, bytes) in [
         ("", bytes),
