@@ -193,7 +193,7 @@ fn limbs(clay: &mut Clay, rest: &Rest, side: usize) {
 }
 
 /// The avatar with this index among the [`NAMES`], and the usual colour of its skin.
-pub fn built_in(index: usize) -> (Figure, Colour) {
+pub(crate) fn built_in(index: usize) -> (Figure, Colour) {
     let (index, rest) = (index % NAMES.len(), rest());
     let levels = [true, false].map(|is_fine| {
         let mut clay = Clay::new(is_fine);

@@ -1,5 +1,7 @@
 //! Bodies for people: the built-in avatars, the form in which an uploaded one is kept, and posing
 //! either from a head and two hands.
+//!
+//! This crate is inside the programs, and its Rust interface may change: see `docs/api.md`.
 
 mod body;
 mod cast;
@@ -14,7 +16,7 @@ pub mod skeleton;
 mod tests;
 pub mod trial;
 
-pub use cast::{CLOTHES, NAMES, SKINS, built_in};
+pub use cast::{CLOTHES, NAMES, SKINS};
 pub use crowd::{Costume, Crowd, Manner};
 pub use emote::Emote;
 pub use figure::{Figure, Part};

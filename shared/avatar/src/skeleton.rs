@@ -62,7 +62,13 @@ impl Rest {
 
     /// The bone that puts its joint at `position`, turned and scaled so.
     #[inline]
-    pub fn bone(&self, bone: usize, position: Vec3, rotation: glam::Quat, scale: f32) -> Bone {
+    pub(crate) fn bone(
+        &self,
+        bone: usize,
+        position: Vec3,
+        rotation: glam::Quat,
+        scale: f32,
+    ) -> Bone {
         Bone {
             rotation,
             offset: position - rotation * (self.joints[bone] * scale),

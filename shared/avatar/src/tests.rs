@@ -1,7 +1,8 @@
 //! Poses, as the skeletons in a scene show them.
 
+use crate::cast::built_in;
 use crate::skeleton::*;
-use crate::{Crowd, Emote, Figure, Manner, NAMES, built_in, trial};
+use crate::{Crowd, Emote, Figure, Manner, NAMES, trial};
 use glam::{Quat, Vec3};
 use parlor_scene::{Person, Quality, Scene, Skeleton, Tier};
 use parlor_space::{Place, Pose};

@@ -264,7 +264,7 @@ impl Devices {
 
     /// While a menu is open, controls give the menu's actions and none of the game's: Esc is then
     /// `Back`, and not `Menu`. What is held over a change does nothing until it is pressed again.
-    pub fn set_menu_open(&mut self, open: bool) {
+    pub(crate) fn set_menu_open(&mut self, open: bool) {
         if std::mem::replace(&mut self.in_menu, open) != open {
             self.held.iter_mut().for_each(|held| held.spent = true);
             self.touches.clear();

@@ -43,9 +43,7 @@ pub(crate) fn offer_touch(devices: &mut Devices, scene: &Scene, watching: bool) 
     let scheme = match scene.camera {
         CameraWish::FirstPerson { .. } => Scheme::FirstPerson,
         CameraWish::Orthographic { .. } => Scheme::TwinStick,
-        CameraWish::Follow { .. } | CameraWish::Tabletop { .. } | CameraWish::Chase { .. } => {
-            Scheme::Pointing
-        }
+        _ => Scheme::Pointing,
     };
     let names = action_names(&scene.hud, watching && scheme != Scheme::Pointing);
     devices
@@ -167,7 +165,7 @@ impl FlatPilot {
                 self.chase.steer(seat, devices, settings, (mouse, seconds));
                 (Walk::default(), OVERVIEW_AIM_HEIGHT)
             }
-            None => return,
+            _ => return,
         };
         let aim = Pose::new(Vec3::Y * aim_height, Quat::from_rotation_x(self.pitch));
         let buttons = |active: &mut dyn FnMut(Action) -> bool| {
@@ -295,6 +293,7 @@ impl FlatPilot {
             CameraWish::Tabletop { centre, radius } => {
                 Camera::following(centre, radius, TABLETOP_ELEVATION, aspect)
             }
+            _ => return self.camera(rig, CameraWish::default()),
         };
         self.shown = Some((wish, camera));
         camera

@@ -102,12 +102,10 @@ impl Graphics {
         }
         self.tables.count_frame(now);
         self.quality = Quality {
-            tier,
             effects,
             resolution,
             distance: settings.view_distance.distance(),
             grass: [settings.grass_density, settings.grass_height],
-            headroom: 1.0,
             multiview: match settings.multiview {
                 // Mesa 22's software driver gets some of the second eye's far faces wrong.
                 Switch::Auto if !self.hardware.software => None,
@@ -115,6 +113,7 @@ impl Graphics {
             },
             buffer: self.buffer,
             profile: settings.overlay != Overlay::Off,
+            ..Quality::of(tier)
         };
         self.quality
     }

@@ -150,6 +150,7 @@ impl Presence {
                 self.pictures.hear(sharer, frame, seat, &mut self.media)
             }
             Tidings::Model(model, bytes) => self.wardrobe.receive(now, model, bytes),
+            _ => {}
         }
     }
 

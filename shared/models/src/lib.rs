@@ -1,5 +1,7 @@
 //! Reads VRM and glTF files, and makes avatars of them. Only a server does this, so that no client
 //! reads a stranger's file.
+//!
+//! This crate is inside the programs, and its Rust interface may change: see `docs/api.md`.
 
 mod accessor;
 mod atlas;
@@ -19,7 +21,7 @@ use model::Model;
 use parlor_avatar::Figure;
 
 /// The largest file. An avatar from a character editor has 10 to 25 MiB.
-pub const MAX_BYTES: usize = 48 << 20;
+const MAX_BYTES: usize = 48 << 20;
 /// Such an avatar has 30,000 to 70,000.
 const MAX_TRIANGLES: usize = 200_000;
 const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;

@@ -1,4 +1,6 @@
 //! Speech to Opus and back, for native programs. A page has its browser do the same.
+//!
+//! This crate is inside the programs, and its Rust interface may change: see `docs/api.md`.
 
 pub mod trial;
 

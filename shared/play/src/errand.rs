@@ -28,6 +28,7 @@ pub(crate) enum Request {
 
 /// What came of a request.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Answer {
     /// What was saved under the key, if anything was.
     Loaded(Option<Vec<u8>>),

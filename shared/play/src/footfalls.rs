@@ -9,6 +9,7 @@ const LEAP: f32 = 1.5;
 
 /// A foot comes down.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Footfall {
     /// Whose.
     pub seat: SeatId,

@@ -156,6 +156,7 @@ pub trait View<G: Game>: Send {
 }
 
 /// All that a bot knows: no more than a client does.
+#[non_exhaustive]
 pub struct Senses<'a, G: Game> {
     /// The time of `world`.
     pub tick: Tick,
@@ -167,6 +168,25 @@ pub struct Senses<'a, G: Game> {
     pub seat: SeatId,
     /// Its body.
     pub body: &'a G::Body,
+}
+
+impl<'a, G: Game> Senses<'a, G> {
+    /// What the bot in `seat` knows. Room and seat make it; tests of bots may too.
+    pub const fn new(
+        tick: Tick,
+        level: &'a G::Level,
+        world: &'a World,
+        seat: SeatId,
+        body: &'a G::Body,
+    ) -> Self {
+        Self {
+            tick,
+            level,
+            world,
+            seat,
+            body,
+        }
+    }
 }
 
 /// Plays a seat, in the room or from a client.

@@ -20,7 +20,7 @@ pub use playback::Playback;
 pub use recording::Footage;
 pub(crate) use rules::{Refereed, Rules, whole_step};
 
-use crate::errand::{Address, Errand, Reply};
+use crate::errand::{Errand, Reply};
 use crate::{Catalogue, Entry};
 use parlor_protocol::{
     Cause, ClientMessage, Down, Farewell, Fault, Hello, Lane, Packet, PlayerId, RoomCode, SeatId,
@@ -100,7 +100,7 @@ impl Room {
     /// The most people in any room.
     pub const MAX_CAPACITY: u16 = 256;
     /// The most bytes of a game's options. They travel in one ordered message.
-    pub const MAX_OPTION_BYTES: usize = 8 * 1024;
+    const MAX_OPTION_BYTES: usize = 8 * 1024;
 
     /// Opens a room, or says what is wrong with its set-up.
     pub fn new(catalogue: Catalogue, room: RoomSetup) -> Result<Self, String> {
@@ -251,16 +251,15 @@ impl Room {
 
     /// Whether the game that asked is still open, and so will hear the answer.
     pub fn awaits(&self, errand: &crate::StorageErrand) -> bool {
-        (self.stages.values()).any(|open| open.serial == errand.from.stage)
+        (self.stages.values()).any(|open| open.is_at(errand.from))
     }
 
     /// Takes the answer to an errand. The rules get it at the start of the next tick.
     pub fn handle_reply(&mut self, reply: Reply) {
-        let Address { stage, ticket } = reply.to;
-        if let Some(stage) = self.stages.values_mut().find(|open| open.serial == stage) {
+        if let Some(stage) = self.stages.values_mut().find(|open| open.is_at(reply.to)) {
             self.recorder
                 .write(|| Cue::Answered(reply.to, reply.answer.clone()));
-            stage.answers.push((ticket, reply.answer));
+            stage.answers.push((reply.to.ticket, reply.answer));
         }
     }
 

@@ -13,6 +13,7 @@ const MAX_LAG: u32 = TICK_RATE * 3 / 10;
 
 /// Someone who plays in a stage.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Player<B> {
     /// Their state.
     pub body: B,
@@ -20,8 +21,16 @@ pub struct Player<B> {
     pub away: bool,
 }
 
+impl<B> Player<B> {
+    /// Someone who is there.
+    pub const fn new(body: B) -> Self {
+        Self { body, away: false }
+    }
+}
+
 /// Who a player is, for what must outlast their seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Guest {
     /// What they are called.
     pub name: Name,
@@ -30,6 +39,17 @@ pub struct Guest {
     pub id: Option<PlayerId>,
     /// Whether the game itself plays their seat.
     pub bot: bool,
+}
+
+impl Guest {
+    /// A person who shows no key.
+    pub const fn new(name: Name) -> Self {
+        Self {
+            name,
+            id: None,
+            bot: false,
+        }
+    }
 }
 
 /// What it takes to judge a player's deeds by what they saw.

@@ -2,6 +2,7 @@
 
 /// Why a peer's bytes were refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Fault {
     /// The bytes do not decode.
     #[error("malformed message: {0}")]

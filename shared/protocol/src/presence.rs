@@ -103,6 +103,7 @@ pub struct Heed {
 
 /// Where someone's camera or screen is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Showing {
     /// Above their head.
     Overhead,
@@ -112,6 +113,7 @@ pub enum Showing {
 
 /// What a client asks of the room's company.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Gesture {
     /// Says this to the whole room.
     Say(Line),
@@ -133,6 +135,7 @@ pub enum Gesture {
 
 /// What the room tells of its company.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Gossip {
     /// Someone said this.
     Said(SeatId, Name, Line),
@@ -146,6 +149,7 @@ pub enum Gossip {
 
 /// What the server sends on the bulk lane.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Bulk {
     /// A region's whole state.
     Region(crate::RegionState),

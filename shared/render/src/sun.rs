@@ -86,7 +86,7 @@ impl Sun {
         let count = match scene.quality.effects.shadows {
             Shadows::Off => 0,
             Shadows::Single => 1,
-            Shadows::Cascaded | Shadows::Soft => tier::cascades(scene.quality.tier),
+            _ => tier::cascades(scene.quality.tier),
         };
         let side = SIDE.min(gpu.max_side / count.max(1) / 2 * 2);
         let sky = &scene.environment;

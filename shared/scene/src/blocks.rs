@@ -98,6 +98,9 @@ pub struct Air {
     pub surface: Option<Place>,
     /// The cavern beneath the world, if it has one.
     pub depths: Option<Depths>,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    pub _rest: (),
 }
 
 /// All that lies below some height, where there is no sky and no weather.

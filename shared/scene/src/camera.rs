@@ -93,6 +93,7 @@ impl Camera {
 
 /// How a game would like to be looked at. A headset keeps its own eyes, whatever the wish.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum CameraWish {
     /// From the player's eyes.
     FirstPerson {

@@ -23,6 +23,10 @@ pub struct Drawn {
     pub memory: u64,
     /// The passes that ran, if [`crate::Quality::profile`] asked for them.
     pub passes: Vec<PassReport>,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest: (),
 }
 
 /// One pass of the compiled graph. What the GPU measures is from a frame or two before.
@@ -42,4 +46,8 @@ pub struct PassReport {
     pub gpu_ms: Option<f32>,
     /// Fragments that it shaded, where the GPU counts them.
     pub fragments: Option<u64>,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest: (),
 }

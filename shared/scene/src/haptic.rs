@@ -4,6 +4,7 @@ use parlor_space::Hand;
 
 /// Where a haptic is felt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum HapticRole {
     /// The hand that acts.
     LeadingHand,
@@ -26,6 +27,7 @@ impl HapticRole {
 
 /// What happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum HapticEffect {
     /// The kick of something fired or thrown.
     Shot,
@@ -36,7 +38,7 @@ pub enum HapticEffect {
     /// A dull thud.
     Landing,
     /// A short, hard knock.
-    Putt,
+    Knock,
     /// A long, soft hum.
     Portal,
     /// A crisp confirmation.
@@ -62,7 +64,7 @@ impl HapticEffect {
             Self::Hit => (Body, 1.0, 0.2, [1.0, 1.0], 0.0),
             Self::Step => (LeadingHand, 0.12, 0.015, [0.6, 1.0], 0.0),
             Self::Landing => (Body, 0.6, 0.1, [1.0, 0.3], 0.0),
-            Self::Putt => (LeadingHand, 0.8, 0.03, [0.4, 1.0], 0.6),
+            Self::Knock => (LeadingHand, 0.8, 0.03, [0.4, 1.0], 0.6),
             Self::Portal => (Body, 0.35, 0.2, [0.3, 1.0], 0.3),
             Self::Click => (LeadingHand, 0.3, 0.02, [0.0, 1.0], 0.0),
         };
@@ -78,6 +80,7 @@ impl HapticEffect {
 
 /// One pulse. None lasts over 0.2 s, so that even a slow motor is still within a quarter of one.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Haptic {
     /// What happened.
     pub effect: HapticEffect,
@@ -150,7 +153,7 @@ mod tests {
 
     #[test]
     fn every_effect_is_felt_on_every_motor_and_is_over_in_a_fifth_of_a_second() {
-        for haptic in [Shot, Hit, Step, Landing, Putt, Portal, Click].map(Haptic::new) {
+        for haptic in [Shot, Hit, Step, Landing, Knock, Portal, Click].map(Haptic::new) {
             assert!(haptic.seconds() <= 0.2 && haptic.vibrator_seconds() > 0.0);
             assert!(haptic.motors()[1] > 0.0 && haptic.scaled(50.0).strength <= 1.0);
             for silent in [0.0, -1.0, f32::NAN].map(|factor| haptic.scaled(factor)) {

@@ -134,4 +134,8 @@ pub struct Hud {
     pub hurt: f32,
     /// How strongly to show that the player just scored a hit, from 0 to 1.
     pub scored: f32,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest: (),
 }

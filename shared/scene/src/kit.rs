@@ -1,6 +1,6 @@
-//! What a player builds with, and the map that they carry: data for the HUD and the menus.
+//! What a player builds with: data for the HUD and the menus.
 
-use crate::{Colour, Handle, Texture};
+use crate::{Handle, Texture};
 use glam::Vec2;
 use serde::Serialize;
 use std::sync::Arc;
@@ -96,6 +96,7 @@ pub struct Pack {
 
 /// What a player asks of their [`Kit`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Wish {
     /// Holds what is in this slot.
     Hold(usize),
@@ -131,6 +132,7 @@ pub enum Wish {
 
 /// How the menu shows a [`Tool`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Setting {
     /// As a button.
     None,
@@ -153,7 +155,7 @@ pub struct Tool {
 
 /// A hotbar, all that can be put in it, and some tools. A player who has one can also jump, sneak
 /// and sprint.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Kit {
     /// All that the picker offers.
     #[serde(skip)]
@@ -177,24 +179,8 @@ pub struct Kit {
     pub pack: Option<Arc<Pack>>,
     /// Two to a row, from the hotbar upwards. One that has no name leaves a gap.
     pub meters: Vec<Meter>,
-}
-
-/// Someone on a [`Chart`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mark {
-    /// Right and down from the middle, with the edges at 1.
-    pub at: Vec2,
-    /// The way that they face, in the same axes.
-    pub facing: Vec2,
-    /// Their colour.
-    pub colour: Colour,
-}
-
-/// A square map, with north up.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Chart {
-    /// The ground.
-    pub picture: Picture,
-    /// The last is on top.
-    pub marks: Vec<Mark>,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest: (),
 }

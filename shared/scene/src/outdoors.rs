@@ -22,6 +22,9 @@ pub struct Outdoors {
     pub lawns: Vec<Arc<Lawn>>,
     /// Blocks that glow. Each shines only on faces that blocks' light has spread to.
     pub glows: Vec<Light>,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    pub _rest: (),
 }
 
 /// The night sky.

@@ -28,6 +28,9 @@ pub struct Person {
     pub colour: Option<Colour>,
     /// It multiplies their own colours.
     pub material: Material,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    pub _rest: (),
 }
 
 impl Default for Person {
@@ -43,6 +46,7 @@ impl Default for Person {
             bare_hands: false,
             colour: None,
             material: Material::solid(Colour::WHITE, 0.7),
+            _rest: (),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 /// A kind of device.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tier {
     /// A standalone headset.
     Headset,
@@ -18,7 +19,7 @@ pub enum Tier {
 
 impl Tier {
     /// From the cheapest to the dearest.
-    pub const ALL: [Self; 4] = [Self::Headset, Self::Phone, Self::Desktop, Self::Ultra];
+    pub const ALL: &[Self] = &[Self::Headset, Self::Phone, Self::Desktop, Self::Ultra];
 
     /// Its name in flags, links and diagnostics.
     pub const fn name(self) -> &'static str {
@@ -80,6 +81,7 @@ impl Tier {
             depth_of_field: false,
             motion_blur: false,
             flare: plugged_in,
+            _rest: (),
         }
     }
 }
@@ -89,7 +91,8 @@ impl FromStr for Tier {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         Self::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .find(|tier| tier.name().eq_ignore_ascii_case(text.trim()))
             .ok_or("a tier is headset, phone, desktop or ultra")
     }
@@ -97,6 +100,7 @@ impl FromStr for Tier {
 
 /// How far a world of blocks is drawn, for the tier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Distance {
     /// Half as far as is usual.
     Near,
@@ -110,6 +114,7 @@ pub enum Distance {
 
 /// How jagged edges are smoothed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Smoothing {
     /// Not at all.
     Off,
@@ -123,6 +128,7 @@ pub enum Smoothing {
 
 /// How the sun's shadows are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shadows {
     /// Not at all.
     Off,
@@ -136,6 +142,7 @@ pub enum Shadows {
 
 /// How clouds are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Clouds {
     /// Not at all.
     Off,
@@ -149,6 +156,7 @@ pub enum Clouds {
 
 /// How light that has bounced is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Bounce {
     /// Not at all.
     Off,
@@ -225,10 +233,14 @@ pub struct Effects {
     pub motion_blur: bool,
     /// The sun's ghosts in a flat view.
     pub flare: bool,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    pub _rest: (),
 }
 
 /// Something that the renderer holds on the way to the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Buffer {
     /// The G-buffer's colours.
     Colour,
@@ -254,7 +266,7 @@ pub enum Buffer {
 
 impl Buffer {
     /// In the order that they are made.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: &[Self] = &[
         Self::Colour,
         Self::Normal,
         Self::Material,
@@ -289,6 +301,9 @@ pub struct Quality {
     pub buffer: Option<Buffer>,
     /// Whether each pass is timed and reported, which costs a little.
     pub profile: bool,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    pub _rest: (),
 }
 
 impl Quality {
@@ -304,6 +319,7 @@ impl Quality {
             multiview: Some(false),
             buffer: None,
             profile: false,
+            _rest: (),
         }
     }
 }

@@ -18,6 +18,7 @@ pub struct SheetVertex {
 
 /// Where a sheet is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Anchor {
     /// Over the view: x and y run from 0 at the top left to 1.
     Screen,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a tone is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Wave {
     /// A sine whose phase a second one bends. It grows purer as it dies away.
     Pitched {
@@ -98,6 +99,7 @@ impl Tone {
 
 /// Which volume setting a sound follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum SoundKind {
     /// Something happened.
     Effect,

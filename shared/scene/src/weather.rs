@@ -61,6 +61,7 @@ impl Skies {
             wetness: rain,
             settled: snow,
             wind,
+            _rest: (),
         }
     }
 }
@@ -85,6 +86,9 @@ pub struct Weather {
     pub settled: f32,
     /// It bends plants and roughens water.
     pub wind: f32,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    pub _rest: (),
 }
 
 fn ease(share: f32) -> f32 {

@@ -2,6 +2,8 @@
 //!
 //! The client writes [`Order`]s, and the shell carries them to a [`Mixer`] on its audio thread.
 //! Every sample is made there as it is needed, so no frame waits for one and nothing loops.
+//!
+//! This crate is inside the programs, and its Rust interface may change: see `docs/api.md`.
 
 mod band;
 mod ears;
@@ -67,9 +69,9 @@ impl Volumes {
 
     fn gain_of(&self, kind: SoundKind) -> f32 {
         Self::gain(match kind {
-            SoundKind::Effect => self.effects,
             SoundKind::Ambience => self.ambience,
             SoundKind::Music => self.music,
+            _ => self.effects,
         })
     }
 }

@@ -43,6 +43,7 @@ impl Partial {
                 Wave::Noise { focus } => Wave::Noise {
                     focus: within(focus, 0.3, 50.0),
                 },
+                other => other,
             },
             hertz: within(tone.hertz * pitch, 20.0, 16_000.0),
             glide: within(tone.glide, 0.01, 100.0),
@@ -123,6 +124,7 @@ impl Partial {
                     *sample += gain * envelope(index) * self.filters.iter_mut().fold(white, filter);
                 }
             }
+            _ => {}
         }
     }
 }

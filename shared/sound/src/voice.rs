@@ -113,9 +113,9 @@ impl Voices {
     /// Each kind has its own share, so that a battle cannot silence the music.
     const fn share(kind: SoundKind) -> usize {
         match kind {
-            SoundKind::Effect => 20,
             SoundKind::Ambience => 14,
             SoundKind::Music => 22,
+            _ => 20,
         }
     }
 

@@ -1,6 +1,8 @@
 //! A world of blocks: what they are, where a seed puts them, and how they are lit and meshed.
 //!
 //! Everything here is a pure function, with the same bits on wasm and native.
+//!
+//! This crate is inside the programs, and its Rust interface may change: see `docs/api.md`.
 
 mod appearance;
 mod around;

@@ -1,9 +1,8 @@
 //! Which sides of a chunk are joined by blocks that can be seen through, so that caves can be culled.
 
 use crate::grid::Mask;
-use parlor_scene::Facing;
 
-/// For each side of a chunk, in the order of [`Facing`], a bit for each side that it is joined to.
+/// For each side of a chunk, in the order of [`Facing`](parlor_scene::Facing), a bit for each side that it is joined to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Passages(pub [u8; 6]);
 
@@ -12,13 +11,6 @@ impl Passages {
     pub const ALL: Self = Self([0b11_1111; 6]);
     /// Those of a chunk of stone.
     pub const NONE: Self = Self([0; 6]);
-
-    /// Whether sight that enters by one side may leave by the other.
-    pub fn joins(self, one: Facing, other: Facing) -> bool {
-        self.0
-            .get(one as usize)
-            .is_some_and(|sides| sides >> other as u8 & 1 == 1)
-    }
 
     pub(crate) fn through(opaque: &Mask) -> Self {
         let (mut passages, mut unseen) = (Self::NONE, opaque.map(|word| !word));

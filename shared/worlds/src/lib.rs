@@ -2,6 +2,8 @@
 //!
 //! A shell brings the store. A [`Session`] serves one local room from it, and [`Chore`]s are what
 //! the world picker asks of it. Nothing here knows a game.
+//!
+//! This crate is inside the programs, and its Rust interface may change: see `docs/api.md`.
 
 mod chores;
 mod file;

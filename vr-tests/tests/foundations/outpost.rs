@@ -139,13 +139,13 @@ impl Game for Outpost {
             Answer::Done(chart) | Answer::Loaded(Some(chart)) => {
                 table.regions.put(CHART, chart).unwrap();
             }
-            Answer::Loaded(None) => {}
             Answer::Saved => {
                 for seat in Vec::from_iter(table.players.keys().copied()) {
                     table.send_to(seat, "arena");
                 }
             }
             Answer::Failed(reason) => panic!("{reason}"),
+            _ => {}
         }
     }
 

@@ -160,7 +160,7 @@ fn an_effect_that_is_off_has_no_pass_and_a_buffer_that_is_shown_drops_the_passes
 
     studio.scene.quality.effects.smoothing = Smoothing::Off;
     let mut pictures = vec![studio.shoot(&[camera(EYE, 0.0)])];
-    for buffer in Buffer::ALL {
+    for &buffer in Buffer::ALL {
         studio.scene.quality.buffer = Some(buffer);
         let picture = studio.shoot(&[camera(EYE, 0.0)]);
         assert!(!pictures.contains(&picture), "{buffer:?}");

@@ -22,7 +22,7 @@ fn every_shader_is_valid_for_webgl2_webgpu_vulkan_metal_and_direct3d() {
         files.count()
     );
     for (name, source) in Tier::ALL
-        .into_iter()
+        .iter()
         .flat_map(|tier| shaders.sources(tier.effects()))
     {
         let module = naga::front::wgsl::parse_str(&source)

@@ -116,6 +116,7 @@ impl Showroom {
             atmosphere: 1.0,
             shadow_centre: Place::at(Vec3::NEG_Z * 3.0),
             shadow_radius: 14.0,
+            ..Environment::default()
         };
         let finished = |finish, roughness| Material {
             finish,

@@ -113,7 +113,7 @@ impl Action {
     }
 
     /// What a menu calls it.
-    pub const fn label(self) -> &'static str {
+    pub(crate) const fn label(self) -> &'static str {
         TABLE[self as usize].2
     }
 

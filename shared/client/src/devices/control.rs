@@ -46,15 +46,7 @@ pub(super) enum Control {
 
 impl Control {
     pub(super) fn key(code: &str) -> Option<Self> {
-        let ends_in = |prefix, kind: fn(&u8) -> bool| {
-            let rest: Option<&str> = code.strip_prefix(prefix);
-            matches!(rest.map(str::as_bytes), Some([last]) if kind(last))
-        };
-        let known = ends_in("Key", u8::is_ascii_uppercase)
-            || ends_in("Digit", u8::is_ascii_digit)
-            || ends_in("Numpad", u8::is_ascii_digit)
-            || NAMED_KEYS.split(' ').any(|name| name == code);
-        known.then(|| Self::Key(code.to_owned()))
+        key_codes().find(|known| known == code).map(Self::Key)
     }
 
     pub(super) fn is_escape(&self) -> bool {
@@ -89,6 +81,15 @@ impl Control {
             }
         }
     }
+}
+
+/// Every key that can be bound.
+fn key_codes() -> impl Iterator<Item = String> {
+    let letters = ('A'..='Z').map(|letter| format!("Key{letter}"));
+    let digits = (0..10).flat_map(|digit| [format!("Digit{digit}"), format!("Numpad{digit}")]);
+    (NAMED_KEYS.split(' ').map(str::to_owned))
+        .chain(letters)
+        .chain(digits)
 }
 
 /// `PageUp` as "Page up".
@@ -130,14 +131,9 @@ impl FromStr for Control {
         ]
         .map(Self::Mouse);
         let pad = (0..32).map(Self::Button).chain((0..8).map(Self::Tilt));
-        let letters = ('A'..='Z').map(|letter| format!("Key{letter}"));
-        let digits = (0..10).flat_map(|digit| [format!("Digit{digit}"), format!("Numpad{digit}")]);
-        let keys = (NAMED_KEYS.split(' ').map(str::to_owned))
-            .chain(letters)
-            .chain(digits);
         let is_named = |control: &Self| control.to_string().eq_ignore_ascii_case(name);
-        Self::key(name)
-            .or_else(|| pad.chain(mouse).chain(keys.map(Self::Key)).find(is_named))
+        (pad.chain(mouse).chain(key_codes().map(Self::Key)))
+            .find(is_named)
             .ok_or_else(|| format!("“{name}” is no key, button or way of a stick"))
     }
 }

@@ -12,7 +12,7 @@ impl Devices {
     }
 
     /// Every control for an action on the device in hand, such as "Click, Space".
-    pub fn binding(&self, action: Action) -> String {
+    pub(crate) fn binding(&self, action: Action) -> String {
         Vec::from_iter(self.prompts(action, self.last_used)).join(", ")
     }
 

@@ -24,13 +24,13 @@ impl Devices {
     }
 
     /// The action that waits for a control, and the whole seconds that it still will.
-    pub fn capturing(&self) -> Option<(Action, u32)> {
+    pub(crate) fn capturing(&self) -> Option<(Action, u32)> {
         let (action, since) = self.rebinding.capture?;
         Some((action, (since + CAPTURE_SECONDS - self.now).ceil() as u32))
     }
 
     /// Brings back the usual controls.
-    pub fn restore_bindings(&mut self) {
+    pub(crate) fn restore_bindings(&mut self) {
         (self.bindings, self.rebound) = (Bindings::default(), true);
     }
 

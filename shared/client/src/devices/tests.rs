@@ -176,3 +176,25 @@ fn a_capture_takes_one_press_and_ends_by_esc_or_by_waiting() {
     devices.set_key("KeyQ", true);
     assert_eq!(devices.bindings, bound);
 }
+
+#[test]
+fn every_touch_button_is_wholly_on_a_small_screen() {
+    for screen in [
+        [240.0, 480.0],
+        [240.0, 320.0],
+        [320.0, 240.0],
+        [844.0, 390.0],
+    ]
+    .map(Vec2::from)
+    {
+        let mut devices = Devices::new(true);
+        devices.resize(screen);
+        devices.touches.offer(Scheme::FirstPerson, [true; 2]);
+        devices.touches.flying = Some(false);
+        assert_eq!(devices.touches.buttons().count(), 4);
+        for (action, middle, radius) in devices.touches.buttons() {
+            let margin = middle.min(screen - middle).min_element();
+            assert!(margin >= radius, "{action:?} on {screen}");
+        }
+    }
+}

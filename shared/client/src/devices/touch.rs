@@ -86,6 +86,11 @@ impl Touches {
         self.screen - self.safe_area.high
     }
 
+    /// Whether it is a phone on its side, which has room beside the right stick and not above it.
+    fn is_low(&self) -> bool {
+        self.screen.y < 500.0 && self.screen.x > self.screen.y
+    }
+
     /// Each action's button, by its middle and radius, in reach of the right thumb.
     pub(crate) fn buttons(&self) -> impl Iterator<Item = (Action, Vec2, f32)> {
         let rise = 200.0_f32.min(self.screen.y * 0.46);
@@ -94,8 +99,11 @@ impl Touches {
             Scheme::FirstPerson => [Some((64.0, rise, 40.0)), Some((150.0, rise + 16.0, 32.0))],
             Scheme::TwinStick => [None, Some((64.0, rise + 16.0, 32.0))],
         };
-        let feet = match self.screen.y < 500.0 {
-            true => [(52.0, rise - 86.0, 32.0), (228.0, rise + 10.0, 26.0)],
+        let feet = match self.is_low() {
+            true => [
+                (52.0, (rise - 86.0).max(32.0), 32.0),
+                (228.0, rise + 10.0, 26.0),
+            ],
             false => [(56.0, rise + 92.0, 32.0), (130.0, rise + 96.0, 26.0)],
         };
         let all = [
@@ -117,7 +125,7 @@ impl Touches {
     pub(crate) fn sticks(&self) -> impl Iterator<Item = (Vec2, Vec2, bool)> {
         let inset = STICK_RADIUS + 36.0;
         // On a low screen the buttons are beside the right stick, not above it.
-        let crowded = self.screen.y < 500.0 && self.buttons().next().is_some();
+        let crowded = self.is_low() && self.buttons().next().is_some();
         let right = self.corner().x - inset - 70.0 * f32::from(crowded);
         // A hotbar lies along the bottom.
         let sag = self.flying.map_or(12.0 * f32::from(crowded), |_| -8.0);

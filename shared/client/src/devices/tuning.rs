@@ -12,14 +12,18 @@ impl Devices {
         }
         if settings.bindings != self.followed {
             self.followed.clone_from(&settings.bindings);
-            self.bindings = Bindings::read(&settings.bindings).0;
-            return Self::check_bindings(settings);
+            let outcome;
+            (self.bindings, outcome) = Bindings::read(&settings.bindings);
+            return outcome.map_err(complaint);
         }
         Ok(())
     }
 
     pub(crate) fn check_bindings(settings: &Settings) -> Result<(), String> {
-        let wrong = |reason| format!("A part of the setting “bindings” is left out: {reason}.");
-        Bindings::read(&settings.bindings).1.map_err(wrong)
+        Bindings::read(&settings.bindings).1.map_err(complaint)
     }
+}
+
+fn complaint(reason: String) -> String {
+    format!("A part of the setting “bindings” is left out: {reason}.")
 }

@@ -117,7 +117,7 @@ impl Labels {
             let way = label.place.seen_from(camera.place)?;
             // The depth that hides other things is, within a window, that of its far end.
             let hides = |window| {
-                crate::portal_of(window)
+                crate::frame::portal_of(window)
                     .crossing(camera.place, way)
                     .is_some()
             };

@@ -139,7 +139,7 @@ impl Context<'_> {
         };
         page.tiles(&Vec::from_iter(self.venue.feeds.iter().map(tile)), wide);
         page.add(
-            item("wall", "On the lobby's screen", Move::Wall).look(Look::Switch(pictures.on_wall)),
+            item("wall", "On the big screen", Move::Wall).look(Look::Switch(pictures.on_wall)),
         );
         page.note("Elsewhere, or while that screen is taken, it is above your head.");
         page

@@ -69,8 +69,8 @@ impl Draft {
         let changed = self.changed.get(&(self.game, option.key));
         changed.copied().unwrap_or(match option.kind {
             OptionKind::Switch(default) => default.into(),
-            OptionKind::Choice(_) => 0,
             OptionKind::Number { default, .. } => default,
+            _ => 0,
         })
     }
 
@@ -91,6 +91,7 @@ impl Draft {
                         false => value.saturating_sub(1) / step * step,
                     }
                     .clamp(range[0], range[1]),
+                    _ => value,
                 };
                 self.changed.insert((self.game, option.key), stepped);
             }
@@ -103,7 +104,7 @@ impl Draft {
             let value = match option.kind {
                 OptionKind::Switch(_) => Value::from(self.value(option) == 1),
                 OptionKind::Choice(words) => Value::from(words[self.value(option) as usize]),
-                OptionKind::Number { .. } => Value::from(self.value(option)),
+                _ => Value::from(self.value(option)),
             };
             (option.key.to_owned(), value)
         };
@@ -169,6 +170,7 @@ impl Draft {
                     item.look(Look::Stepper(Some(share)))
                         .detail(value.to_string())
                 }
+                _ => item,
             });
         }
         let naming = Deed::Open(Screen::Typing(Subject::RoomName));

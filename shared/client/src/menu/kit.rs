@@ -68,9 +68,9 @@ pub(super) fn tools(kit: &Kit) -> Page {
         let step = Deed::Step(Knob::Tool(index), 1);
         let item = Item::new(format!("tool:{index}"), tool.label, step);
         page.add(match &tool.setting {
-            Setting::None => item,
             Setting::Switch(on) => item.look(Look::Switch(*on)),
             Setting::Steps(words, _) => item.look(Look::Stepper(None)).detail(words),
+            _ => item,
         });
     }
     page

@@ -45,8 +45,10 @@ enum Garment {
 #[derive(Default)]
 pub(super) struct Wardrobe {
     garments: BTreeMap<ModelId, Garment>,
-    /// Files that have not come in time.
+    /// Files that have not come in time, since the link was last left in peace.
     overdue: i32,
+    /// When a file was last on its way.
+    last_awaited: f64,
     /// One that the server has just said that it lacks.
     pub(super) lacking: Option<ModelId>,
 }
@@ -103,6 +105,11 @@ impl Wardrobe {
         let (mut spare, mut has_built) = (MOST_KEPT, false);
         let is_asked = |garment: &&Garment| matches!(garment, Garment::Asked(_));
         let mut asked = self.garments.values().filter(is_asked).count();
+        if asked > 0 {
+            self.last_awaited = now;
+        } else if now - self.last_awaited > PATIENCE[1] {
+            self.overdue = 0;
+        }
         self.garments.retain(|model, garment| {
             let is_near = nearest.contains(model);
             *garment = match std::mem::replace(garment, Garment::Wanted) {

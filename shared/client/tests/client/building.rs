@@ -114,7 +114,7 @@ fn a_mouse_places_picks_and_digs_and_a_key_takes_it_back() {
     site.key("Digit4");
     site.click(MouseButton::Secondary);
     assert_eq!(site.kit().aimed, "Bricks");
-    assert!(site.has_felt(HapticEffect::Putt));
+    assert!(site.has_felt(HapticEffect::Knock));
     site.0.me().app.devices.turn_wheel(0.6);
     site.0.me().app.devices.turn_wheel(0.6);
     site.run(0.1);

@@ -115,7 +115,7 @@ fn a_harder_putt_is_felt_more() {
         evening.me().felt.clear();
         carry(&mut evening, RIGHT, [0.2, -0.1], speed);
         let pulse = evening.me().felt[0];
-        assert_eq!(pulse.effect, HapticEffect::Putt);
+        assert_eq!(pulse.effect, HapticEffect::Knock);
         pulse.strength
     });
     assert!(hard > soft * 2.0, "{soft} {hard}");

@@ -70,7 +70,7 @@ fn keys_step_through_resolutions_and_buffers_once_a_press_unless_they_are_bound(
     for share in [1.0, 0.75, 0.5, 1.0] {
         assert_eq!(press(&mut evening, "F9").resolution, share);
     }
-    for buffer in Buffer::ALL.map(Some).into_iter().chain([None]) {
+    for buffer in Buffer::ALL.iter().copied().map(Some).chain([None]) {
         assert_eq!(press(&mut evening, "F8").buffer, buffer);
     }
     for (code, profile) in [("KeyG", true), ("KeyP", true), ("KeyP", false)] {

@@ -219,7 +219,7 @@ fn every_kit_steers_ejects_and_splits_a_blob() {
             _ => by_key(&mut evening, hud.secondary_action),
         }
         evening.run(0.2);
-        assert!(has_felt(&mut evening, HapticEffect::Putt), "{kit:?}");
+        assert!(has_felt(&mut evening, HapticEffect::Knock), "{kit:?}");
         assert!(!has_felt(&mut evening, HapticEffect::Shot), "{kit:?}");
         match is_gaze {
             true => by_key(&mut evening, hud.primary_action),

@@ -87,30 +87,20 @@ fn each_device_alone_names_its_player_makes_a_local_room_changes_game_and_leaves
 
 #[test]
 fn the_game_gets_nothing_from_an_open_menu_nor_from_the_press_that_closes_it() {
+    let tilt = |me: &mut Chooser, stick| {
+        let wearer = me.evening.me().wearer.as_mut();
+        if let Some(hand) = wearer.and_then(|it| it.hands[LEFT].as_mut()) {
+            hand.stick = stick;
+        }
+    };
     for by in By::ALL {
         let mut me = Chooser::new(by);
         let before = me.evening.me().position();
         me.open();
         me.evening.me().app.devices.set_key("KeyW", true);
-        if let Some(Some(hand)) = me
-            .evening
-            .me()
-            .wearer
-            .as_mut()
-            .map(|it| &mut it.hands[LEFT])
-        {
-            hand.stick = Vec2::Y;
-        }
+        tilt(&mut me, Vec2::Y);
         me.choose("players back");
-        if let Some(Some(hand)) = me
-            .evening
-            .me()
-            .wearer
-            .as_mut()
-            .map(|it| &mut it.hands[LEFT])
-        {
-            hand.stick = Vec2::ZERO;
-        }
+        tilt(&mut me, Vec2::ZERO);
         me.choose("resume");
         me.evening.run(0.3);
         let player = me.evening.me();
@@ -218,6 +208,7 @@ fn every_game_takes_the_options_that_it_declares_at_both_ends() {
                 OptionKind::Switch(_) => json!(end == 1),
                 OptionKind::Choice(words) => json!(words[end * (words.len() - 1)]),
                 OptionKind::Number { range, .. } => json!(range[end]),
+                other => panic!("the menus do not offer {other:?}"),
             };
             let setup = RoomSetup {
                 code: RoomCode::LOCAL,

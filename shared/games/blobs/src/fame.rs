@@ -149,7 +149,7 @@ impl Hall {
                 }
                 self.complain(Trouble::Storage, &reason);
             }
-            Answer::Done(_) => {}
+            _ => {}
         }
         self.show(table);
     }

@@ -30,7 +30,7 @@ pub(crate) fn serve(table: &mut Table<Blobs>, crumbs: &mut Crumbs) {
     for eaten in hunt(table) {
         table.announce(&eaten);
     }
-    for Player { body, away } in table.players.values_mut() {
+    for Player { body, away, .. } in table.players.values_mut() {
         if table.tick.0.is_multiple_of(TICK_RATE)
             && !*away
             && let Some((slot, _)) = body.heaviest()

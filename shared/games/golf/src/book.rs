@@ -253,7 +253,7 @@ impl Book {
                 (self.failed, self.unshown) = (Some(table.tick), true);
             }
             Answer::Saved => self.damaged = None,
-            Answer::Done(_) => {}
+            _ => {}
         }
         None
     }

@@ -1,21 +1,20 @@
 //! One player: where they stand, their two balls and their card, and what they can ask for.
 
-use crate::ball::{RADIUS, Roll, STEPS_PER_TICK, steps_at};
+mod stroke;
+
+pub(crate) use stroke::{Ball, HARDEST, Stroke};
+
 use crate::course::{Hole, MOST_HOLES};
 use crate::level::{Level, SHORE};
 use crate::round::Mode;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use parlor_play::{Body, Gait, Ground, Rig, level};
-use parlor_protocol::codec::{Codec, Fields, Maybe, Steps, Whole, Words};
-use parlor_protocol::{Buttons, Intent, Tick, fields, record};
+use parlor_play::{Body, Gait, Ground, Rig};
+use parlor_protocol::codec::{Codec, Fields, Steps, Whole, Words};
+use parlor_protocol::{Buttons, Intent, record};
 use parlor_space::{Place, heading, wrap_angle};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::FRAC_PI_2;
 
-/// Metres a second: the hardest that a putter hits.
-pub(crate) const HARDEST: f32 = 9.0;
-/// Steps of a stroke's velocity in a metre a second.
-const GRAIN: f32 = 4096.0;
 /// Metres from a player to a ball that they can hit: an arm, a putter, and a lean.
 const REACH: f32 = 3.5;
 /// Metres from the ball to beneath the eyes of someone who stands over it.
@@ -31,84 +30,6 @@ const GAIT: Gait = Gait {
     speed: 4.0,
     acceleration: 30.0,
 };
-
-/// What the putter did to a ball, and when.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stroke {
-    /// Along the hole's x and z.
-    x: i32,
-    z: i32,
-    tick: Tick,
-    step: u8,
-}
-
-fields!(Stroke {
-    x: i32 as Whole,
-    z: i32 as Whole,
-    tick: Tick as Whole,
-    step: u8 as Whole,
-});
-
-impl Stroke {
-    pub(crate) fn new(velocity: Vec2, time: u64) -> Self {
-        let grains = (velocity.clamp_length_max(HARDEST - 0.001) * GRAIN).round();
-        Self {
-            x: grains.x as i32,
-            z: grains.y as i32,
-            tick: Tick((time / STEPS_PER_TICK) as u32),
-            step: (time % STEPS_PER_TICK) as u8,
-        }
-    }
-
-    pub(crate) fn velocity(self) -> Vec3 {
-        level(Vec2::new(self.x as f32, self.z as f32) / GRAIN)
-    }
-
-    pub(crate) fn time(self) -> u64 {
-        steps_at(self.tick) + u64::from(self.step)
-    }
-}
-
-/// A ball, as it is sent.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ball {
-    /// The index of its hole. That of the counted ball is also how many have been finished.
-    pub(crate) hole: u8,
-    /// Where it lies, or lay before the stroke, in the hole's axes.
-    pub(crate) lie: Vec3,
-    /// Counts its strokes, and wraps.
-    pub(crate) count: u16,
-    /// While it rolls.
-    pub(crate) stroke: Option<Stroke>,
-}
-
-/// True to 0.03 mm.
-type Lie = Steps<16384>;
-
-fields!(Ball {
-    hole: u8 as Whole,
-    lie: Vec3 as Lie,
-    count: u16 as Whole,
-    stroke: Option<Stroke> as Maybe<Fields>,
-});
-
-impl Ball {
-    /// Sets it down, where the wire will say that it is.
-    pub(crate) fn lay(&mut self, hole: u8, lie: Vec3) {
-        let mut words = Vec::new();
-        Lie::write(&lie, &mut words);
-        (self.hole, self.lie, self.stroke) = (hole, Lie::read(&mut Words::new(&words)), None);
-    }
-
-    pub(crate) fn roll(&self, stroke: Stroke) -> Roll {
-        Roll::new(self.lie, stroke.velocity(), stroke.time())
-    }
-
-    /// The floor beneath it, on the island.
-    pub(crate) fn foot(&self, hole: &Hole) -> Place {
-        hole.place(self.lie - Vec3::Y * RADIUS)
-    }
-}
 
 /// A word for each hole's strokes.
 #[derive(Debug)]

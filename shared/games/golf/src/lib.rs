@@ -2,6 +2,8 @@
 //!
 //! A ball's state is where it lies and the stroke that set it going. The room and every client roll
 //! that stroke by themselves, to the same bits, so no moving ball is ever sent or corrected.
+//!
+//! This crate is inside the programs, and its Rust interface may change: see `docs/api.md`.
 
 mod ball;
 mod book;

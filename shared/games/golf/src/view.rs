@@ -60,11 +60,6 @@ impl Frame<'_> {
     fn in_headset(&self) -> bool {
         self.sight.viewer.viewpoint == Viewpoint::Headset
     }
-
-    fn name(&self, seat: SeatId) -> &str {
-        let member = self.sight.members.get(&seat);
-        member.map_or("Someone", |member| member.name.as_str())
-    }
 }
 
 /// Draws golf, and reads the player's swing.

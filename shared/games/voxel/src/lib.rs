@@ -1,6 +1,8 @@
 //! The voxel world: endless terrain to dig, build and survive in together.
 //!
 //! Both ends generate the terrain from the seed, so only edits are sent and saved. A block is a metre.
+//!
+//! This crate is inside the programs, and its Rust interface may change: see `docs/api.md`.
 
 mod agenda;
 mod bot;

@@ -3,7 +3,7 @@
 mod crossing;
 mod room;
 
-pub(crate) use room::touches;
+pub(crate) use room::{is_obstructed, touches};
 
 use crate::builder::{Builder, EYES};
 use crate::grid::{Realm, block_at};

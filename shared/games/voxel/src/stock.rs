@@ -3,11 +3,13 @@
 use crate::grid::{Tract, block_at};
 use crate::item::{Slot, Stack};
 use crate::life::{Creature, Mind};
-use crate::pack::{CHEST_SLOTS, FURNACE_SLOTS, OWN};
-use crate::tables::{TUNING, ticks};
+use crate::pack::{BAG, CHEST_SLOTS, FURNACE_SLOTS, OWN};
+use crate::tables::{TUNING, Yield, finds, ticks};
 use glam::Vec3;
+use parlor_play::Random;
 use parlor_protocol::SeatId;
 use parlor_space::Place;
+use parlor_voxels::WorldType;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -36,6 +38,20 @@ impl Default for Survivor {
             burning: 0,
             bed: None,
         }
+    }
+}
+
+impl Survivor {
+    /// Only generated land has all that they need, so to any other they bring a starter pack.
+    pub(crate) fn newcomer(world: WorldType, random: &mut Random) -> Self {
+        let mut newcomer = Self::default();
+        if world != WorldType::Generated {
+            let brought = Yield::roll(finds("lawn"), random);
+            for (slot, stack) in newcomer.slots[BAG].iter_mut().zip(brought) {
+                *slot = Some(stack);
+            }
+        }
+        newcomer
     }
 }
 

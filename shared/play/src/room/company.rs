@@ -59,6 +59,7 @@ impl Room {
             Gesture::Share(showing) => self.share(seat, showing),
             Gesture::Watched(sharer, number) => return self.watched(seat, sharer, Some(number)),
             Gesture::Lost(sharer) => return self.watched(seat, sharer, None),
+            _ => return,
         };
         if let Err(reason) = outcome {
             self.roster.tell(seat, &ServerMessage::Refused(reason));

@@ -59,9 +59,7 @@ impl<G: Game> Rules for Refereed<G> {
         self.table.guests.insert(seat, guest);
         self.table.watchers.remove(&seat);
         let body = self.game.enter(&mut self.table, seat).snapped();
-        self.table
-            .players
-            .insert(seat, Player { body, away: false });
+        self.table.players.insert(seat, Player::new(body));
         if bot {
             let random = Random::new(self.table.random.bits());
             self.bots.insert(seat, G::Bot::new(random));

@@ -22,7 +22,7 @@ struct Client {
 
 pub(super) struct Stage {
     /// Tells this stage from an earlier one of the same game.
-    pub(super) serial: u32,
+    serial: u32,
     pub(super) answers: Vec<(Ticket, Answer)>,
     entry: Entry,
     shelf: Arc<Shelf>,
@@ -62,6 +62,11 @@ impl Stage {
             history: History::default(),
             eyes: Vec::new(),
         })
+    }
+
+    /// Whether it is the one that asked, and no later stage of the same game.
+    pub(super) fn is_at(&self, address: Address) -> bool {
+        self.serial == address.stage
     }
 
     /// Its clients, but for spectators.

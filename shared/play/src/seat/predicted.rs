@@ -256,7 +256,6 @@ impl<G: Game> Local for Predicted<G> {
             events: &events,
             members: frame.members,
             regions: frame.regions,
-            commands: &self.commands,
             replica: frame.replica,
         };
         let view = self

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 
 /// How the player looks at the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Viewpoint {
     /// With their own eyes.
     Headset,
@@ -30,6 +31,7 @@ pub struct Viewer {
 
 /// Something that happened a little before this frame.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Aged<T> {
     /// Seconds ago.
     pub age: f32,
@@ -68,7 +70,6 @@ pub struct Sight<'a, G: Game> {
     pub members: &'a BTreeMap<SeatId, Member>,
     /// The regions that have arrived.
     pub regions: &'a Subscriptions,
-    pub(super) commands: &'a [(u32, G::Command)],
     pub(super) replica: &'a Replica,
 }
 
@@ -113,8 +114,9 @@ impl<G: Game> Sight<'_, G> {
         self.replica.newest()
     }
 
-    /// The player's commands that the room has neither accepted nor refused yet.
-    pub fn pending_commands(&self) -> impl Iterator<Item = &G::Command> {
-        self.commands.iter().map(|(_, command)| command)
+    /// What a seat's holder is called, or "Someone" once they have gone.
+    pub fn name(&self, seat: SeatId) -> &str {
+        let member = self.members.get(&seat);
+        member.map_or("Someone", |member| member.name.as_str())
     }
 }

@@ -11,6 +11,7 @@ const MAX_UNSENT_SHIFT: f32 = 1.5;
 
 /// Where a player wants to walk, as x and z. Full speed has length 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Walk {
     /// In the rig's axes, so it turns with the rig.
     Ahead(Vec2),
@@ -49,6 +50,9 @@ pub struct Controls {
     pub pull: f32,
     /// Whether a menu or a loss of focus has let go of the buttons for them.
     pub interrupted: bool,
+    /// Makes a literal end in `..`, so that a release can add fields.
+    #[doc(hidden)]
+    pub _rest: (),
 }
 
 /// A level vector in the rig's axes, in the world's.

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 /// What a seat has counted in its stage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Tally {
     /// Ticks of which a snapshot came.
     pub snapshots: u64,

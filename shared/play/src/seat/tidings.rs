@@ -11,6 +11,7 @@ const MAX_TIDINGS: usize = 512;
 
 /// News of the room's company.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tidings {
     /// Someone has come into the room.
     Came(Member),
@@ -68,6 +69,7 @@ impl Seat {
             Bulk::Region(state) => self.regions.handle_state(state)?,
             Bulk::Frame(seat, frame) => self.hear(Tidings::Frame(seat, frame)),
             Bulk::Model(model, bytes) => self.hear(Tidings::Model(model, bytes)),
+            _ => {}
         }
         Ok(())
     }

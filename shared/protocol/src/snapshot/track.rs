@@ -24,6 +24,7 @@ struct Sample {
 
 /// An entity at a moment that lies between samples.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Between<R> {
     /// The number that the game gave it.
     pub key: u32,

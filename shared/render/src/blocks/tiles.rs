@@ -1,6 +1,7 @@
 //! The tiles as two arrays, with smaller copies: their colours, and their normals and finishes.
 
 use crate::Gpu;
+use crate::pipeline::write_slices;
 use crate::store::UPLOADED;
 use parlor_scene::{TILE_SIDE, Texture, Tile, TileTexel};
 use wgpu::TextureFormat;
@@ -25,22 +26,7 @@ pub(super) fn upload(gpu: &Gpu, tiles: &[Tile]) -> [wgpu::Texture; 2] {
         };
         let levels = std::iter::successors(Some(column), Texture::halved);
         for (mip_level, picture) in (0..).zip(levels) {
-            let side = picture.width as u32;
-            let target = wgpu::TexelCopyTextureInfo {
-                mip_level,
-                ..texture.as_image_copy()
-            };
-            let layout = wgpu::TexelCopyBufferLayout {
-                offset: 0,
-                bytes_per_row: Some(side * 4),
-                rows_per_image: Some(side),
-            };
-            let size = wgpu::Extent3d {
-                width: side,
-                height: side,
-                depth_or_array_layers: picture.height() as u32 / side,
-            };
-            (gpu.queue).write_texture(target, picture.texels.as_flattened(), layout, size);
+            write_slices(gpu, &texture, mip_level, &picture.texels);
         }
         texture
     };

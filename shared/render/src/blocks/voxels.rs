@@ -2,6 +2,7 @@
 
 use crate::Gpu;
 use crate::graph::{Slot, Spec};
+use crate::pipeline::write_slices;
 use crate::store::UPLOADED;
 use glam::{IVec3, Vec3};
 use parlor_scene::{Blocks, Colour, Cover, Facing, Listed, Patch, Tile};
@@ -128,23 +129,8 @@ impl Voxels {
             }
         }
         for mip_level in 0..LEVELS {
-            let side = SIDE as u32 >> mip_level;
-            let target = wgpu::TexelCopyTextureInfo {
-                mip_level,
-                ..self.texture.as_image_copy()
-            };
-            let layout = wgpu::TexelCopyBufferLayout {
-                offset: 0,
-                bytes_per_row: Some(side * 4),
-                rows_per_image: Some(side),
-            };
-            let size = wgpu::Extent3d {
-                width: side,
-                height: side,
-                depth_or_array_layers: side,
-            };
-            (gpu.queue).write_texture(target, voxels.as_flattened(), layout, size);
-            voxels = halved(&voxels, side as i32);
+            write_slices(gpu, &self.texture, mip_level, &voxels);
+            voxels = halved(&voxels, SIDE >> mip_level);
         }
     }
 }

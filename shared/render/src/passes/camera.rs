@@ -61,10 +61,9 @@ impl Camera {
         let now = (scene.origin, aimed.world_from_eye, aimed.projection);
         if let Some((origin, eye, projection)) = self.last.replace(now).filter(|_| self.smears)
             && origin == scene.origin
-            && eye.w_axis.distance(aimed.world_from_eye.w_axis) < LONGEST_STEP
+            && let Some(from_clip) = aimed.reprojection(eye, projection, LONGEST_STEP)
         {
-            let moved = eye.inverse() * aimed.world_from_eye;
-            aimed.past.from_clip = projection * moved * aimed.projection.inverse();
+            aimed.past.from_clip = from_clip;
         }
     }
 

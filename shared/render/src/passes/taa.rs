@@ -84,10 +84,9 @@ impl Taa {
             );
             if let Some((origin, eye, projection, extent)) = history.last.replace(now)
                 && origin == scene.origin
-                && eye.w_axis.distance(aimed.world_from_eye.w_axis) < LONGEST_STEP
+                && let Some(from_clip) = aimed.reprojection(eye, projection, LONGEST_STEP)
             {
-                let moved = eye.inverse() * aimed.world_from_eye;
-                aimed.past.from_clip = projection * moved * aimed.projection.inverse();
+                aimed.past.from_clip = from_clip;
                 aimed.past.extent = extent;
                 // A short history is a plain mean, so that the picture settles at once.
                 aimed.past.memory = MEMORY.min(1.0 - 1.0 / (history.frames + 1) as f32);

@@ -287,10 +287,10 @@ impl Objects {
 fn pack(instance: &Instance, position: Vec3, pictures: &Pictures) -> (Layer, Object) {
     let material = &instance.material;
     let (layer, opacity, softness) = match material.finish {
-        Finish::Solid | Finish::Cutout => (Layer::Solid, 1.0, 0.0),
         Finish::Backdrop | Finish::Baked => (Layer::Backdrop, 1.0, 0.0),
         Finish::Glass(opacity) => (Layer::Glass, opacity.max(1e-4), 0.0),
         Finish::Light { softness } => (Layer::Light, 0.0, softness),
+        _ => (Layer::Solid, 1.0, 0.0),
     };
     let kind = match material.finish {
         Finish::Baked => KIND_BAKED,

@@ -199,10 +199,10 @@ fn a_swung_pick_digs_and_a_slow_one_does_not() {
         tableau.fill([0, 1, -1], [0, 1, -1], Block::named("stone").unwrap());
     });
     (0..2).for_each(|_| site.chop(0.8));
-    assert!(!site.has_felt(HapticEffect::Putt));
+    assert!(!site.has_felt(HapticEffect::Knock));
     (0..2).for_each(|_| site.chop(0.15));
     site.run(1.5);
-    assert!(site.has_felt(HapticEffect::Putt) && site.has("Cobble") == 1);
+    assert!(site.has_felt(HapticEffect::Knock) && site.has("Cobble") == 1);
     assert!(site.kit().slots[0].left.is_some(), "it wears");
 }
 

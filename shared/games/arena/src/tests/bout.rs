@@ -74,7 +74,7 @@ impl Bout {
 
     pub(super) fn enter(&mut self, seat: u16) {
         let body = self.arena.enter(&mut self.table, SeatId(seat));
-        let player = Player { body, away: false };
+        let player = Player::new(body);
         self.table.players.insert(SeatId(seat), player);
     }
 

@@ -40,5 +40,6 @@ pub(super) fn dusk() -> Environment {
         atmosphere: 0.25,
         shadow_centre: Place::ORIGIN,
         shadow_radius: 19.0,
+        ..Environment::default()
     }
 }

@@ -79,18 +79,11 @@ impl Scoreboard {
     }
 }
 
-fn name(sight: &Sight<'_, Arena>, seat: SeatId) -> String {
-    let member = sight.members.get(&seat);
-    member
-        .map_or("Someone", |member| member.name.as_str())
-        .to_owned()
-}
-
 fn banner(sight: &Sight<'_, Arena>, winner: Option<SeatId>) -> Banner {
     Banner {
         text: match winner {
             Some(seat) if seat == sight.seat => "You win the round!".to_owned(),
-            Some(seat) => format!("{} wins the round", name(sight, seat)),
+            Some(seat) => format!("{} wins the round", sight.name(seat)),
             None => "Nobody is left standing".to_owned(),
         },
         colour: winner.map_or(Colour::WHITE, palette::of_seat),

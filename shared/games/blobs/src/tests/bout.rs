@@ -50,15 +50,11 @@ impl Bout {
     /// Seats a person, or a bot with this seed.
     pub(super) fn enter(&mut self, bot: Option<u64>) {
         let seat = SeatId(self.table.players.len() as u16);
-        let guest = Guest {
-            name: Name::new(&format!("Guest {}", seat.0)),
-            id: None,
-            bot: bot.is_some(),
-        };
+        let mut guest = Guest::new(Name::new(&format!("Guest {}", seat.0)));
+        guest.bot = bot.is_some();
         self.table.guests.insert(seat, guest);
         let body = self.game.enter(&mut self.table, seat).snapped();
-        let away = false;
-        self.table.players.insert(seat, Player { body, away });
+        self.table.players.insert(seat, Player::new(body));
         self.bots
             .extend(bot.map(|seed| (seat, BlobBot::new(Random::new(seed)))));
     }
@@ -106,13 +102,8 @@ impl Bout {
                 table.level.pellets.tiles = [0; TILES];
             }
             for seat in Vec::from_iter(table.players.keys().copied()) {
-                let senses = Senses {
-                    tick: table.tick,
-                    level: &table.level,
-                    world: &world,
-                    seat,
-                    body: &table.players[&seat].body,
-                };
+                let body = &table.players[&seat].body;
+                let senses = Senses::new(table.tick, &table.level, &world, seat, body);
                 let thought = self.bots.get_mut(&seat).map(|bot| bot.think(&senses));
                 let intent = thought.or(self.intents.get(&seat).cloned());
                 let body = &mut table.players.get_mut(&seat).unwrap().body;

@@ -54,7 +54,7 @@ fn a_split_and_an_ejection_are_felt_once_and_before_the_room_knows() {
     party.rehearsal.conditions.delay_ms = 200;
     for (buttons, effect) in [
         (Buttons::PRIMARY, HapticEffect::Shot),
-        (Buttons::SECONDARY, HapticEffect::Putt),
+        (Buttons::SECONDARY, HapticEffect::Knock),
     ] {
         party.hold(0, Vec2::ZERO, buttons);
         party.hold(0, Vec2::ZERO, Buttons::NONE);

@@ -125,7 +125,7 @@ fn label(frame: &Frame<'_>, jelly: &Jelly, crowned: bool, scene: &mut Scene) {
     if tiny || patch.clearance(at) < patch.radius * 0.1 {
         return;
     }
-    let name = frame.name(jelly.seat);
+    let name = frame.sight.name(jelly.seat);
     scene.labels.push(Label {
         seat: Some(jelly.seat.0),
         place: place(at) + Vec3::Y * jelly.height() * UNIT,

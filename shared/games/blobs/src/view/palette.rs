@@ -45,5 +45,6 @@ pub(super) fn night(centre: Vec2, radius: f32) -> Environment {
         atmosphere: 0.0,
         shadow_centre: place((centre / SHADOW_STEP).round() * SHADOW_STEP),
         shadow_radius: ((radius / SHADOW_STEP).ceil() + 0.75) * SHADOW_STEP * UNIT,
+        ..Environment::default()
     }
 }

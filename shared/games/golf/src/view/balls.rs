@@ -62,7 +62,7 @@ impl Shown {
                     .sounds
                     .extend((own || late <= LATE.0).then(|| sounds::putt(place, speed)));
                 scene.haptics.extend(
-                    own.then(|| Haptic::new(HapticEffect::Putt).scaled(0.25 + speed * 0.18)),
+                    own.then(|| Haptic::new(HapticEffect::Knock).scaled(0.25 + speed * 0.18)),
                 );
             }
         }

@@ -160,7 +160,7 @@ impl Figures {
             scene.labels.push(Label {
                 seat: Some(seat.0),
                 place: place + Vec3::Y * 0.38,
-                text: frame.name(seat).to_owned(),
+                text: frame.sight.name(seat).to_owned(),
                 colour: colour.mix(Colour::WHITE, 0.4),
                 lives: None,
             });

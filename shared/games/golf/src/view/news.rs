@@ -153,7 +153,7 @@ impl News {
                 self.card = CARD_SECONDS.map(|seconds| now + seconds);
             }
         }
-        let text = format!("{}: {text}", frame.name(seat));
+        let text = format!("{}: {text}", frame.sight.name(seat));
         self.feed
             .push((now + FEED_SECONDS, FeedLine { text, colour, own }));
         self.feed
@@ -192,9 +192,9 @@ fn status(frame: &Frame<'_>, index: u8, player: &Player) -> String {
             own.strokes() + u8::from(own.ball.stroke.is_none())
         ),
         (_, Some(seat)) if player.in_hand.is_some() => {
-            format!("Practice while {} plays", frame.name(seat))
+            format!("Practice while {} plays", frame.sight.name(seat))
         }
-        (_, Some(seat)) => format!("{} is up", frame.name(seat)),
+        (_, Some(seat)) => format!("{} is up", frame.sight.name(seat)),
         _ => "Waiting for the others".to_owned(),
     };
     format!("Hole {}, par {par}  ·  {doing}", index + 1)
@@ -208,7 +208,7 @@ fn scores(frame: &Frame<'_>) -> Vec<Score> {
         i64::from(golfer.total()) - i64::from(golfer.strokes()) - i64::from(par)
     });
     let score = |(seat, golfer): (&SeatId, &Golfer)| Score {
-        name: frame.name(*seat).to_owned(),
+        name: frame.sight.name(*seat).to_owned(),
         colour: colour_of(*seat),
         points: golfer.total(),
         note: match frame.sight.members.get(seat) {
@@ -237,7 +237,7 @@ fn result(frame: &Frame<'_>) -> Option<Banner> {
         .count()
     {
         _ if frame.golfers.len() == 1 => format!("Round in {least}"),
-        1 => format!("{} wins with {least}", frame.name(seat)),
+        1 => format!("{} wins with {least}", frame.sight.name(seat)),
         _ => format!("A tie at {least}"),
     };
     let colour = colour_of(seat);

@@ -51,7 +51,7 @@ pub(super) fn paper(frame: &Frame<'_>, hole: u8) -> Paper {
             },
         };
         PaperRow {
-            name: frame.name(*seat).to_owned(),
+            name: frame.sight.name(*seat).to_owned(),
             colour: Some(colour_of(*seat)),
             own: *seat == frame.sight.seat,
             cells: holes

@@ -34,5 +34,6 @@ pub(super) fn lamplight() -> Environment {
         atmosphere: 0.0,
         shadow_centre: Place::ORIGIN,
         shadow_radius: HALF_FLOOR.length(),
+        ..Environment::default()
     }
 }

@@ -5,16 +5,13 @@ use super::{Header, Keeper, complain};
 use crate::builder::Builder;
 use crate::grid::corner;
 use crate::level::Level;
-use crate::pack::BAG;
 use crate::saves::{Belongings, Commons};
 use crate::stock::{Dropped, Stock, Survivor};
-use crate::tables::{Yield, finds};
 use crate::{Voxel, wire};
 use glam::Vec3;
 use parlor_play::Table;
 use parlor_protocol::{PlayerId, SeatId};
 use parlor_space::Place;
-use parlor_voxels::WorldType;
 
 pub(super) struct Visitor {
     /// With none, nothing of theirs is saved.
@@ -207,15 +204,8 @@ impl Visitor {
         (self.arrived, body.waiting, body.anchor) = (true, false, None);
         if table.level.plan.survival.is_some() {
             let survivor = saved.as_ref().and_then(|saved| saved.survivor.clone());
-            let is_wild = table.level.plan.kind == WorldType::Generated;
-            let survivor = survivor.unwrap_or_else(|| {
-                let brought =
-                    Yield::roll(if is_wild { &[] } else { finds("lawn") }, &mut table.random);
-                let mut newcomer = Survivor::default();
-                (newcomer.slots[BAG].iter_mut().zip(brought))
-                    .for_each(|(slot, it)| *slot = Some(it));
-                newcomer
-            });
+            let survivor = survivor
+                .unwrap_or_else(|| Survivor::newcomer(table.level.plan.kind, &mut table.random));
             stock.survivors.insert(seat, survivor);
             table.regions.subscribe(seat, wire::pack_region(seat));
             (body.mortal, body.flying, body.flashlight) = (true, false, false);

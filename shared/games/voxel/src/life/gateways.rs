@@ -5,8 +5,9 @@ use crate::gateway::{Doorway, Gateway, MOST};
 use crate::grid::{Realm, block_at, is_changeable, middle};
 use crate::records::Effect;
 use glam::{IVec3, Vec3, Vec3Swizzles};
-use parlor_protocol::TICK_RATE;
+use parlor_protocol::{SeatId, TICK_RATE};
 use parlor_voxels::Block;
+use std::collections::BTreeSet;
 
 /// The heights of the underworld's terrain at which a far end may stand, clear of its lava, and
 /// the one at which it is cut into the rock if there is no floor.
@@ -91,21 +92,32 @@ fn open(stage: &mut Stage<'_>, near: Doorway) -> Result<(), &'static str> {
 }
 
 #[derive(Default)]
-pub(super) struct Gateways;
+pub(super) struct Gateways {
+    /// Those whose gate would not open. Each try searches the far realm, so they wait for the next.
+    refused: BTreeSet<SeatId>,
+}
 
 impl System for Gateways {
     /// Nobody is stranded below: whoever steps into a far end that has gone out lights it again.
     fn tick(&mut self, stage: &mut Stage<'_>) {
+        let is_due = stage.every(2 * TICK_RATE, 0);
+        if is_due {
+            self.refused.clear();
+        }
         let cells = stage
             .living()
+            .filter(|(seat, _)| !self.refused.contains(seat))
             .map(|(seat, body)| (seat, block_at(body.feet() + Vec3::Y * 0.5)));
         let stranded = cells.filter(|(_, at)| {
             Realm::of(at.y) == Realm::Under && stage.block(at - IVec3::Y) == Block::RIFT_STONE
         });
         for (seat, at) in Vec::from_iter(stranded) {
             let opened = Doorway::around(stage.level(), at).map(|near| open(stage, near));
-            if let Some(Err(reason)) = opened.filter(|_| stage.every(2 * TICK_RATE, 0)) {
-                stage.tell(seat, reason);
+            if let Some(Err(reason)) = opened {
+                self.refused.insert(seat);
+                if is_due {
+                    stage.tell(seat, reason);
+                }
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use super::circuits::toggled;
 use super::{News, Stage, System};
-use crate::grid::{block_at, is_changeable};
-use crate::motion::touches;
+use crate::grid::is_changeable;
+use crate::motion::{is_obstructed, touches};
 use glam::IVec3;
 use parlor_space::Place;
 use parlor_voxels::{Block, Shape};
@@ -33,14 +33,7 @@ fn push(stage: &mut Stage<'_>, at: IVec3, piston: Block) {
         return;
     };
     let pins = |feet: Place| {
-        let beyond = feet + way.as_vec3();
-        let mut around = (0..36).map(|cell| {
-            block_at(beyond) + IVec3::new(cell % 3 - 1, cell / 9 - 1, cell / 3 % 3 - 1)
-        });
-        touches(feet, end, Block::STONE)
-            && around.any(|cell| {
-                stage.block(cell).is_solid() && touches(beyond, cell, stage.block(cell))
-            })
+        touches(feet, end, Block::STONE) && is_obstructed(stage.level(), feet + way.as_vec3())
     };
     if stage
         .table

@@ -44,11 +44,20 @@ fn overlap([low, high]: Extent, [least, most]: Extent) -> BVec3 {
     (low + SKIN).cmplt(most) & (least + SKIN).cmplt(high)
 }
 
+fn is_inside_body(extent: Extent) -> bool {
+    // A client's body is drawn between ticks, and may be a little off the room's.
+    overlap([LOW + 0.02, HIGH - 0.02], extent).all()
+}
+
 /// Whether a block at `at` would be inside a body that stands at `feet`.
 pub(crate) fn touches(feet: Place, at: IVec3, block: Block) -> bool {
-    // A client's body is drawn between ticks, and may be a little off the room's.
-    let body = [LOW + 0.02, HIGH - 0.02];
-    extents(block, corner(at).minus(feet)).any(|extent| overlap(body, extent).all())
+    extents(block, corner(at).minus(feet)).any(is_inside_body)
+}
+
+/// Whether anything solid would be inside a body that stood at `feet`.
+pub(crate) fn is_obstructed(level: &Level, feet: Place) -> bool {
+    let room = Room::gather(feet, [LOW, HIGH], Vec3::ZERO, |at| level.block(at));
+    room.boxes.into_iter().any(is_inside_body)
 }
 
 impl Room {

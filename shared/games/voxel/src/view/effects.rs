@@ -140,14 +140,14 @@ impl Effects {
                 None,
             ),
             Effect::Picked(seat) => (voices::POP, &[], own(seat, HapticEffect::Step)),
-            Effect::Made(seat) => (voices::CLACK, &[], own(seat, HapticEffect::Putt)),
+            Effect::Made(seat) => (voices::CLACK, &[], own(seat, HapticEffect::Knock)),
             Effect::Ate(seat) => (voices::CHIME, &[], own(seat, HapticEffect::Click)),
             Effect::Broke(seat) => (voices::SNAP, &[], own(seat, HapticEffect::Shot)),
             Effect::Scored(seat) => {
-                self.scored = own(seat, HapticEffect::Putt)
+                self.scored = own(seat, HapticEffect::Knock)
                     .map(|_| sight.now)
                     .or(self.scored);
-                (voices::THUD, &[], own(seat, HapticEffect::Putt))
+                (voices::THUD, &[], own(seat, HapticEffect::Knock))
             }
         };
         scene.sounds.push(cue.at(place));

@@ -128,6 +128,7 @@ impl Belt {
             naming: ((*since + NAMING_SECONDS - sight.now) * 4.0).clamp(0.0, 1.0) as f32,
             flying: own.flying || own.anchor.is_some(),
             tools: self.tools(sight, own),
+            ..Kit::default()
         });
         (scene.hud.primary_action, scene.hud.secondary_action) = match own.held() {
             _ if own.anchor.is_some() => ("", ""),

@@ -191,7 +191,7 @@ impl Labour {
                 (self.now + SWING_WORK.0, SWING_WORK.1),
                 shift,
             );
-            shift.scene.haptics.push(Haptic::new(HapticEffect::Putt));
+            shift.scene.haptics.push(Haptic::new(HapticEffect::Knock));
         }
         self.gestures.spend(self.now);
         Some(())

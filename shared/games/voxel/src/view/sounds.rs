@@ -101,7 +101,7 @@ pub(super) fn edit(at: IVec3, [was, now]: [Block; 2], by: Cause, eye: Place, sce
     let (broken, place) = (now == Block::AIR, middle(at));
     let (block, pitch, caption, effect) = match broken {
         true => (was, 0.8, "A block breaks", HapticEffect::Shot),
-        false => (now, 1.1, "A block is placed", HapticEffect::Putt),
+        false => (now, 1.1, "A block is placed", HapticEffect::Knock),
     };
     // No two blocks side by side sound quite alike.
     let pitch = pitch

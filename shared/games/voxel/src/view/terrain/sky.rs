@@ -79,6 +79,7 @@ pub(super) fn at(days: f64, eye: Place, shadows: Shadows) -> (Environment, Night
         } else {
             120.0
         },
+        ..Environment::default()
     };
     let mut dark = Night {
         stars: (-height / SUNKEN).clamp(0.0, 1.0),
