@@ -44,6 +44,7 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
         .run()?;
     if full {
         lint_workflows()?;
+        crate::chart::run()?;
         build::dist(toolchain, Profile::Release)?;
         announce("Testing terrain as wasm, where it must be the same");
         cargo("test")

@@ -2,6 +2,7 @@
 
 mod bench;
 mod build;
+mod chart;
 mod checks;
 mod command;
 mod conda;
@@ -23,6 +24,7 @@ cargo xtask test [--full]  lint and test everything; --full adds the slow tests
 cargo xtask bench NAME     measure against the targets; `bench --help` lists names and flags
 cargo xtask dist [--debug] build both programs and their packages into target/dist
 cargo xtask cross          lint both programs for Windows and macOS, on Linux
+cargo xtask chart          check the Helm chart against a Kubernetes API server
 cargo xtask web            build the web client for development, and print its folder";
 
 fn main() -> ExitCode {
@@ -45,6 +47,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["dist"] => build::dist(&Toolchain::find()?, build::Profile::Release),
         ["dist", "--debug"] => build::dist(&Toolchain::find()?, build::Profile::Dev),
         ["cross"] => cross::run(&Toolchain::find()?),
+        ["chart"] => chart::run(),
         ["web"] => {
             println!(
                 "{}",
