@@ -14,7 +14,7 @@ const PLAYERS: u16 = 16;
 /// The objects of the peer's two scenes.
 const USUAL: u32 = 100;
 const CROWD: u32 = 400;
-/// The people who make a crowd of that many objects in the lobby.
+/// The people who make a crowd in the lobby, which comes to 324 objects on average.
 const CROWD_PLAYERS: u16 = 256;
 
 #[derive(clap::Args)]
