@@ -118,7 +118,7 @@ impl Chore {
                     name: label.text(NAME),
                     parts: store::read_saves(store, world).await?,
                 };
-                Ok(Outcome::Packed(world.file_stem(), world.pack()?))
+                Ok(Outcome::Packed(world.file_stem(), world.export(catalogue)?))
             }
             Self::Import(file_name, file) => {
                 let (World { game, name, parts }, survey) =

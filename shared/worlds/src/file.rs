@@ -89,7 +89,13 @@ impl World {
         format!("parlor-{}", stem.trim_matches('-'))
     }
 
-    /// Its file, unless that could not be read again.
+    /// Its file, unless [`World::import`] would refuse that.
+    pub fn export(&self, catalogue: &Catalogue) -> Result<Vec<u8>, String> {
+        (kind_of(catalogue, &self.game)?.survey)(&self.parts)?;
+        self.pack()
+    }
+
+    /// Its file, unless that is too large. Its game has not been asked whether it is sound.
     pub fn pack(&self) -> Result<Vec<u8>, String> {
         let parts = (self.parts.iter()).flat_map(|(key, bytes)| [key.as_bytes(), bytes]);
         let mut plain = Vec::new();

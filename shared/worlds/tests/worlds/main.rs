@@ -3,3 +3,4 @@
 mod device;
 mod files;
 mod keeping;
+mod limits;
