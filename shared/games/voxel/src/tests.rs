@@ -7,6 +7,7 @@ mod circuits;
 mod conserving;
 mod flowing;
 mod lawn;
+mod limits;
 mod monsters;
 mod moving;
 mod party;

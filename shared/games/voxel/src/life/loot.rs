@@ -8,7 +8,7 @@ use crate::level::Level;
 use crate::motion::drift;
 use crate::pack::CARRIED;
 use crate::records::{Effect, Loot};
-use crate::stock::{Dropped, tract_at};
+use crate::stock::{Dropped, Heap, tract_at};
 use crate::tables::leavings;
 use glam::{IVec3, Vec2, Vec3};
 use parlor_protocol::{SeatId, TICK_SECONDS, World};
@@ -58,7 +58,11 @@ fn add(stage: &mut Stage<'_>, dropped: Dropped) {
         other.stack = held.unwrap_or(other.stack);
     }
     heap.extend(left.map(|stack| (number, Dropped { stack, ..dropped })));
-    if heap.len() > MOST_IN_A_TRACT {
+    trim(heap);
+}
+
+fn trim(heap: &mut Heap) {
+    while heap.len() > MOST_IN_A_TRACT {
         heap.pop_first();
     }
 }
@@ -121,7 +125,9 @@ impl Litter {
         }
         for (tract, number, dropped) in crossed {
             stage.keeper.stock.changed.insert(tract);
-            heaps.entry(tract).or_default().insert(number, dropped);
+            let heap = heaps.entry(tract).or_default();
+            heap.insert(number, dropped);
+            trim(heap);
         }
         heaps.retain(|_, heap| !heap.is_empty());
         stage.keeper.stock.loot = heaps;
