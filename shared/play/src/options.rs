@@ -13,6 +13,7 @@ pub struct GameOption {
 
 /// The values of a [`GameOption`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum OptionKind {
     /// True or false, with its default.
     Switch(bool),
@@ -27,4 +28,19 @@ pub enum OptionKind {
         /// How far one press moves it.
         step: u32,
     },
+}
+
+impl GameOption {
+    /// The range of the first of `options` whose `given` number is not a whole one within it. That
+    /// tells more than a reader's complaint of a number that does not fit its type.
+    pub fn range_fault(options: &[Self], given: impl Fn(&str) -> Option<f64>) -> Option<String> {
+        options.iter().find_map(|Self { key, kind, .. }| {
+            let (OptionKind::Number { range, .. }, number) = (kind, given(key)?) else {
+                return None;
+            };
+            let [least, most] = range.map(f64::from);
+            (number.fract() != 0.0 || !(least..=most).contains(&number))
+                .then(|| format!("{key} must be a whole number from {least} to {most}"))
+        })
+    }
 }

@@ -45,6 +45,15 @@ impl Default for Options {
     }
 }
 
+fn options_fault(json: &[u8], error: serde_json::Error) -> String {
+    let given: serde_json::Value = serde_json::from_slice(json).unwrap_or_default();
+    let range = GameOption::range_fault(OPTIONS, |key| given[key].as_f64());
+    format!(
+        "the arena's options are wrong: {}",
+        range.unwrap_or(error.to_string())
+    )
+}
+
 /// One of the four walls. Its number is its index among the ground's solids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Wall(u8);
@@ -106,8 +115,7 @@ impl Level {
     pub(crate) fn new(setup: &Setup) -> Result<Self, String> {
         let Options { bots } = match setup.options.as_slice() {
             [] => Options::default(),
-            json => serde_json::from_slice(json)
-                .map_err(|error| format!("the arena's options are wrong: {error}"))?,
+            json => serde_json::from_slice(json).map_err(|error| options_fault(json, error))?,
         };
         if bots > MAX_BOTS {
             return Err(format!("the arena takes at most {MAX_BOTS} bots"));

@@ -94,12 +94,20 @@ impl Default for Options {
     }
 }
 
+fn options_fault(json: &[u8], error: serde_json::Error) -> String {
+    let given: serde_json::Value = serde_json::from_slice(json).unwrap_or_default();
+    let range = GameOption::range_fault(OPTIONS, |key| given[key].as_f64());
+    format!(
+        "the blob arena's options are wrong: {}",
+        range.unwrap_or(error.to_string())
+    )
+}
+
 impl Options {
     fn read(json: &[u8]) -> Result<Self, String> {
         let options: Self = match json {
             [] => Self::default(),
-            json => serde_json::from_slice(json)
-                .map_err(|error| format!("the blob arena's options are wrong: {error}"))?,
+            json => serde_json::from_slice(json).map_err(|error| options_fault(json, error))?,
         };
         let most = usize::from(Blobs::INFO.capacity) - 1;
         if options.bots > most {

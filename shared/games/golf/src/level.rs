@@ -83,6 +83,12 @@ impl Options {
     }
 }
 
+fn options_fault(json: &[u8], error: serde_json::Error) -> String {
+    let given: serde_json::Value = serde_json::from_slice(json).unwrap_or_default();
+    let range = GameOption::range_fault(OPTIONS, |key| given[key].as_f64());
+    format!("golf's options: {}", range.unwrap_or(error.to_string()))
+}
+
 /// A stage's course and round.
 pub struct Level {
     pub(crate) options: Options,
@@ -97,9 +103,7 @@ impl Level {
     pub(crate) fn new(setup: &Setup) -> Result<Self, String> {
         let options = match setup.options.as_slice() {
             [] => Options::default(),
-            json => {
-                serde_json::from_slice(json).map_err(|error| format!("golf's options: {error}"))?
-            }
+            json => serde_json::from_slice(json).map_err(|error| options_fault(json, error))?,
         };
         let numbers = [
             ("holes", options.holes, HOLES),

@@ -1,0 +1,5 @@
+//! The games that Parlor ships, together.
+
+mod doorways;
+mod limits;
+mod samples;
