@@ -3,6 +3,7 @@
 mod ball;
 mod files;
 mod island;
+mod limits;
 mod models;
 mod network;
 mod party;

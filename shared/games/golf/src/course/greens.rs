@@ -109,8 +109,9 @@ impl Greens {
     }
 
     fn check_size(&self) -> Result<(), String> {
-        let sides = self.edges.iter().flat_map(|edge| edge.line.windows(2));
-        if sides.map(|side| side[0].distance(side[1])).sum::<f32>() > MOST_EDGE {
+        let rings = self.edges.iter().map(|edge| edge.line.iter());
+        let sides = rings.flat_map(|ring| ring.clone().zip(ring.cycle().skip(1)));
+        if sides.map(|(from, to)| from.distance(*to)).sum::<f32>() > MOST_EDGE {
             return Err(format!("a hole has at most {MOST_EDGE} m of edges"));
         }
         match self.patches.len() + self.openings.len() * 100 {

@@ -17,7 +17,7 @@ fn square() -> Vec<u8> {
 }
 
 /// Two holes as a modeller exports them: away from the origin, scaled, and with numbered names.
-fn model(uri: Option<String>) -> Value {
+pub(super) fn model(uri: Option<String>) -> Value {
     let mesh = |material| json!({"primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "material": material}]});
     let mut nodes = vec![
         json!({"name": "Hole_2 par 4", "children": [2, 3, 4, 5], "translation": [40, 3, 7]}),
@@ -54,7 +54,7 @@ fn model(uri: Option<String>) -> Value {
     model
 }
 
-fn binary(model: &Value) -> Vec<u8> {
+pub(super) fn binary(model: &Value) -> Vec<u8> {
     let mut text = model.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let size = |bytes: usize| (bytes as u32).to_le_bytes();
