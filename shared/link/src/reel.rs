@@ -66,3 +66,21 @@ impl Drop for Reel {
         let _ = self.finish();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recording_ends_at_2_gib_says_so_once_and_keeps_what_came_before() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("reel");
+        let mut reel = Reel::create(&path).unwrap();
+        reel.length = (2 << 30) - 4;
+        reel.add(b"last".to_vec()).unwrap();
+        assert!(reel.add(vec![0]).unwrap_err().to_string().contains("2 GiB"));
+        reel.add(vec![0; 1 << 20]).unwrap();
+        reel.finish().unwrap();
+        assert_eq!(std::fs::read(path).unwrap(), b"last");
+    }
+}

@@ -1,7 +1,7 @@
 //! Reads accessors of any layout as floats: interleaved, quantised and sparse.
 
 use crate::document::Document;
-use crate::{MAX_VERTICES, Result};
+use crate::{MAX_TRIANGLES, MAX_VERTICES, Result};
 use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, buffer};
@@ -61,7 +61,7 @@ impl Document<'_> {
         };
         if accessor.count.0 > MAX_VERTICES as u64 {
             return Err(format!(
-                "it is too large: a mesh has over {MAX_VERTICES} corners"
+                "it is too large: a mesh has over {MAX_TRIANGLES} triangles or {MAX_VERTICES} vertices"
             ));
         }
         let count = accessor.count.0 as usize;

@@ -7,6 +7,7 @@ mod effects;
 mod golf;
 mod landscape;
 mod light;
+mod limits;
 mod people;
 mod plants;
 mod shaders;

@@ -70,3 +70,37 @@ impl Regard {
         settings.people = Vec::from_iter(all.take(MOST_PEOPLE)).join(" ");
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::explain;
+
+    #[test]
+    fn the_last_200_people_are_remembered_and_fit_their_setting() {
+        let longest = Regard {
+            volume: 1.25,
+            muted: true,
+            blocked: true,
+        };
+        let mut room = parlor_play::Rehearsal::new(
+            &parlor_catalogue::catalogue(),
+            "lobby",
+            parlor_protocol::Setup::default(),
+        )
+        .unwrap();
+        let client = room.join("", false);
+        room.run(2);
+        let member = room.seat(client).member().unwrap();
+        let person = |number: u128| Member {
+            id: Some(parlor_protocol::PlayerKey(number.to_le_bytes()).id()),
+            ..member.clone()
+        };
+        let mut settings = Settings::default();
+        (0..2000).for_each(|number| longest.keep(&person(number), &mut settings));
+        let kept = (0..2000).filter(|number| Regard::of(&person(*number), &settings) == longest);
+        assert!(kept.eq(1800..2000));
+        let (read, complaints) = explain(&format!("people = \"{}\"", settings.people));
+        assert!(read.contains(&settings.people) && complaints.is_empty());
+    }
+}

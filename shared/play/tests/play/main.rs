@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod company;
+mod limits;
 mod networks;
 mod owners;
 mod portals;

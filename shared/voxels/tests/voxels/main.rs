@@ -10,6 +10,7 @@ mod builds;
 mod faces;
 mod files;
 mod light;
+mod limits;
 mod pins;
 mod rings;
 mod table;
