@@ -1,3 +1,4 @@
+mod limits;
 mod samples;
 
 use crate::mannequin::{Dialect, mannequin, pack, parts};
