@@ -8,7 +8,8 @@ import { find } from "./page.js";
  * @typedef {Traffic & {connection: number, name: string, game: string, owner: boolean, spectator: boolean,
  *   player: string | null, account: string | null, address: string, transport: string, ping_ms: number | null}} Client
  * @typedef {{code: string, name: string, game: string, public: boolean, listed: boolean, locked: boolean,
- *   password: boolean, players: number, capacity: number, ticks: number, tick_seconds: number, clients: Client[]}} Room
+ *   password: boolean, players: number, capacity: number, ticks: number, tick_seconds: number, clients: Client[],
+ *   server: string | null}} Room
  * @typedef {{target: string, name: string | null, reason: string, made: number}} Ban
  * @typedef {Traffic & {seconds: number, room_count: number, rooms: Room[], bans: Ban[], trouble: string | null}} Report
  */
@@ -109,7 +110,7 @@ function tickTime(room, before) {
  */
 export function showTotals(report, before) {
   const sum = (/** @type {number[]} */ numbers) => numbers.reduce((total, number) => total + number, 0);
-  const busy = report.rooms.filter((room) => room.players > 0);
+  const busy = report.rooms.filter((room) => room.players > 0 && !room.server);
   const trips = busy.flatMap((room) => room.clients.flatMap((client) => client.ping_ms ?? [])).sort((a, b) => a - b);
   const ticks = busy.flatMap((room) => tickTime(room, before) ?? []).sort((a, b) => a - b);
   plots.players(sum(busy.map((room) => room.players)), busy.length);
@@ -157,6 +158,9 @@ export function showRooms(report, before, wanted, actions) {
   write(document, "#room-count", rooms.length < report.room_count && `${rooms.length} shown`, `${report.room_count} in all`);
   match(find("#rooms", HTMLElement), rooms, (room) => room.code, "#room", (card, room) => {
     const tick = tickTime(room, before);
+    const elsewhere = find(".elsewhere", HTMLAnchorElement, card);
+    Object.assign(elsewhere, { hidden: !room.server, href: `${room.server}/admin` });
+    write(card, ".elsewhere", room.server && `Its players are shown at ${new URL(room.server).host}`);
     card.classList.toggle("vacant", room.players === 0);
     write(card, ".name", room.name);
     write(card, ".code", room.code);

@@ -11,7 +11,7 @@ use egui_system_font_provider::SystemFontProvider;
 use parlor_client::{App, Errand, Lettering, LinkEvent, Request, Start, Venue};
 use parlor_link::{Address, DialError, KnownServers, Link, dial};
 use parlor_play::Catalogue;
-use parlor_protocol::{Exchange, Packet, Transport, Turn};
+use parlor_protocol::{Exchange, Packet, Referral, Transport, Turn};
 use parlor_sound::Order;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -131,9 +131,14 @@ type Opening<'a> = Pin<Box<dyn Future<Output = Result<Link, DialError>> + 'a>>;
 
 type Enquiring<'a> = Pin<Box<dyn Future<Output = Result<Packet, String>> + 'a>>;
 
-fn open<'a>(route: &'a Route, account: &Account) -> Opening<'a> {
-    let address = account.stamp(&route.address);
-    Box::pin(async move { dial(&address, route.only, &route.known).await })
+fn open<'a>(route: &'a Route, account: &Account, referral: Option<Referral>) -> Opening<'a> {
+    let mut address = account.stamp(&route.address);
+    Box::pin(async move {
+        if let Some(referral) = referral {
+            address = address.at(&referral.to).map_err(DialError::Unreachable)?;
+        }
+        dial(&address, route.only, &route.known).await
+    })
 }
 
 async fn enquire(opening: Opening<'_>, mut exchange: Exchange) -> Result<Packet, String> {
@@ -201,7 +206,7 @@ async fn keep_link(
                 Some(match opened {
                     Ok(opened) => LinkEvent::Opened(link.insert(opened).transport),
                     Err(DialError::Unreachable(reason)) => LinkEvent::Lost(reason),
-                    Err(DialError::Untrusted(reason)) => LinkEvent::Refused(reason),
+                    Err(refusal) => LinkEvent::Refused(refusal.to_string()),
                 })
             }
             Some(packet) = async { Some(link.as_mut()?.inbox.next().await) } => {
@@ -242,11 +247,13 @@ async fn keep_link(
                 drop(chores.spawn_blocking(move || worlds::save_file(&stem, &file)))
             }
             Some(Errand::Enquire(question)) => {
-                enquiring = Some(Box::pin(enquire(open(route, &account), question)))
+                let server = shared.with(|app, _| app.server());
+                enquiring = Some(Box::pin(enquire(open(route, &account, server), question)))
             }
             Some(Errand::Host(question)) => {
                 let ask = async {
-                    enquire(open(hosting.start().await?, &Account::default()), question).await
+                    let route = hosting.start().await?;
+                    enquire(open(route, &Account::default(), None), question).await
                 };
                 enquiring = Some(Box::pin(ask));
             }
@@ -268,7 +275,7 @@ async fn keep_link(
                         .for_each(|link| link.outbox.send(packet.clone()));
                     continue;
                 }
-                Request::Dial => Some(open(route, &account)),
+                Request::Dial(referral) => Some(open(route, &account, referral)),
                 Request::OpenLocal => Some(Box::pin(std::future::ready(Ok(rooms.open())))),
                 Request::HangUp => None,
             };

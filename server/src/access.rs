@@ -14,6 +14,7 @@ pub(crate) use secrets::{Secrets, random_text};
 use crate::api::{Refusal, Shared};
 use crate::arrival::Arrival;
 use crate::sign_in::{SignIn, shown_pass};
+use crate::vault::Vault;
 use crate::{Host, Settings};
 use axum::Extension;
 use axum::extract::{Request, State};
@@ -37,8 +38,8 @@ pub(crate) struct Access {
 }
 
 impl Access {
-    pub(crate) fn open(settings: &Settings) -> anyhow::Result<Self> {
-        let secrets = Secrets::open(&settings.data, settings.admin_token.as_ref())?;
+    pub(crate) fn open(settings: &Settings, vault: &Vault) -> anyhow::Result<Self> {
+        let secrets = Secrets::open(vault, settings.admin_token.as_ref())?;
         let secrets = Arc::new(secrets);
         let sign_in = SignIn::open(&settings.sign_in, settings.public_url.as_ref(), &secrets)?;
         Ok(Self {

@@ -5,6 +5,7 @@ use crate::api::{Refusal, Shared, parameter, read_json};
 use crate::arrival::Arrival;
 use crate::directory::{Awake, Listing};
 use crate::room_task::{Census, Mail};
+use crate::service::Card;
 use crate::storage::{Ban, Banned, Failure};
 use crate::{Host, Server, pages};
 use axum::body::Body;
@@ -49,7 +50,7 @@ impl Server {
         if self.host.settings.admin_token.is_some() {
             format!("{page} (it asks for your admin_token)")
         } else if is_output_journalled() {
-            format!("{page} (its token is in {})", secrets.file.display())
+            format!("{page} (its token is in {})", secrets.place())
         } else {
             format!("{page}#token={}", secrets.admin_token)
         }
@@ -126,6 +127,7 @@ fn describe(host: &Host, listing: &Listing, census: Option<Census>) -> Value {
     room["password"] = summary.password.into();
     room["players"] = summary.players.into();
     room["capacity"] = summary.capacity.into();
+    room["server"] = listing.server.as_ref().map(Card::site).into();
     room
 }
 
@@ -198,7 +200,7 @@ async fn announce(Admin(host): Admin, body: Body) -> Answer {
         host.rooms.find(&Destination::Room(code)).await?;
     }
     tracing::info!(?text, "the host made an announcement");
-    host.rooms.announce(room, &format!("Host: {text}")).await;
+    host.rooms.announce(room, &format!("Host: {text}")).await?;
     Ok(Json(json!({})))
 }
 

@@ -277,7 +277,7 @@ async fn create_room(
             CreateError::Invalid(_) => StatusCode::BAD_REQUEST,
             CreateError::Crashed(_) => StatusCode::INTERNAL_SERVER_ERROR,
             CreateError::Storage(_) => StatusCode::INSUFFICIENT_STORAGE,
-            CreateError::Full => StatusCode::SERVICE_UNAVAILABLE,
+            CreateError::Full(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
         Refusal(status, error.to_string())
     })?;

@@ -81,6 +81,8 @@ fn report(outcomes: &[Outcome]) -> ExitCode {
     }
     let total = |of: fn(&Outcome) -> u64| joined.iter().map(|outcome| of(outcome)).sum::<u64>();
     let pose_hz = Outcome::pose_hz(outcomes);
+    let outages = joined.iter().flat_map(|outcome| &outcome.outages);
+    let longest_outage = outages.copied().fold(0.0, f64::max);
     let totals = serde_json::json!({
         "joined": joined.len(),
         "dropped": total(|outcome| outcome.trouble.is_some().into()),
@@ -90,6 +92,8 @@ fn report(outcomes: &[Outcome]) -> ExitCode {
         "corrections": total(|outcome| outcome.tally.corrections),
         "bytes_down": total(|outcome| outcome.bytes_down),
         "bytes_up": total(|outcome| outcome.bytes_up),
+        "outages": total(|outcome| outcome.outages.len() as u64),
+        "longest_outage": (longest_outage * 100.0).round() / 100.0,
         "pose_hz": (pose_hz * 100.0).round() / 100.0,
     });
     println!("{totals}");

@@ -133,7 +133,8 @@ mod tests {
     #[test]
     fn a_native_client_gets_the_hosts_certificate_only_if_an_authority_vouches_for_it() {
         let folder = tempfile::tempdir().unwrap();
-        let identity = Identity::open(folder.path(), std::time::SystemTime::now).unwrap();
+        let vault = crate::vault::Vault::Folder(folder.path().into());
+        let identity = Identity::open(&vault, std::time::SystemTime::now).unwrap();
         let (own, lasting) = (identity.https(), identity.lasting());
         let certificates = Certificates {
             identity,

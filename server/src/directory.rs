@@ -1,20 +1,22 @@
 //! The server's rooms by code, asleep in storage or awake in a task.
 
 mod moderation;
+mod placing;
 mod register;
 
 pub(crate) use register::{Awake, Register, Status};
 
+use crate::Settings;
 use crate::identity::Identity;
-use crate::room_task::{self, Surroundings};
+use crate::room_task::{self, Surroundings, Tenancy};
+use crate::service::{Card, Service};
 use crate::storage::{Failure, Storage, StoredRoom};
 use parlor_play::{Catalogue, Info, Room, RoomSetup, Summary};
-use parlor_protocol::{Cause, Destination, Enquiry, Farewell, Hello, RoomCode, Setup};
+use parlor_protocol::{Cause, Destination, Enquiry, Farewell, Hello, RoomCode, Setup, Whereabouts};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use tokio::sync::Mutex;
 
-/// Asleep or awake. With this many a guessed code hits one in ninety.
-const MAX_ROOMS: usize = 10_000;
 /// Sleeping rooms in a list: more than anyone reads.
 const MAX_LISTED_ASLEEP: u32 = 200;
 
@@ -25,6 +27,15 @@ pub(crate) struct Listing {
     /// Whether anyone may see its code.
     pub(crate) listed: bool,
     pub(crate) summary: Summary,
+    /// The other server of this one's service that has it. Only the host is told.
+    pub(crate) server: Option<Card>,
+}
+
+/// Where a room is played.
+pub(crate) enum Found {
+    Here(Awake),
+    /// To be asked for at that server.
+    There(RoomCode, Whereabouts),
 }
 
 /// What is asked of a new room.
@@ -58,8 +69,8 @@ pub(crate) enum CreateError {
     Invalid(String),
     #[error("{0} crashed on opening, because of a fault in Parlor")]
     Crashed(&'static str),
-    #[error("the server is full: it has {MAX_ROOMS} rooms")]
-    Full,
+    #[error("the server is full: it has {0} rooms")]
+    Full(usize),
     #[error("the room cannot be saved: {0}")]
     Storage(#[from] Failure),
 }
@@ -98,10 +109,13 @@ impl From<Absent> for Farewell {
 pub(crate) struct Directory {
     pub(crate) catalogue: Catalogue,
     seed: Option<u64>,
-    /// Each game's public room, in the catalogue's order. They never sleep.
+    max_rooms: usize,
+    service: Option<Arc<Service>>,
+    /// Each game's public room, in the catalogue's order. They sleep only in a service.
     public: Vec<(Info, RoomCode)>,
     /// Held from reading a room to registering it, so that no room wakes twice.
     waking: Mutex<()>,
+    placing: Mutex<()>,
     surroundings: Surroundings,
 }
 
@@ -113,21 +127,27 @@ impl Directory {
     /// Opens each game's public room, and stores those that are new.
     pub(crate) async fn open(
         catalogue: Catalogue,
-        seed: Option<u64>,
+        settings: &Settings,
         identity: &Identity,
+        service: Option<Arc<Service>>,
         surroundings: Surroundings,
     ) -> Result<Self, Failure> {
         let stored = public_rooms(&catalogue, identity, &surroundings.storage).await?;
         let mut directory = Self {
             catalogue: catalogue.clone(),
-            seed,
+            seed: settings.seed,
+            max_rooms: settings.max_rooms,
+            service,
+            placing: Mutex::new(()),
             public: Vec::new(),
             waking: Mutex::new(()),
             surroundings,
         };
         for (entry, room) in catalogue.entries().iter().zip(stored) {
             directory.public.push((entry.info, room.code));
-            if let Err(reason) = directory.launch(room) {
+            if directory.service.is_none()
+                && let Err(reason) = directory.launch(room, None)
+            {
                 tracing::error!("cannot open {}: {reason}", entry.info.name);
             }
         }
@@ -169,17 +189,19 @@ impl Directory {
         Ok(room.with_charter(stored.charter.clone()))
     }
 
-    fn launch(&self, stored: StoredRoom) -> Result<Awake, CreateError> {
+    fn launch(&self, stored: StoredRoom, tenancy: Option<Tenancy>) -> Result<Awake, CreateError> {
         let room = self.build(&stored)?;
         let Listing { name, listed, .. } = self.asleep(&stored)?;
         // Held first, so that a task which ends at once cannot strike itself off too early.
         let mut rooms = self.surroundings.register.rooms();
-        let (mailbox, status) = room_task::spawn(&stored, room, &self.surroundings);
+        let (mailbox, status) =
+            room_task::spawn(&stored, room, tenancy.clone(), &self.surroundings);
         let awake = Awake {
             name,
             listed,
             status,
             mailbox,
+            tenancy,
         };
         rooms.insert(stored.id, awake.clone());
         Ok(awake)
@@ -195,6 +217,7 @@ impl Directory {
         Ok(Listing {
             name: stored.name.as_deref().unwrap_or(first.title).to_owned(),
             listed: stored.listed,
+            server: None,
             summary: Summary {
                 code: stored.code,
                 game: called.unwrap_or(first).name,
@@ -204,6 +227,23 @@ impl Directory {
                 password: charter.password.is_some(),
             },
         })
+    }
+
+    /// Describes rooms that are not awake here, of which other servers may have some.
+    async fn away(&self, rooms: &[StoredRoom]) -> Vec<Result<Listing, CreateError>> {
+        let (storage, ids) = (&self.surroundings.storage, rooms.iter().map(|room| room.id));
+        let held = match self.service {
+            Some(_) => storage.held_elsewhere(ids).await.unwrap_or_default(),
+            None => Default::default(),
+        };
+        let describe = |room: &StoredRoom| {
+            let mut listing = self.asleep(room)?;
+            if let Some((players, card)) = held.get(&room.id) {
+                (listing.summary.players, listing.server) = (*players, Card::read(card).ok());
+            }
+            Ok(listing)
+        };
+        rooms.iter().map(describe).collect()
     }
 
     /// Stores a new room, which sleeps until its first player comes.
@@ -223,8 +263,8 @@ impl Directory {
         crate::content::check_options(&self.catalogue, &stored.game, &stored.setup.options)
             .map_err(CreateError::Invalid)?;
         let storage = &self.surroundings.storage;
-        if !storage.make_room(MAX_ROOMS).await? {
-            return Err(CreateError::Full);
+        if !storage.make_room(self.max_rooms).await? {
+            return Err(CreateError::Full(self.max_rooms));
         }
         while !storage.add_room(&stored, &wish.saves).await? {
             stored.code = RoomCode::from_random(random_number());
@@ -235,9 +275,6 @@ impl Directory {
     fn code_of(&self, destination: &Destination) -> Result<RoomCode, Absent> {
         match destination {
             Destination::Room(code) => Ok(*code),
-            Destination::Local { .. } => {
-                Err(Absent::Unknown("a server has no local rooms".to_owned()))
-            }
             Destination::Public(game) => {
                 let game = game.as_deref().unwrap_or(self.catalogue.entrance());
                 let wanted = self.catalogue.find(Some(game));
@@ -245,6 +282,7 @@ impl Directory {
                 let public = self.public.iter().find(|(info, _)| *info == wanted);
                 Ok(public.map_or(self.front_room(), |(_, code)| *code))
             }
+            _ => Err(Absent::Unknown("a server has no local rooms".to_owned())),
         }
     }
 
@@ -258,12 +296,15 @@ impl Directory {
         let code = self.code_of(destination)?;
         match self.surroundings.register.by_code(code) {
             Some(awake) => Ok(awake.listing()),
-            None => (self.asleep(&self.stored(code).await?)).map_err(Absent::Unplayable),
+            None => {
+                let described = self.away(&[self.stored(code).await?]).await.remove(0);
+                described.map_err(Absent::Unplayable)
+            }
         }
     }
 
     /// The room that a greeting is for, woken if need be.
-    pub(crate) async fn wake(&self, hello: &Hello) -> Result<Awake, Absent> {
+    pub(crate) async fn wake(&self, hello: &Hello) -> Result<Found, Absent> {
         let (code, register) = (
             self.code_of(&hello.destination)?,
             &self.surroundings.register,
@@ -272,30 +313,42 @@ impl Directory {
         let is_former =
             |status: &Status| hello.resume.is_some() && status.former_codes.contains(&code);
         if let Some(awake) = register.by_code(code) {
-            return Ok(awake);
+            return Ok(Found::Here(awake));
         }
-        let _turn = self.waking.lock().await;
+        // A service takes this only once the room is known to be this server's.
+        let _turn = match self.service {
+            Some(_) => None,
+            None => Some(self.waking.lock().await),
+        };
         if let Some(awake) = register.by_code(code) {
-            return Ok(awake);
+            return Ok(Found::Here(awake));
         }
         let Some(stored) = self.surroundings.storage.room(code).await? else {
-            return register.find(is_former).ok_or_else(|| Absent::code(code));
+            let former = register.find(is_former).map(Found::Here);
+            return former.ok_or_else(|| Absent::code(code));
         };
+        if let Some(service) = &self.service {
+            return self.place(service, &stored).await;
+        }
         // A room hears of its new code a moment after storage has it.
         let awake = register.rooms().get(&stored.id).cloned();
-        awake.map_or_else(|| self.launch(stored).map_err(Absent::Unplayable), Ok)
+        let awake = awake.map_or_else(|| self.launch(stored, None), Ok);
+        awake.map(Found::Here).map_err(Absent::Unplayable)
     }
 
     /// The listed rooms that are awake, and those that were last. Without storage, only the first.
     pub(crate) async fn listed(&self) -> Vec<Listing> {
         let stored = self.surroundings.storage.listed_rooms(MAX_LISTED_ASLEEP);
-        let stored = stored.await.unwrap_or_default();
-        let awake = self.surroundings.register.rooms();
-        let asleep = stored.iter().filter(|room| !awake.contains_key(&room.id));
-        let mut listed = Vec::from_iter(awake.values().map(Awake::listing));
+        let mut stored = stored.await.unwrap_or_default();
+        let mut listed = {
+            let mut awake = self.surroundings.register.rooms().clone();
+            awake.retain(|_, room| room.is_held());
+            stored.retain(|room| !awake.contains_key(&room.id));
+            Vec::from_iter(awake.values().map(Awake::listing))
+        };
         listed.retain(|listing| listing.listed);
         listed.sort_by_key(|listing| listing.summary.code);
-        listed.extend(asleep.flat_map(|room| self.asleep(room)));
+        listed.extend(self.away(&stored).await.into_iter().flatten());
         listed
     }
 }

@@ -79,6 +79,7 @@ async fn reply(
             worlds::download(host, line, &room, game, key).await?;
             vec![room]
         }
+        _ => return Err(Farewell::new(Cause::Unknown, "there is no such enquiry")),
     };
     Ok(rooms(host, client, listings))
 }
@@ -88,7 +89,7 @@ impl From<CreateError> for Farewell {
         let cause = match error {
             CreateError::Invalid(_) => Cause::Unknown,
             CreateError::Crashed(_) => Cause::Crashed,
-            CreateError::Full => Cause::Full,
+            CreateError::Full(_) => Cause::Full,
             CreateError::Storage(_) => Cause::Storage,
         };
         Self::new(cause, error.to_string())

@@ -2,19 +2,17 @@
 //!
 //! Native clients remember the key, so a certificate can be renewed without breaking their trust.
 
+use crate::vault::{IDENTITY, Vault, WEBTRANSPORT};
 use anyhow::{Context, Result, bail};
 use rcgen::{CertificateParams, DnType, ExtendedKeyUsagePurpose, KeyPair, PublicKeyData};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
 use rustls::sign::{CertifiedKey, SigningKey};
 use serde::{Deserialize, Serialize};
-use std::io::{ErrorKind, Write};
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 use time::{Duration, OffsetDateTime};
 
-const FILE: &str = "identity.json";
 const VERSION: u32 = 1;
 
 const QUIC_DAYS: i64 = 36_500;
@@ -32,6 +30,14 @@ struct Stored {
     https: String,
     /// Seconds since 1970.
     https_made: i64,
+}
+
+/// The WebTransport certificate that a service's servers all show.
+#[derive(Serialize, Deserialize)]
+struct Common {
+    version: u32,
+    certificate: String,
+    made: i64,
 }
 
 struct Clock(Box<dyn Fn() -> SystemTime + Send + Sync>);
@@ -62,20 +68,19 @@ struct Certificates {
 pub(crate) struct Identity(Arc<Certificates>);
 
 impl Identity {
-    /// Reads the identity in the data folder, or makes one. A damaged one is never overwritten.
+    /// Reads the identity, or makes one. A damaged one is never overwritten.
     pub(crate) fn open(
-        folder: &Path,
+        vault: &Vault,
         clock: impl Fn() -> SystemTime + Send + Sync + 'static,
     ) -> Result<Self> {
-        let file = folder.join(FILE);
-        Self::read(&file, Clock(Box::new(clock))).with_context(|| {
-            format!("cannot use {}; move it away to make a new identity, or choose another folder with --data", file.display())
+        Self::read(vault, Clock(Box::new(clock))).with_context(|| {
+            format!("cannot use {}; move it away to make a new identity, or choose another folder with --data", vault.place(IDENTITY))
         })
     }
 
-    fn read(file: &Path, clock: Clock) -> Result<Self> {
+    fn read(vault: &Vault, clock: Clock) -> Result<Self> {
         let now = clock.now();
-        let stored = load_or_create(file, now)?;
+        let stored = vault.amend(IDENTITY, |text| load_or_create(text, now))?;
         let key = KeyPair::from_pem(&stored.key)?;
         let der = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
         let signer = rustls::crypto::ring::sign::any_ecdsa_type(&der)?;
@@ -103,6 +108,35 @@ impl Identity {
         sha256(&self.0.webtransport().cert[0])
     }
 
+    /// Whether a service must renew that certificate now, a day before each server would by itself.
+    pub(crate) fn is_webtransport_ageing(&self) -> bool {
+        is_ageing(self.0.clock.now() - self.0.held().0)
+    }
+
+    /// Takes the service's WebTransport certificate, or renews it. Behind a load balancer, a page
+    /// may learn its hash from one server and then reach another. This waits for the database.
+    pub(crate) fn share_webtransport(&self, vault: &Vault) -> Result<()> {
+        let now = self.0.clock.now();
+        let common = vault.amend(WEBTRANSPORT, |text| {
+            let kept = text.and_then(|text| serde_json::from_str::<Common>(text).ok());
+            let age =
+                |kept: &Common| Duration::seconds(now.unix_timestamp().saturating_sub(kept.made));
+            if let Some(kept) = kept.filter(|kept| !is_ageing(age(kept))) {
+                return Ok((kept, None));
+            }
+            let new = Common {
+                version: VERSION,
+                certificate: issue(&self.0.key, now, WEBTRANSPORT_DAYS)?,
+                made: now.unix_timestamp(),
+            };
+            let text = serde_json::to_string_pretty(&new)?;
+            Ok((new, Some(text)))
+        })?;
+        let made = OffsetDateTime::from_unix_timestamp(common.made)?;
+        *self.0.held() = (made, certify(&common.certificate, &self.0.signer)?);
+        Ok(())
+    }
+
     /// What native clients remember.
     pub(crate) fn lasting(&self) -> Arc<CertifiedKey> {
         Arc::clone(&self.0.quic)
@@ -117,14 +151,21 @@ impl Identity {
     }
 }
 
+fn is_ageing(age: Duration) -> bool {
+    !(-Duration::HOUR..Duration::days(WEBTRANSPORT_DAYS / 2 - 1)).contains(&age)
+}
+
 impl Certificates {
+    fn held(&self) -> MutexGuard<'_, (OffsetDateTime, Arc<CertifiedKey>)> {
+        self.webtransport
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Renewed half-way through its life, or when the clock has been set back. Open sessions go on.
     fn webtransport(&self) -> Arc<CertifiedKey> {
         let now = self.clock.now();
-        let mut held = self
-            .webtransport
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut held = self.held();
         if !(-Duration::HOUR..Duration::days(WEBTRANSPORT_DAYS / 2)).contains(&(now - held.0)) {
             match issue(&self.key, now, WEBTRANSPORT_DAYS)
                 .and_then(|pem| certify(&pem, &self.signer))
@@ -137,13 +178,14 @@ impl Certificates {
     }
 }
 
-fn load_or_create(file: &Path, now: OffsetDateTime) -> Result<Stored> {
+/// With its new text, if it has changed.
+fn load_or_create(text: Option<&str>, now: OffsetDateTime) -> Result<(Stored, Option<String>)> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
     }
-    let mut stored = match std::fs::read_to_string(file) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
+    let mut stored = match text {
+        None => {
             let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
             Stored {
                 version: VERSION,
@@ -153,32 +195,18 @@ fn load_or_create(file: &Path, now: OffsetDateTime) -> Result<Stored> {
                 https_made: 0,
             }
         }
-        text => {
-            let text = text?;
-            let text = text.trim_start_matches('\u{feff}');
-            match serde_json::from_str::<Versioned>(text)?.version {
-                VERSION => serde_json::from_str(text)?,
-                other => bail!("its version is {other}, and this server reads {VERSION}"),
-            }
-        }
+        Some(text) => match serde_json::from_str::<Versioned>(text)?.version {
+            VERSION => serde_json::from_str(text)?,
+            other => bail!("its version is {other}, and this server reads {VERSION}"),
+        },
     };
     if now.unix_timestamp() - stored.https_made > Duration::days(HTTPS_DAYS / 2).whole_seconds() {
         stored.https = issue(&KeyPair::from_pem(&stored.key)?, now, HTTPS_DAYS)?;
         stored.https_made = now.unix_timestamp();
-        save(file, &serde_json::to_vec_pretty(&stored)?)?;
+        let text = serde_json::to_string_pretty(&stored)?;
+        return Ok((stored, Some(text)));
     }
-    Ok(stored)
-}
-
-/// Replaces the file in one step, readable by its owner alone.
-fn save(file: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = file.parent().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(file)?;
-    Ok(())
+    Ok((stored, None))
 }
 
 /// A certificate as PEM. It starts a day early, for devices whose clocks are behind.
@@ -215,7 +243,9 @@ mod tests {
         let (folder, now) = (tempfile::tempdir().unwrap(), SystemTime::now());
         let [first, soon, late] = [0, 15, 500].map(|days| {
             let clock = move || now + Duration::days(days);
-            Identity::open(folder.path(), clock).unwrap().0
+            Identity::open(&Vault::Folder(folder.path().into()), clock)
+                .unwrap()
+                .0
         });
         assert_eq!(soon.https.cert, first.https.cert);
         assert_ne!(late.https.cert, first.https.cert);
@@ -227,17 +257,17 @@ mod tests {
     fn a_damaged_or_newer_identity_is_reported_and_kept() {
         let folder = tempfile::tempdir().unwrap();
         for (contents, cause) in [("", "EOF"), (r#"{"version": 7}"#, "its version is 7")] {
-            std::fs::write(folder.path().join(FILE), contents).unwrap();
+            std::fs::write(folder.path().join(IDENTITY), contents).unwrap();
             let message = format!(
                 "{:#}",
-                Identity::open(folder.path(), SystemTime::now).unwrap_err()
+                Identity::open(&Vault::Folder(folder.path().into()), SystemTime::now).unwrap_err()
             );
             assert!(
-                message.contains(FILE) && message.contains(cause),
+                message.contains(IDENTITY) && message.contains(cause),
                 "{message}"
             );
             assert_eq!(
-                std::fs::read_to_string(folder.path().join(FILE)).unwrap(),
+                std::fs::read_to_string(folder.path().join(IDENTITY)).unwrap(),
                 contents
             );
         }

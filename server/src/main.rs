@@ -6,6 +6,7 @@ mod check;
 mod configuration;
 mod doctor;
 mod invitation;
+mod moving;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -36,6 +37,8 @@ enum Command {
     Backup(backup::Backup),
     /// Puts a backup in the database's place, and keeps what was there
     Restore(backup::Backup),
+    /// Copies the SQLite database and the server's secrets to PostgreSQL, for several servers to share
+    Move(moving::Move),
     /// Says what a file holds, or why it cannot be used
     Check(check::Check),
     /// Tries HTTPS and every transport from here, and says what fails and what to do
@@ -65,6 +68,7 @@ async fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Bots(bots) => bots.run().await,
         Command::Backup(backup) => backup.make(),
         Command::Restore(backup) => backup.restore(),
+        Command::Move(moving) => moving.run().await,
         Command::Check(check) => check.run(),
         Command::Doctor(doctor) => doctor.run().await,
     }
@@ -76,6 +80,8 @@ fn prepare(log: LevelFilter) {
         // Libraries' finer lines can hold what clients sent, tokens included.
         .with_default(log.min(LevelFilter::INFO))
         .with_target("parlor", log)
+        // That one repeats any part of a database's URL that it does not know.
+        .with_target("sqlx_postgres::options", log.min(LevelFilter::ERROR))
         // That library warns whenever a player hangs up.
         .with_target("web_transport_quinn", log.min(LevelFilter::ERROR));
     tracing_subscriber::fmt()

@@ -17,6 +17,9 @@ pub(crate) struct Metrics {
     pub(crate) tick_seconds: Histogram,
     pub(crate) ticks: Counter,
     pub(crate) late_ticks: Counter,
+    pub(crate) servers: Gauge,
+    pub(crate) referrals: Counter,
+    pub(crate) lease_lapses: Counter,
     connections: Family<[(&'static str, &'static str); 1], Gauge>,
     registry: Registry,
 }
@@ -64,6 +67,24 @@ impl Metrics {
                 all,
                 "late_ticks",
                 "Ticks that ended after the next was due, or were left out",
+                Counter::default(),
+            ),
+            servers: add(
+                all,
+                "servers",
+                "Open servers of this one's service",
+                Gauge::default(),
+            ),
+            referrals: add(
+                all,
+                "referrals",
+                "Clients sent on to their room's server",
+                Counter::default(),
+            ),
+            lease_lapses: add(
+                all,
+                "lease_lapses",
+                "Times that this server's rooms stopped for want of its database",
                 Counter::default(),
             ),
             connections: add(

@@ -4,8 +4,10 @@ mod arrears;
 mod census;
 mod clerk;
 mod life;
+mod tenancy;
 
 pub(crate) use census::Census;
+pub(crate) use tenancy::Tenancy;
 
 use crate::archive::Archive;
 use crate::cores::{Berth, Cores, TICK};
@@ -51,6 +53,8 @@ pub(crate) enum Mail {
     Ended(ConnectionId, Option<Fault>),
     /// Show everyone this.
     Notice(String),
+    /// Send every client this.
+    ForAll(Packet),
     /// Send away whoever this covers.
     Ban(Ban),
     /// Say who is here, and how they fare.
@@ -84,7 +88,9 @@ struct Client {
 
 struct RoomTask {
     id: RoomId,
-    is_public: bool,
+    /// True of a single server's public rooms.
+    never_sleeps: bool,
+    tenancy: Option<Tenancy>,
     room: Room,
     berth: Berth,
     mail: mpsc::Receiver<Mail>,
@@ -106,6 +112,7 @@ struct RoomTask {
 pub(crate) fn spawn(
     stored: &StoredRoom,
     mut room: Room,
+    tenancy: Option<Tenancy>,
     surroundings: &Surroundings,
 ) -> (mpsc::Sender<Mail>, watch::Receiver<Status>) {
     let (mailbox, mail) = mpsc::channel(MAILBOX);
@@ -121,9 +128,10 @@ pub(crate) fn spawn(
     if archive.is_some() {
         room.record();
     }
+    let storage = (tenancy.as_ref()).map_or(&surroundings.storage, |tenancy| &tenancy.storage);
     let task = RoomTask {
         id: stored.id,
-        is_public: stored.public,
+        never_sleeps: stored.public && tenancy.is_none(),
         room,
         berth: Berth::new(Arc::clone(&surroundings.cores)),
         mail,
@@ -133,14 +141,11 @@ pub(crate) fn spawn(
         clients: BTreeMap::new(),
         scratch: Scratch::default(),
         work: Default::default(),
-        clerk: Clerk::start(
-            surroundings.storage.clone(),
-            stored.id,
-            &surroundings.runtime,
-        ),
+        clerk: Clerk::start(storage.clone(), stored.id, &surroundings.runtime),
         archive,
         jobs: JoinSet::new(),
         metrics: Arc::clone(&surroundings.metrics),
+        tenancy,
     };
     let life = life::live(Box::new(task), surroundings.stopping.clone());
     surroundings.tasks.spawn_on(life, &surroundings.runtime);
@@ -152,12 +157,16 @@ impl RoomTask {
         self.status.borrow().summary.code
     }
 
+    fn is_held(&self) -> bool {
+        self.tenancy.as_ref().is_none_or(Tenancy::holds)
+    }
+
     /// Plays from a vacant room's first mail until nobody holds a seat.
     async fn sit(&mut self, first: Mail) {
         self.read(first);
         self.deliver();
         let mut timer = pin!(tokio::time::sleep_until(self.berth.next_tick()));
-        if self.status.borrow().summary.players > 0 && !self.is_public {
+        if self.status.borrow().summary.players > 0 && !self.never_sleeps {
             self.clerk.note_visit();
         }
         while self.status.borrow().summary.players > 0 && self.closing.is_none() {
@@ -165,6 +174,9 @@ impl RoomTask {
                 biased;
                 () = &mut timer => {
                     self.gather_inputs().await;
+                    if !self.is_held() {
+                        return;
+                    }
                     self.tick();
                     let next = self.account_for(timer.deadline());
                     timer.as_mut().reset(next);
@@ -245,6 +257,9 @@ impl RoomTask {
                 self.clients.remove(&connection);
             }
             Mail::Notice(text) => self.room.announce(&text),
+            Mail::ForAll(packet) => {
+                (self.clients.values()).for_each(|client| client.outbox.send(packet.clone()));
+            }
             Mail::Ban(ban) => {
                 for (connection, client) in &self.clients {
                     if ban.target.covers(client.player, client.address) {
@@ -297,8 +312,11 @@ impl RoomTask {
     }
 
     fn deliver(&mut self) {
+        // Another server may be playing the room by now. What it saves is fenced.
+        let is_held = self.is_held();
         while let Some(output) = self.room.poll_output() {
             match output {
+                Output::Send(..) if !is_held => {}
                 Output::Send(connection, packet) => {
                     if let Some(client) = self.clients.get(&connection) {
                         let size = packet.bytes.len();

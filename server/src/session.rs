@@ -1,13 +1,14 @@
 //! One player's connection, on any transport: the greeting, then its packets to the room.
 
 use crate::access::{self, Deed, Hold};
-use crate::directory::Awake;
+use crate::directory::{Awake, Found};
 use crate::room_task::Mail;
+use crate::service::Service;
 use crate::transfers::Line;
 use crate::{Host, PATIENCE, enquiries, passwords};
 use parlor_link::{Allowance, Closed, Inbox, Link, Mover, Outbox};
 use parlor_play::ConnectionId;
-use parlor_protocol::{Cause, Enquiry, Farewell, Fault, Hello, Lane, Pass, Transport};
+use parlor_protocol::{Cause, Enquiry, Farewell, Fault, Hello, Lane, Packet, Pass, Transport};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -65,6 +66,11 @@ pub(crate) fn shutdown() -> Farewell {
     Farewell::new(Cause::Shutdown, "the server is shutting down")
 }
 
+/// A stopping server's last message to a client: where to go on, if its service has another server.
+pub(crate) fn parting(service: Option<&Service>) -> Packet {
+    (service.and_then(Service::handover)).unwrap_or_else(|| shutdown().into())
+}
+
 async fn serve(host: &Host, mut caller: Caller, link: Link) {
     let Link {
         transport,
@@ -76,9 +82,14 @@ async fn serve(host: &Host, mut caller: Caller, link: Link) {
     connections.inc();
     let greeted = host
         .stopping
-        .run_until_cancelled(greet(host, &mut caller, &mut inbox))
+        .run_until_cancelled(greet(host, &mut caller, &mut inbox, &outbox))
         .await;
-    match greeted.unwrap_or_else(|| Err(Some(shutdown()))) {
+    let service = host.service.as_deref();
+    match greeted.unwrap_or_else(|| Ok(Opening::Elsewhere(parting(service)))) {
+        Ok(Opening::Elsewhere(last)) => {
+            outbox.send(last);
+            drop(outbox);
+        }
         Ok(Opening::Enquiry(enquiry)) => {
             let line = Line {
                 outbox: &outbox,
@@ -117,6 +128,8 @@ enum Opening {
     /// With the room's stored password, if the greeting has given it.
     Greeting(Hello, Option<String>, Sender<Mail>),
     Enquiry(Enquiry),
+    /// What this server cannot give, with the message that says so.
+    Elsewhere(Packet),
 }
 
 /// Fails with no farewell when the client has gone, as the loser of its transports' race does.
@@ -135,6 +148,7 @@ async fn greet(
     host: &Host,
     caller: &mut Caller,
     inbox: &mut Inbox,
+    outbox: &Outbox,
 ) -> Result<Opening, Option<Farewell>> {
     let (client, mut pass, mut first) = (caller.client, caller.pass.take(), listen(inbox).await?);
     (host.access.limits.spend(client, Deed::Request)).map_err(Farewell::from)?;
@@ -153,12 +167,26 @@ async fn greet(
     }
     let hello = Hello::decode(&first).map_err(Farewell::from)?;
     caller.account = admit()?;
+    if let Some(fallbacks) = host.service.as_deref().and_then(Service::fallbacks) {
+        outbox.send(fallbacks);
+    }
     // Storage that fails shuts nobody out, since games go on without it.
     let player = hello.key.map(|key| key.id());
     if let Ok(Some(ban)) = host.storage.ban_on(player, client).await {
         return Err(Some(ban.farewell()));
     }
-    let room = access::wake_room(host, client, &hello).await?;
+    let room = match (
+        access::wake_room(host, client, &hello).await?,
+        &host.service,
+    ) {
+        (Found::Here(room), _) => room,
+        (Found::There(_, server), Some(service)) => {
+            let sign_in = host.access.sign_in.as_ref().zip(pass);
+            let ticket = sign_in.and_then(|(sign_in, pass)| sign_in.ticket(&pass.0));
+            return Ok(Opening::Elsewhere(service.referral(server, ticket)));
+        }
+        (Found::There(..), None) => return Err(None),
+    };
     let proof = check_password(host, client, &hello, &room).await?;
     Ok(Opening::Greeting(hello, proof, room.mailbox))
 }

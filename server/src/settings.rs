@@ -5,6 +5,7 @@ use ipnet::IpNet;
 use parlor_link::DEFAULT_PORT;
 use std::net::IpAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 use url::Url;
 
 /// How a server runs.
@@ -22,6 +23,12 @@ pub struct Settings {
     pub seed: Option<u64>,
     /// The address at which players reach the server, if links should not follow the request.
     pub public_url: Option<Url>,
+    /// The address at which players reach this one server of a service; with none, its machine's.
+    pub own_url: Option<Url>,
+    /// How long a server of a service keeps its rooms without reaching the database.
+    pub lease: Duration,
+    /// The most rooms, asleep or awake.
+    pub max_rooms: usize,
     /// The proxies whose forwarded headers are believed.
     pub proxies: Vec<IpNet>,
     /// Where the certificate for HTTPS comes from.
@@ -49,6 +56,11 @@ impl Default for Settings {
             database: None,
             seed: None,
             public_url: None,
+            own_url: None,
+            // With the time that clients take to dial again, a dead server's rooms are back in 15 s.
+            lease: Duration::from_secs(10),
+            // With this many a guessed code hits one in ninety.
+            max_rooms: 10_000,
             proxies: Vec::new(),
             tls: Tls::default(),
             people_per_address: 64,

@@ -114,7 +114,7 @@ pub(crate) struct SignIn {
     talks: Arc<Semaphore>,
 }
 
-fn now() -> u64 {
+pub(crate) fn now() -> u64 {
     let since = SystemTime::now().duration_since(UNIX_EPOCH);
     since.unwrap_or_default().as_secs()
 }
@@ -212,7 +212,8 @@ mod tests {
     #[test]
     fn a_pass_ends_after_a_month_a_ticket_after_a_minute_and_both_with_their_provider() {
         let folder = tempfile::tempdir().unwrap();
-        let secrets = Arc::new(Secrets::open(folder.path(), None).unwrap());
+        let vault = crate::vault::Vault::Folder(folder.path().into());
+        let secrets = Arc::new(Secrets::open(&vault, None).unwrap());
         let open = |issuer: &str| {
             let settings = SignInSettings {
                 provider: Some(Provider::OpenId(issuer.parse().unwrap())),

@@ -25,6 +25,8 @@ pub(crate) async fn readiness(State(host): Shared) -> (StatusCode, String) {
     let answering = tokio::time::timeout(STUCK, host.cores.answer()).await;
     let trouble = if host.stopping.is_cancelled() {
         "the server is shutting down".to_owned()
+    } else if (host.service.as_ref()).is_some_and(|service| !service.term().holds()) {
+        "the server cannot reach its database".to_owned()
     } else if answering != Ok(true) {
         "a core has stopped ticking its rooms".to_owned()
     } else {

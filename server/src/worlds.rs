@@ -58,7 +58,10 @@ pub(crate) async fn download(
             name: room.name.clone(),
             parts: parts.ok_or_else(over)?,
         };
-        let file = aside(move || world.pack()).await.map_err(refuse)?;
+        let catalogue = host.rooms.catalogue.clone();
+        let file = aside(move || world.export(&catalogue))
+            .await
+            .map_err(refuse)?;
         let pieces = (0..file.len()).step_by(Exchange::PIECE_BYTES);
         let piece = |at: usize| {
             ServerMessage::Piece(file[at..file.len().min(at + Exchange::PIECE_BYTES)].to_vec())

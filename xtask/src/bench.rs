@@ -62,9 +62,15 @@ pub(crate) fn run(toolchain: &Toolchain, arguments: &[&str]) -> Result<()> {
         .args(["--package", "parlor-server", "--package", "parlor-bench"])
         .run()?;
     let built = |name: &str| target().join("release").join(executable(name));
+    let mut postgres = None;
+    if arguments.contains(&"soak") {
+        packages::install(&[packages::TESTS])?;
+        postgres = Some(("PARLOR_POSTGRES", crate::postgres::provide()?));
+    }
     announce("Measuring. Other work on this machine makes the figures worse");
     Command::new(built("parlor-bench"))
         .args(arguments)
+        .envs(postgres)
         .env("PARLOR_SERVER", built("parlor-server"))
         .env("PARLOR_NODE", node)
         .env("PARLOR_THREE", three)

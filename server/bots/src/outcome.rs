@@ -22,6 +22,8 @@ pub struct Outcome {
     pub ticks: u64,
     /// How long it has been seated.
     pub seconds: f64,
+    /// Each time that it was without its room: the seconds from its last packet to its new seat.
+    pub outages: Vec<f64>,
 }
 
 impl Outcome {

@@ -23,7 +23,7 @@ spec:
   # A Service named parlor would otherwise set PARLOR_PORT to tcp://ADDRESS:PORT.
   enableServiceLinks: false
   automountServiceAccountToken: false
-  # The server exits within 5 s of the SIGTERM that follows the drain.
+  # The server exits within 10 s of the SIGTERM that follows the drain.
   terminationGracePeriodSeconds: {{ add .Values.drainSeconds 10 }}
   securityContext:
     {{- toYaml $security | nindent 4 }}

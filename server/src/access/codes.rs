@@ -3,7 +3,7 @@
 //! Every way from a client's code to a room goes through here.
 
 use crate::Host;
-use crate::directory::{Absent, Awake, Listing};
+use crate::directory::{Absent, Found, Listing};
 use parlor_protocol::{Destination, Farewell, Hello, RoomCode};
 use std::net::IpAddr;
 
@@ -40,8 +40,11 @@ pub(crate) async fn wake_room(
     host: &Host,
     client: IpAddr,
     hello: &Hello,
-) -> Result<Awake, Farewell> {
-    let code_of = |room: &Awake| room.status.borrow().summary.code;
+) -> Result<Found, Farewell> {
+    let code_of = |found: &Found| match found {
+        Found::Here(room) => room.status.borrow().summary.code,
+        Found::There(code, _) => *code,
+    };
     look(
         (host, client),
         &hello.destination,

@@ -3,6 +3,7 @@
 use crate::Host;
 use crate::arrival::Arrival;
 use axum::http::header::{self, HeaderMap};
+use axum::http::uri::Authority;
 use url::Url;
 
 /// The origin of the page that made a request, unless `is_ours` says that it is this server's.
@@ -25,8 +26,26 @@ fn stranger(
     }
 }
 
+/// Whether a request is from a page of another server of this one's service. `name` is the host
+/// that it was sent to.
+fn is_of_service(host: &Host, name: Option<&str>, headers: &HeaderMap) -> bool {
+    let origin = headers.get(header::ORIGIN);
+    let origin = origin.and_then(|named| Url::parse(named.to_str().ok()?).ok());
+    let public = host.settings.public_url.as_ref().map(Url::origin);
+    (host.service.as_ref().zip(origin)).is_some_and(|(service, origin)| {
+        Some(origin.origin()) == public || service.has_page_at(&origin, name.unwrap_or_default())
+    })
+}
+
 /// For the API and WebSocket.
 pub(super) fn check(host: &Host, arrival: &Arrival, headers: &HeaderMap) -> Result<(), String> {
+    if is_of_service(
+        host,
+        arrival.authority.as_ref().map(Authority::host),
+        headers,
+    ) {
+        return Ok(());
+    }
     // A picture's or a frame's request names no origin, and could still spend an address's tries.
     let fetch = |name| headers.get(name).and_then(|value| value.to_str().ok());
     // A visit that a service worker passes on has no destination.
@@ -50,7 +69,10 @@ pub(crate) fn check_webtransport(
     url: &Url,
     headers: &HeaderMap,
 ) -> Result<(), String> {
-    stranger(host, headers, |origin| origin.host() == url.host())
+    let is_of_service = is_of_service(host, url.host_str(), headers);
+    stranger(host, headers, |origin| {
+        is_of_service || origin.host() == url.host()
+    })
 }
 
 /// The content security policy. A local room's worker is a blob, so that it needs no server.
@@ -74,6 +96,10 @@ pub(super) fn policy(host: &Host, arrival: &Arrival) -> String {
             " ws://{name}{port} wss://{name}{port} https://{name}:{}",
             arrival.udp_port(host)
         );
+    }
+    // A page outlives any list of a service's servers.
+    if host.service.is_some() {
+        links = " ws: wss: https:".to_owned();
     }
     format!(
         "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; \

@@ -1,15 +1,13 @@
 //! `access.json`: the admin token, the key that seals passes, and the passes that were given up.
 
+use crate::vault::{ACCESS, Vault};
 use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use ring::hmac;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-const FILE: &str = "access.json";
 const VERSION: u32 = 1;
 /// Passes that are remembered as given up. Beyond it, those that end soonest are forgotten.
 const MAX_SIGNED_OUT: usize = 10_000;
@@ -34,10 +32,12 @@ struct Stored {
 }
 
 pub(crate) struct Secrets {
-    pub(crate) file: PathBuf,
+    vault: Vault,
     pub(crate) admin_token: String,
     key: hmac::Key,
     stored: Mutex<Stored>,
+    /// Not the lock above, so that nobody waits for a disk to be let in.
+    writing: Mutex<()>,
 }
 
 /// 192 random bits, fit for a link.
@@ -46,20 +46,20 @@ pub(crate) fn random_text() -> String {
 }
 
 impl Secrets {
-    /// Reads the file, or makes it. A damaged one is never overwritten.
-    pub(crate) fn open(folder: &Path, chosen_token: Option<&Secret>) -> Result<Self> {
-        let file = folder.join(FILE);
-        let stored = load_or_create(&file).with_context(|| {
+    /// Reads them, or makes them. Damaged ones are never overwritten.
+    pub(crate) fn open(vault: &Vault, chosen_token: Option<&Secret>) -> Result<Self> {
+        let stored = vault.amend(ACCESS, load_or_create).with_context(|| {
             let cure = "move it away to get a new admin token and sign everyone out";
-            format!("cannot use {}; {cure}", file.display())
+            format!("cannot use {}; {cure}", vault.place(ACCESS))
         })?;
         Ok(Self {
-            file,
+            vault: vault.clone(),
             admin_token: chosen_token
                 .map_or(&stored.admin_token, |token| &token.0)
                 .clone(),
             key: hmac::Key::new(hmac::HMAC_SHA256, stored.key.as_bytes()),
             stored: Mutex::new(stored),
+            writing: Mutex::default(),
         })
     }
 
@@ -94,31 +94,62 @@ impl Secrets {
 
     /// Voids a pass that would have been good `until` then. It waits for the disk.
     pub(crate) fn sign_out(&self, pass: &str, until: u64, now: u64) -> Result<()> {
-        let mut stored = self.stored();
-        let passes = &mut stored.signed_out;
-        let is_full = passes.len() >= MAX_SIGNED_OUT;
-        let soonest = passes.values().copied().min().filter(|_| is_full);
-        passes.retain(|_, until| *until > soonest.unwrap_or(0).max(now));
-        passes.insert(pass.to_owned(), until);
-        save(&self.file, &stored).with_context(|| format!("cannot write {}", self.file.display()))
+        self.stored().signed_out.insert(pass.to_owned(), until);
+        self.reconcile(now)
+    }
+
+    /// Stores the sign-outs that only this server knows of, and learns those of any others. It waits
+    /// for the disk or the database.
+    pub(crate) fn reconcile(&self, now: u64) -> Result<()> {
+        let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = self.stored().clone();
+        let amended = self.vault.amend(ACCESS, |text| {
+            let before = text.map(parse).transpose()?;
+            let mut stored = before.clone().unwrap_or_else(|| known.clone());
+            stored.signed_out.extend(known.signed_out.clone());
+            stored.trim(now);
+            let is_same = before.is_some_and(|before| before.signed_out == stored.signed_out);
+            let text = (!is_same).then(|| serde_json::to_string_pretty(&stored));
+            Ok((stored.signed_out, text.transpose()?))
+        });
+        let all = amended.with_context(|| format!("cannot write {}", self.place()))?;
+        let mut known = self.stored();
+        known.signed_out.extend(all);
+        known.trim(now);
+        Ok(())
+    }
+
+    pub(crate) fn place(&self) -> String {
+        self.vault.place(ACCESS)
     }
 }
 
-fn load_or_create(file: &Path) -> Result<Stored> {
-    let text = match std::fs::read_to_string(file) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            let stored = Stored {
-                version: VERSION,
-                admin_token: random_text(),
-                key: random_text(),
-                signed_out: BTreeMap::new(),
-            };
-            save(file, &stored)?;
-            return Ok(stored);
-        }
-        text => text?,
+impl Stored {
+    fn trim(&mut self, now: u64) {
+        let mut passes = Vec::from_iter(std::mem::take(&mut self.signed_out));
+        passes.retain(|(_, until)| *until > now);
+        passes.sort_by_key(|(_, until)| *until);
+        self.signed_out = passes.into_iter().rev().take(MAX_SIGNED_OUT).collect();
+    }
+}
+
+/// With its text, if it is new.
+fn load_or_create(text: Option<&str>) -> Result<(Stored, Option<String>)> {
+    if let Some(text) = text {
+        return Ok((parse(text)?, None));
+    }
+    let stored = Stored {
+        version: VERSION,
+        admin_token: random_text(),
+        key: random_text(),
+        signed_out: BTreeMap::new(),
     };
-    let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+    let text = serde_json::to_string_pretty(&stored)?;
+    Ok((stored, Some(text)))
+}
+
+fn parse(text: &str) -> Result<Stored> {
+    let json: serde_json::Value = serde_json::from_str(text)?;
     if json["version"] != VERSION {
         let version = &json["version"];
         bail!("its version is {version}, and this server reads {VERSION}");
@@ -129,17 +160,6 @@ fn load_or_create(file: &Path) -> Result<Stored> {
     stored.context("its token, its key or its list of passes is missing or damaged")
 }
 
-/// Replaces the file in one step, readable by its owner alone.
-fn save(file: &Path, stored: &Stored) -> Result<()> {
-    let folder = file.parent().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(&serde_json::to_vec_pretty(stored)?)?;
-    draft.as_file().sync_all()?;
-    draft.persist(file)?;
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -147,7 +167,9 @@ mod tests {
     #[test]
     fn a_seal_holds_only_for_its_own_contents_purpose_and_server() {
         let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let open = |which: usize| Secrets::open(folders[which].path(), None).unwrap();
+        let open = |which: usize| {
+            Secrets::open(&Vault::Folder(folders[which].path().into()), None).unwrap()
+        };
         let sealed = open(0).seal("pass", &7);
         assert_eq!(open(0).unseal("pass", &sealed), Some(7));
         assert_eq!(open(0).unseal::<u8>("attempt", &sealed), None);
@@ -159,7 +181,7 @@ mod tests {
     #[test]
     fn a_sign_out_outlasts_a_restart_and_is_dropped_once_the_pass_has_ended() {
         let folder = tempfile::tempdir().unwrap();
-        let open = || Secrets::open(folder.path(), None).unwrap();
+        let open = || Secrets::open(&Vault::Folder(folder.path().into()), None).unwrap();
         open().sign_out("first", 100, 0).unwrap();
         assert!(open().is_signed_out("first"));
         open().sign_out("second", 300, 200).unwrap();
@@ -175,11 +197,16 @@ mod tests {
             (r#"{"version": 7}"#, "its version is 7"),
             (blank, "damaged"),
         ] {
-            let file = folder.path().join(FILE);
+            let file = folder.path().join(ACCESS);
             std::fs::write(&file, contents).unwrap();
-            let message = format!("{:#}", Secrets::open(folder.path(), None).err().unwrap());
+            let message = format!(
+                "{:#}",
+                Secrets::open(&Vault::Folder(folder.path().into()), None)
+                    .err()
+                    .unwrap()
+            );
             assert!(
-                message.contains(FILE) && message.contains(cause),
+                message.contains(ACCESS) && message.contains(cause),
                 "{message}"
             );
             assert_eq!(std::fs::read_to_string(file).unwrap(), contents);

@@ -1,7 +1,7 @@
 //! The rooms that are awake, and the way to each.
 
 use super::Listing;
-use crate::room_task::Mail;
+use crate::room_task::{Mail, Tenancy};
 use crate::storage::RoomId;
 use parlor_play::Summary;
 use parlor_protocol::RoomCode;
@@ -26,13 +26,20 @@ pub(crate) struct Awake {
     pub(super) listed: bool,
     pub(crate) status: watch::Receiver<Status>,
     pub(crate) mailbox: mpsc::Sender<Mail>,
+    pub(super) tenancy: Option<Tenancy>,
 }
 
 impl Awake {
+    /// False for a room of a service that this server may play no longer.
+    pub(super) fn is_held(&self) -> bool {
+        self.tenancy.as_ref().is_none_or(Tenancy::holds)
+    }
+
     pub(crate) fn listing(&self) -> Listing {
         Listing {
             name: self.name.clone(),
             listed: self.listed,
+            server: None,
             summary: self.status.borrow().summary,
         }
     }
@@ -49,7 +56,9 @@ impl Register {
     pub(super) fn find(&self, fits: impl Fn(&Status) -> bool) -> Option<Awake> {
         let rooms = self.rooms();
         let mut rooms = rooms.values();
-        rooms.find(|room| fits(&room.status.borrow())).cloned()
+        rooms
+            .find(|room| room.is_held() && fits(&room.status.borrow()))
+            .cloned()
     }
 
     pub(super) fn by_code(&self, code: RoomCode) -> Option<Awake> {

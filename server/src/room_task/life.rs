@@ -1,9 +1,9 @@
 //! A room's life: vacant on no core, then on one for as long as anyone holds a seat, until it sleeps.
 
 use super::{Mail, RoomTask};
-use crate::session::{dismiss, shutdown};
+use crate::session::parting;
 use futures_util::FutureExt;
-use parlor_protocol::{Cause, Farewell};
+use parlor_protocol::{Cause, Farewell, Packet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;
@@ -15,21 +15,32 @@ enum End {
     Asleep,
     Closed(Farewell),
     Crashed,
+    /// Its server is stopping.
+    Stopped,
+    /// Another server may take it, or has.
+    Evicted,
 }
 
 pub(super) async fn live(mut task: Box<RoomTask>, stopping: CancellationToken) {
     task.metrics.rooms.inc();
+    let lost = (task.tenancy.as_ref())
+        .map_or(&stopping, |tenancy| &tenancy.lost)
+        .clone();
+    let cut_short = || match stopping.is_cancelled() {
+        true => End::Stopped,
+        false => End::Evicted,
+    };
     let end = loop {
-        let mail = match stopping.run_until_cancelled(task.wait()).await {
+        let mail = match lost.run_until_cancelled(task.wait()).await {
             Some(Some(mail)) => mail,
             Some(None) => break End::Asleep,
-            None => break End::Closed(shutdown()),
+            None => break cut_short(),
         };
         task.berth.choose();
-        let (core, stopping) = (task.berth.runtime().clone(), stopping.clone());
+        let (core, lost) = (task.berth.runtime().clone(), lost.clone());
         let sitting = core.spawn(async move {
             // After a panic the room never plays again, so its half-changed state is never seen.
-            let sitting = AssertUnwindSafe(stopping.run_until_cancelled(task.sit(mail)));
+            let sitting = AssertUnwindSafe(lost.run_until_cancelled(task.sit(mail)));
             let outcome = sitting.catch_unwind().await;
             task.berth.recount(0);
             (task, outcome)
@@ -41,7 +52,7 @@ pub(super) async fn live(mut task: Box<RoomTask>, stopping: CancellationToken) {
         task = back;
         match (outcome, task.closing.take()) {
             (Err(_), _) => break End::Crashed,
-            (Ok(None), _) => break End::Closed(shutdown()),
+            (Ok(None), _) => break cut_short(),
             (_, Some(farewell)) => break End::Closed(farewell),
             _ => {}
         }
@@ -56,7 +67,7 @@ impl RoomTask {
             tokio::select! {
                 mail = self.mail.recv() => return mail,
                 Some(report) = self.clerk.reports.recv() => self.hear(report),
-                () = tokio::time::sleep(DROWSE), if !self.is_public => {
+                () = tokio::time::sleep(DROWSE), if !self.never_sleeps => {
                     if self.clerk.is_settled() && self.register.strike_if_unsought(self.id, &self.mail) {
                         return None;
                     }
@@ -70,17 +81,28 @@ impl RoomTask {
     /// Everything is stored before the room is struck off, so it cannot wake to an older state.
     async fn end(mut self, end: End) {
         let code = self.code();
-        let clients = std::mem::take(&mut self.clients);
+        let mut clients = std::mem::take(&mut self.clients);
         let (farewell, is_sound) = match end {
             End::Asleep => {
                 self.metrics.rooms.dec();
-                return;
+                return self.release().await;
             }
-            End::Closed(farewell) => (farewell, self.adjourn()),
+            End::Stopped => (None, self.adjourn()),
+            End::Closed(farewell) => (Some(farewell), self.adjourn()),
+            End::Evicted => {
+                let text = "the server has lost its hold on the room, for want of its database";
+                let farewell = Farewell::new(Cause::Storage, text);
+                tracing::warn!(room = %code, "{text}");
+                // Its last saves may wait long, and its players need not.
+                for client in std::mem::take(&mut clients).into_values() {
+                    client.outbox.send(farewell.clone().into());
+                }
+                (Some(farewell), self.adjourn())
+            }
             End::Crashed => {
                 tracing::error!(room = %code, "a room crashed; the others go on");
                 let text = format!("room {code} crashed, because of a fault in Parlor");
-                (Farewell::new(Cause::Crashed, text), false)
+                (Some(Farewell::new(Cause::Crashed, text)), false)
             }
         };
         // After a crash too, since that recording shows how it came about.
@@ -94,20 +116,30 @@ impl RoomTask {
                 self.clerk.take_petitions(&mut self.room);
             }
         }
+        self.release().await;
         self.register.strike(self.id);
+        let service = self.tenancy.as_ref().map(|tenancy| &*tenancy.service);
+        let last = || (farewell.clone()).map_or_else(|| parting(service), Packet::from);
         self.mail.close();
         // A greeting whose place in the mailbox was reserved is still to come.
         while let Some(mail) = self.mail.recv().await {
             if let Mail::Hello(_, _, _, outbox) = mail {
-                dismiss(outbox, farewell.clone());
+                outbox.send(last());
             }
         }
         for client in clients.into_values() {
-            dismiss(client.outbox, farewell.clone());
+            client.outbox.send(last());
         }
         let players = self.status.borrow().summary.players;
         self.metrics.players.dec_by(players as i64);
         self.metrics.rooms.dec();
+    }
+
+    /// Lets any server of a service have the room. `&mut`, since a room is not `Sync`.
+    async fn release(&mut self) {
+        if let Some(tenancy) = &self.tenancy {
+            tenancy.storage.release().await;
+        }
     }
 
     /// Lets the games save as they do when their players leave. Says whether they did not crash.

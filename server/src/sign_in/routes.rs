@@ -202,6 +202,7 @@ async fn sign_out(State(host): Shared, headers: HeaderMap) -> Result<Response, R
     if let Some(Claims { id, .. }) = claims.filter(|claims| sign_in.is_invited(&claims.account)) {
         let void = move |this: &SignIn| this.secrets.sign_out(&id, now() + PASS_SECONDS, now());
         sign_in.talk(void).await;
+        (host.service.iter()).for_each(|service| service.note_sign_out());
     }
     Ok(([sign_in.set_cookie(PASS, "", 0)], Json(json!({}))).into_response())
 }

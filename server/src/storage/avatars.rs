@@ -1,8 +1,7 @@
 //! Avatars as clients are sent them, by the hashes of their files.
 
-use super::{DAY, Result, Storage, now};
+use super::{DAY, Result, Storage, now, query};
 use parlor_protocol::ModelId;
-use sqlx::{Row, query};
 
 /// Beyond this, those that have been worn least lately go. One takes 0.3 to 3 MB.
 const MAX_AVATARS: i64 = 500;
@@ -35,5 +34,35 @@ impl Storage {
                 .await;
         }
         Ok(row.try_get(0)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn past_the_limit_the_avatar_that_was_worn_longest_ago_goes() {
+        let (storages, _kept) = crate::storage::of_each_kind();
+        let model = |number: i64| ModelId::of(&number.to_le_bytes());
+        for storage in storages {
+            let old = |number: i64| {
+                let insert = query("INSERT INTO avatars (id, worn, bytes) VALUES ($1, $2, $3)");
+                insert
+                    .bind(model(number).to_string())
+                    .bind(number)
+                    .bind(vec![1])
+            };
+            storage
+                .write((0..MAX_AVATARS).map(old).collect())
+                .await
+                .unwrap();
+            assert_eq!(storage.avatar(model(0)).await, Ok(vec![1]));
+            storage.keep_avatar(model(-1), vec![2]).await.unwrap();
+            for (number, bytes) in [(-1, vec![2]), (0, vec![1]), (1, vec![]), (2, vec![1])] {
+                assert_eq!(storage.avatar(model(number)).await, Ok(bytes));
+            }
+            storage.close().await;
+        }
     }
 }

@@ -1,9 +1,7 @@
 //! The players who have been here, and those who are banned from the whole server.
 
-use super::sqlite::Row;
-use super::{DAY, Result, Storage, now, unreadable};
+use super::{DAY, Result, Row, Storage, now, query, unreadable};
 use parlor_protocol::{Cause, Farewell, Name, PlayerId};
-use sqlx::{Row as _, query};
 use std::net::{IpAddr, Ipv6Addr};
 use std::{fmt, str::FromStr};
 
@@ -98,10 +96,12 @@ impl Ban {
 
 impl Storage {
     /// Notes that these players are here, and under which names.
-    pub(crate) async fn meet(&self, players: Vec<(PlayerId, Name)>) -> Result<()> {
+    pub(crate) async fn meet(&self, mut players: Vec<(PlayerId, Name)>) -> Result<()> {
         let forget =
             query("DELETE FROM players WHERE seen < $1 AND id NOT IN (SELECT target FROM bans)");
         let mut changes = vec![forget.bind(now() - REMEMBERED)];
+        // In one order, so that two servers never wait for each other's rows.
+        players.sort_by_key(|(id, _)| *id);
         for (id, name) in players {
             let note = query(
                 "INSERT INTO players (id, name, seen) VALUES ($1, $2, $3)
@@ -155,39 +155,38 @@ impl Storage {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Database;
     use parlor_protocol::PlayerKey;
 
     #[tokio::test]
     async fn a_ban_covers_its_player_its_address_or_its_network_until_it_is_lifted() {
-        let folder = tempfile::tempdir().unwrap();
-        let storage = Storage::open(&Database::in_folder(folder.path()), Default::default());
-        let storage = storage.unwrap();
-        let [pest, friend] = [1, 2].map(|byte| PlayerKey([byte; 16]).id());
-        let name = "'); DROP TABLE--";
-        storage.meet(vec![(pest, Name::new(name))]).await.unwrap();
-        let targets = [&pest.to_string(), " 192.0.2.7\n", "2001:db8::1"];
-        let targets = targets.map(|text| text.parse::<Banned>().unwrap());
-        for target in targets {
-            storage.add_ban(&Ban::new(target, "")).await.unwrap();
+        let (storages, _kept) = crate::storage::of_each_kind();
+        for storage in storages {
+            let [pest, friend] = [1, 2].map(|byte| PlayerKey([byte; 16]).id());
+            let name = "'); DROP TABLE--";
+            storage.meet(vec![(pest, Name::new(name))]).await.unwrap();
+            let targets = [&pest.to_string(), " 192.0.2.7\n", "2001:db8::1"];
+            let targets = targets.map(|text| text.parse::<Banned>().unwrap());
+            for target in targets {
+                storage.add_ban(&Ban::new(target, "")).await.unwrap();
+            }
+            for (player, address, is_banned) in [
+                (Some(pest), "192.0.2.1", true),
+                (Some(friend), "192.0.2.1", false),
+                (None, "::ffff:192.0.2.7", true),
+                (Some(friend), "2001:db8::abcd:2", true),
+                (None, "2001:db8:0:1::1", false),
+            ] {
+                let address = address.parse().unwrap();
+                let found = storage.ban_on(player, address).await.unwrap();
+                let covered = targets.iter().any(|target| target.covers(player, address));
+                assert_eq!([found.is_some(), covered], [is_banned; 2], "{address}");
+            }
+            for (target, was_banned) in [(1, true), (1, false), (2, true)] {
+                assert_eq!(storage.lift_ban(targets[target]).await, Ok(was_banned));
+            }
+            let left = storage.bans().await.unwrap();
+            assert_eq!((left.len(), left[0].name.as_deref()), (1, Some(name)));
+            storage.close().await;
         }
-        for (player, address, is_banned) in [
-            (Some(pest), "192.0.2.1", true),
-            (Some(friend), "192.0.2.1", false),
-            (None, "::ffff:192.0.2.7", true),
-            (Some(friend), "2001:db8::abcd:2", true),
-            (None, "2001:db8:0:1::1", false),
-        ] {
-            let address = address.parse().unwrap();
-            let found = storage.ban_on(player, address).await.unwrap();
-            let covered = targets.iter().any(|target| target.covers(player, address));
-            assert_eq!([found.is_some(), covered], [is_banned; 2], "{address}");
-        }
-        for (target, was_banned) in [(1, true), (1, false), (2, true)] {
-            assert_eq!(storage.lift_ban(targets[target]).await, Ok(was_banned));
-        }
-        let left = storage.bans().await.unwrap();
-        assert_eq!((left.len(), left[0].name.as_deref()), (1, Some(name)));
-        storage.close().await;
     }
 }

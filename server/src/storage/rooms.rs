@@ -1,10 +1,9 @@
 //! Rooms as they are while they sleep.
 
-use super::sqlite::{Query, Row};
-use super::{DAY, Result, Storage, now, unreadable};
+use super::{DAY, Query, Result, Row, Storage, now, query, unreadable};
 use parlor_play::{Charter, Parts};
 use parlor_protocol::{RoomCode, Setup};
-use sqlx::{Row as _, query};
+use serde::{Deserialize, Serialize};
 
 /// When the server is full, a room with no saves makes way once nobody has come for this long,
 const IDLE: i64 = 90 * DAY;
@@ -12,7 +11,7 @@ const IDLE: i64 = 90 * DAY;
 const UNUSED: i64 = DAY;
 
 /// Names a room for good, whatever its code becomes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct RoomId(pub(super) i64);
 
 #[derive(Clone, Debug)]
@@ -53,7 +52,7 @@ impl StoredRoom {
     fn read(row: &Row) -> Result<Self> {
         let code: &str = row.try_get("code")?;
         let charter = serde_json::from_str(row.try_get("charter")?);
-        let capacity: Option<i32> = row.try_get("capacity")?;
+        let capacity: Option<i64> = row.try_get("capacity")?;
         Ok(Self {
             id: RoomId(row.try_get("id")?),
             code: code.parse().map_err(|why| unreadable("a code", why))?,
@@ -83,7 +82,7 @@ impl StoredRoom {
         .bind(self.game.clone())
         .bind(self.setup.seed.cast_signed())
         .bind(self.setup.options.clone())
-        .bind(self.capacity.map(i32::from))
+        .bind(self.capacity.map(i64::from))
         .bind(json(&self.charter))
         .bind(now())
     }
@@ -123,10 +122,9 @@ impl Storage {
         rows.iter().map(StoredRoom::read).collect()
     }
 
-    /// The `most` listed rooms that were in use last. One that cannot be read hides no other.
+    /// The `most` listed rooms: public ones, then those in use last. One that cannot be read hides no other.
     pub(crate) async fn listed_rooms(&self, most: u32) -> Result<Vec<StoredRoom>> {
-        let select =
-            "SELECT * FROM rooms WHERE listed ORDER BY COALESCE(visited, made) DESC LIMIT $1";
+        let select = "SELECT * FROM rooms WHERE listed ORDER BY public DESC, COALESCE(visited, made) DESC LIMIT $1";
         let rows = self.read(query(select).bind(i64::from(most))).await?;
         Ok(rows.iter().flat_map(StoredRoom::read).collect())
     }
@@ -138,7 +136,9 @@ impl Storage {
              WHERE LOWER(code || ' ' || game || ' ' || COALESCE(name, '')) LIKE LOWER($1) ESCAPE '!'
              ORDER BY COALESCE(visited, made) DESC, code LIMIT $2",
         );
+        // PostgreSQL's text can hold no zero.
         let plain = text
+            .replace('\0', " ")
             .replace('!', "!!")
             .replace('%', "!%")
             .replace('_', "!_");
@@ -187,7 +187,7 @@ impl Storage {
     pub(crate) async fn change_code(&self, room: RoomId, code: RoomCode) -> Result<bool> {
         let update = query(
             "UPDATE rooms SET code = $2
-             WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM rooms WHERE code = $2)",
+             WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM rooms WHERE code = $2 AND id <> $1)",
         );
         let update = update.bind(room.0).bind(code.to_string());
         Ok(self.write(vec![update]).await? > 0)
@@ -203,53 +203,52 @@ impl Storage {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Database;
 
     #[tokio::test]
     async fn a_full_server_forgets_only_disused_rooms_that_have_no_saves() {
-        let folder = tempfile::tempdir().unwrap();
-        let storage = Storage::open(&Database::in_folder(folder.path()), Default::default());
-        let storage = storage.unwrap();
-        // Days since it was made and since it was visited, and whether it may go.
-        let cases = [
-            (0, None, false),
-            (2, None, true),
-            (400, Some(89), false),
-            (400, Some(91), true),
-            (400, Some(400), false),
-        ];
-        let mut rooms = Vec::new();
-        for ((made, visited, _), number) in cases.into_iter().zip(0..) {
-            let code = RoomCode::from_random(number);
-            let room = [StoredRoom {
-                code,
-                ..StoredRoom::new("game")
-            }];
-            assert_eq!(storage.add_rooms(&room).await, Ok(true));
-            let age = query("UPDATE rooms SET made = $2, visited = $3 WHERE id = $1");
-            let ago = |days: i64| now() - days * DAY;
-            let age = age
-                .bind(room[0].id.0)
-                .bind(ago(made))
-                .bind(visited.map(ago));
-            storage.write(vec![age]).await.unwrap();
-            rooms.extend(room);
-        }
-        let world = vec![("world".to_owned(), Some(vec![1]))];
-        storage.save(rooms[4].id, "game", world).await.unwrap();
-        assert_eq!(
-            storage.change_code(rooms[0].id, rooms[1].code).await,
-            Ok(false)
-        );
+        let (storages, _kept) = crate::storage::of_each_kind();
+        for storage in storages {
+            // Days since it was made and since it was visited, and whether it may go.
+            let cases = [
+                (0, None, false),
+                (2, None, true),
+                (400, Some(89), false),
+                (400, Some(91), true),
+                (400, Some(400), false),
+            ];
+            let mut rooms = Vec::new();
+            for ((made, visited, _), number) in cases.into_iter().zip(0..) {
+                let code = RoomCode::from_random(number);
+                let room = [StoredRoom {
+                    code,
+                    ..StoredRoom::new("game")
+                }];
+                assert_eq!(storage.add_rooms(&room).await, Ok(true));
+                let age = query("UPDATE rooms SET made = $2, visited = $3 WHERE id = $1");
+                let ago = |days: i64| now() - days * DAY;
+                let age = age
+                    .bind(room[0].id.0)
+                    .bind(ago(made))
+                    .bind(visited.map(ago));
+                storage.write(vec![age]).await.unwrap();
+                rooms.extend(room);
+            }
+            let world = vec![("world".to_owned(), Some(vec![1]))];
+            storage.save(rooms[4].id, "game", world).await.unwrap();
+            assert_eq!(
+                storage.change_code(rooms[0].id, rooms[1].code).await,
+                Ok(false)
+            );
 
-        for (most, has_room) in [(6, true), (5, true), (4, true), (3, false)] {
-            assert_eq!(storage.make_room(most).await, Ok(has_room));
+            for (most, has_room) in [(6, true), (5, true), (4, true), (3, false)] {
+                assert_eq!(storage.make_room(most).await, Ok(has_room));
+            }
+            for (room, (.., may_go)) in rooms.iter().zip(cases) {
+                assert_eq!(storage.room(room.code).await.unwrap().is_none(), may_go);
+            }
+            storage.delete_room(rooms[4].id).await.unwrap();
+            assert_eq!(storage.load(rooms[4].id, "game", "world").await, Ok(None));
+            storage.close().await;
         }
-        for (room, (.., may_go)) in rooms.iter().zip(cases) {
-            assert_eq!(storage.room(room.code).await.unwrap().is_none(), may_go);
-        }
-        storage.delete_room(rooms[4].id).await.unwrap();
-        assert_eq!(storage.load(rooms[4].id, "game", "world").await, Ok(None));
-        storage.close().await;
     }
 }

@@ -1,8 +1,7 @@
 //! Games' saves: bytes by room, game and key.
 
-use super::{Result, RoomId, Storage};
+use super::{Result, RoomId, Storage, query};
 use parlor_play::{Batch, Parts};
-use sqlx::{Row, query};
 
 impl Storage {
     pub(crate) async fn load(
@@ -49,5 +48,35 @@ impl Storage {
         };
         let changes = batch.into_iter().map(change).collect();
         self.write(changes).await.map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::storage::StoredRoom;
+
+    #[tokio::test]
+    async fn a_room_comes_with_its_saves_and_gives_them_back_unless_they_are_too_large() {
+        let (storages, _kept) = crate::storage::of_each_kind();
+        let parts = Parts::from([
+            ("é".to_owned(), vec![0; 9]),
+            ("empty".to_owned(), Vec::new()),
+        ]);
+        for storage in storages {
+            let room = StoredRoom::new("game");
+            assert_eq!(storage.add_room(&room, &parts).await, Ok(true));
+            let twin = StoredRoom {
+                code: room.code,
+                ..StoredRoom::new("game")
+            };
+            assert_eq!(storage.add_room(&twin, &parts).await, Ok(false));
+            assert_eq!(
+                storage.saves(room.id, "game", 9).await,
+                Ok(Some(parts.clone()))
+            );
+            assert_eq!(storage.saves(room.id, "game", 8).await, Ok(None));
+            storage.close().await;
+        }
     }
 }

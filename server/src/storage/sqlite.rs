@@ -4,22 +4,19 @@ mod copies;
 mod database;
 mod format;
 
-pub use database::Database;
+pub(super) use database::DatabaseFile;
 pub use format::Inventory;
 
-use super::{Failure, Result};
+use super::{Failure, Query, Result, Row};
 use anyhow::Context;
-use sqlx::sqlite::{SqliteArguments, SqliteConnectOptions, SqliteRow};
-use sqlx::{ConnectOptions, Connection, Executor, Sqlite, SqliteConnection};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection};
 use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use tokio::sync::{Mutex, Notify};
-
-pub(super) type Query = sqlx::query::Query<'static, Sqlite, SqliteArguments>;
-pub(super) type Row = SqliteRow;
 
 /// The pause between spare copies doubles from the first of these to the second.
 const SPARE_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(300)];
@@ -52,7 +49,7 @@ async fn connect(file: &Path, read_only: bool) -> Result<SqliteConnection> {
 }
 
 pub(super) struct Connections {
-    pub(super) database: Database,
+    database: DatabaseFile,
     /// Keeps other servers away.
     lock: File,
     writer: Mutex<Option<SqliteConnection>>,
@@ -67,11 +64,11 @@ pub(super) struct Connections {
 }
 
 impl Connections {
-    pub(super) fn open(database: &Database) -> anyhow::Result<Self> {
+    pub(super) fn open(database: &DatabaseFile) -> anyhow::Result<Self> {
         Self::prepare(database).with_context(|| format!("cannot use the database {database}"))
     }
 
-    fn prepare(database: &Database) -> anyhow::Result<Self> {
+    fn prepare(database: &DatabaseFile) -> anyhow::Result<Self> {
         let lock = database.lock()?;
         database.make_sound()?;
         let (writer, reader) = pollster::block_on(async {
@@ -97,8 +94,10 @@ impl Connections {
 
     pub(super) async fn read(&self, query: Query) -> Result<Vec<Row>> {
         let mut reader = self.reader.lock().await;
-        let rows = query.fetch_all(reader.as_mut().ok_or_else(Failure::closed)?);
-        rows.await.map_err(|error| self.examine(error.into()))
+        let reader = reader.as_mut().ok_or_else(Failure::closed)?;
+        let rows = query.for_sqlite().fetch_all(reader).await;
+        let rows = rows.map_err(|error| self.examine(error.into()))?;
+        Ok(rows.into_iter().map(Row::Sqlite).collect())
     }
 
     pub(super) async fn write(&self, queries: Vec<Query>) -> Result<u64> {
@@ -190,7 +189,10 @@ async fn commit(writer: &mut SqliteConnection, queries: Vec<Query>) -> sqlx::Res
     writer.execute("BEGIN IMMEDIATE").await?;
     let mut rows = 0;
     for query in queries {
-        rows = query.execute(&mut *writer).await?.rows_affected();
+        // The statement has a copy of the values, which may be large.
+        let statement = query.for_sqlite();
+        drop(query);
+        rows = statement.execute(&mut *writer).await?.rows_affected();
     }
     writer.execute("COMMIT").await?;
     Ok(rows)

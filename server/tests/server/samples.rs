@@ -2,6 +2,7 @@
 
 #[path = "../../../vr-tests/tests/common/frozen.rs"]
 mod frozen;
+mod postgres;
 mod survival;
 
 use crate::stand::{GitHub, Origin, Process, Stand, Wire, assert_says, catalogue, greeting};

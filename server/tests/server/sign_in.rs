@@ -292,3 +292,42 @@ async fn check_reads_a_guest_list_or_names_its_wrong_line() {
         assert_says(&(check.stdout() + &check.stderr()), words);
     }
 }
+
+#[tokio::test]
+async fn in_a_service_a_referral_carries_a_pass_and_a_sign_out_counts_everywhere_despite_an_outage()
+{
+    let (github, postgres) = (
+        GitHub::start().await,
+        parlor_test_postgres::Postgres::start(),
+    );
+    let serve = || {
+        Stand::on(&postgres, |settings| {
+            (settings.public_url, settings.sign_in) =
+                (GitHub::SITE.parse().ok(), github.settings());
+            settings.lease = std::time::Duration::from_secs(600);
+        })
+    };
+    let first = serve();
+    let cookie = github.sign_in(&first.origin, "friend").await;
+    join(&first, pass_in(&cookie)).await.unwrap();
+    let second = serve();
+    let mut wire = Wire::open(&second.link(), Transport::WebSocket).await;
+    wire.link
+        .outbox
+        .send((&Pass(pass_in(&cookie).to_owned())).into());
+    wire.greet();
+    let ServerMessage::Referral(referral) = wire.hear(Some).await else {
+        panic!("the second server has not referred it");
+    };
+    join(&first, &referral.pass.unwrap()).await.unwrap();
+
+    postgres.crash();
+    second
+        .origin
+        .request("DELETE /api/account", &cookie, b"")
+        .await;
+    postgres.resume();
+    let is_void =
+        async || (join(&first, pass_in(&cookie)).await == Err(Cause::SignIn)).then_some(());
+    crate::stand::eventually("the first hears of it", is_void).await;
+}

@@ -8,9 +8,10 @@ mod http;
 mod player;
 mod process;
 mod relay;
+mod roaming;
 
 pub(crate) use caller::hello;
-pub(crate) use games::{Order, SHARED, pattern};
+pub(crate) use games::{Order, SHARED, load, pattern, save};
 pub(crate) use github::GitHub;
 pub(crate) use guest::{ADA, BO, CY, DI, Guest};
 pub(crate) use http::{Origin, Reply};
@@ -21,6 +22,7 @@ pub(crate) use relay::{Passes, Relay};
 use parlor_play::{Catalogue, Entry};
 use parlor_protocol::Transport;
 use parlor_server::{Server, Settings};
+use parlor_test_postgres::Postgres;
 use std::net::Ipv4Addr;
 use std::time::Duration;
 use tempfile::TempDir;
@@ -91,6 +93,15 @@ pub(crate) struct Stand {
 impl Stand {
     pub(crate) fn new() -> Self {
         Self::with(|settings| Server::start(settings, catalogue()))
+    }
+
+    /// One server of a service.
+    pub(crate) fn on(postgres: &Postgres, adjust: impl FnOnce(&mut Settings)) -> Self {
+        Self::with(|mut settings| {
+            settings.database = postgres.url().parse().ok();
+            adjust(&mut settings);
+            Server::start(settings, catalogue())
+        })
     }
 
     pub(crate) fn with(start: impl FnOnce(Settings) -> anyhow::Result<Server>) -> Self {

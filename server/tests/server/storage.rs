@@ -1,15 +1,17 @@
 //! What the server keeps: through sleep, restarts and kills, and in backups.
 
 mod faults;
-mod files;
+pub(crate) mod files;
 
 use crate::stand::{
     ADA, BO, CY, DI, Order, Origin, Player, Process, Stand, assert_says, catalogue, eventually,
+    load, save,
 };
 use futures_util::stream::{FuturesUnordered, StreamExt};
 use parlor_play::Seat;
 use parlor_protocol::{Cause, Decree, Password};
 use parlor_server::{Server, Settings};
+use parlor_test_postgres::Postgres;
 use serde_json::json;
 use std::path::Path;
 
@@ -20,6 +22,63 @@ fn stand_in(data: &Path) -> Stand {
     let data = data.to_owned();
     Stand::with(|settings| Server::start(Settings { data, ..settings }, catalogue()))
 }
+
+/// A data folder, and perhaps a PostgreSQL in place of the database in it.
+struct Home {
+    data: tempfile::TempDir,
+    postgres: Option<Postgres>,
+}
+
+impl Home {
+    fn stand(&self) -> Stand {
+        match &self.postgres {
+            Some(postgres) => Stand::on(postgres, |settings| {
+                settings.lease = std::time::Duration::from_secs(600)
+            }),
+            None => stand_in(self.data.path()),
+        }
+    }
+
+    fn run(&self) -> Process {
+        let flags = |postgres: &Postgres| format!("--lease 5 --database {}", postgres.url());
+        let flags = self.postgres.as_ref().map(flags).unwrap_or_default();
+        run_in(self.data.path(), &format!("--port 0 {flags}"))
+    }
+
+    /// Those of a single server stay awake.
+    fn public_rooms_awake(&self) -> usize {
+        if self.postgres.is_some() { 0 } else { 2 }
+    }
+}
+
+/// Makes two tests of each of these: one on SQLite, and one on PostgreSQL.
+macro_rules! on_both {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use super::{Home, Postgres};
+
+            #[tokio::test]
+            async fn on_sqlite() {
+                let data = tempfile::tempdir().unwrap();
+                super::$test(Home { data, postgres: None }).await;
+            }
+
+            #[tokio::test]
+            async fn on_postgres() {
+                let data = tempfile::tempdir().unwrap();
+                super::$test(Home { data, postgres: Some(Postgres::start()) }).await;
+            }
+        }
+    )*};
+}
+
+on_both!(
+    an_empty_room_sleeps_and_wakes_by_its_code_with_its_owner_and_its_own_saves,
+    a_load_sees_the_save_before_it_and_a_save_over_a_limit_changes_nothing,
+    what_a_game_saves_as_its_players_leave_is_kept_when_the_server_stops,
+);
+#[cfg(unix)]
+on_both!(all_that_anyone_was_told_survives_a_kill);
 
 fn run_in(data: &Path, flags: &str) -> Process {
     Process::start(flags, |command| command.arg("--data").arg(data))
@@ -50,16 +109,6 @@ async fn exists(origin: &Origin, code: &str) -> bool {
     origin.get(&format!("/api/rooms/{code}")).await.status == 200
 }
 
-fn save(sizes: &[(&str, Option<u32>)]) -> Order {
-    Order::Save(Vec::from_iter(
-        sizes.iter().map(|(key, size)| (key.to_string(), *size)),
-    ))
-}
-
-fn load(key: &str) -> Order {
-    Order::Load(key.to_owned())
-}
-
 async fn until_famous(player: &mut Player, name: &str) {
     let is_famous = |seat: &mut Seat| {
         let hall = seat.regions().get(HALL);
@@ -68,9 +117,9 @@ async fn until_famous(player: &mut Player, name: &str) {
     player.until("the hall of fame", is_famous).await;
 }
 
-#[tokio::test]
-async fn an_empty_room_sleeps_and_wakes_by_its_code_with_its_owner_and_its_own_saves() {
-    let origin = &Stand::new().origin;
+async fn an_empty_room_sleeps_and_wakes_by_its_code_with_its_owner_and_its_own_saves(home: Home) {
+    let origin = &home.stand().origin;
+    let awake = |own| format!("parlor_rooms {}", own + home.public_rooms_awake());
     let [link, other] =
         [(); 2].map(|()| origin.open_room(json!({"game": "trial", "listed": true})));
     let (link, other) = (link.await, other.await);
@@ -82,9 +131,9 @@ async fn an_empty_room_sleeps_and_wakes_by_its_code_with_its_owner_and_its_own_s
     ]);
     assert_eq!(owner.store(batch).await, "Saved");
     assert_eq!(owner.store(save(&[("gone", None)])).await, "Saved");
-    origin.await_metric("parlor_rooms 3").await;
+    origin.await_metric(&awake(1)).await;
     owner.with(Seat::leave);
-    origin.await_metric("parlor_rooms 2").await;
+    origin.await_metric(&awake(0)).await;
     assert_eq!(
         origin
             .get("/api/rooms")
@@ -95,7 +144,7 @@ async fn an_empty_room_sleeps_and_wakes_by_its_code_with_its_owner_and_its_own_s
             .len(),
         4
     );
-    origin.await_metric("parlor_rooms 2").await;
+    origin.await_metric(&awake(0)).await;
 
     let (mut early, owner) = tokio::join!(BO.join(&link), ADA.join(&link));
     assert!(owner.is_owner() && !early.is_owner());
@@ -110,9 +159,8 @@ async fn an_empty_room_sleeps_and_wakes_by_its_code_with_its_owner_and_its_own_s
     assert_eq!(BO.join(&other).await.store(load("big")).await, "None");
 }
 
-#[tokio::test]
-async fn a_load_sees_the_save_before_it_and_a_save_over_a_limit_changes_nothing() {
-    let stand = Stand::new();
+async fn a_load_sees_the_save_before_it_and_a_save_over_a_limit_changes_nothing(home: Home) {
+    let stand = home.stand();
     let mut player = ADA
         .join(&stand.origin.open_room(json!({"game": "trial"})).await)
         .await;
@@ -127,16 +175,14 @@ async fn a_load_sees_the_save_before_it_and_a_save_over_a_limit_changes_nothing(
     assert_eq!(player.store(load(&longest)).await, "Some(5)");
 }
 
-#[tokio::test]
-async fn what_a_game_saves_as_its_players_leave_is_kept_when_the_server_stops() {
-    let data = tempfile::tempdir().unwrap();
-    let stand = stand_in(data.path());
+async fn what_a_game_saves_as_its_players_leave_is_kept_when_the_server_stops(home: Home) {
+    let stand = home.stand();
     let public = |stand: &Stand| format!("http://{}/?game=trial", stand.origin.address);
     let player = ADA.join(&public(&stand)).await;
     let (_, farewell) = tokio::join!(stand.server.stop(), player.farewell());
     assert_eq!(farewell.cause, Cause::Shutdown);
 
-    let stand = stand_in(data.path());
+    let stand = home.stand();
     let key = ADA.key().id().to_string();
     assert_eq!(
         BO.join(&public(&stand)).await.store(load(&key)).await,
@@ -145,10 +191,9 @@ async fn what_a_game_saves_as_its_players_leave_is_kept_when_the_server_stops() 
 }
 
 #[cfg(unix)]
-#[tokio::test]
-async fn all_that_anyone_was_told_survives_a_kill() {
-    let data = tempfile::tempdir().unwrap();
-    let (mut process, origin) = serve_in(data.path()).await;
+async fn all_that_anyone_was_told_survives_a_kill(home: Home) {
+    let mut process = home.run();
+    let (origin, _) = process.invitation().await;
     let options = json!({"bots": 0, "seconds": 10});
     let wish = json!({"game": "blobs", "name": "Friday", "capacity": 5, "options": options});
     let link = origin.open_room(wish).await;
@@ -180,7 +225,7 @@ async fn all_that_anyone_was_told_survives_a_kill() {
         }
         process.signal("KILL");
         assert_eq!(process.exit_code().await, None);
-        process = run_in(data.path(), "--port 0");
+        process = home.run();
     }
 
     let (origin, _) = process.invitation().await;
@@ -193,6 +238,8 @@ async fn all_that_anyone_was_told_survives_a_kill() {
         json!(["Friday", 5])
     );
     let link = origin.link(code);
+    // In a service, the killed server's lease runs out first.
+    ADA.roam(&link).await.with(Seat::leave);
     assert_eq!(CY.refusal(&link).await, Some(Cause::Banned));
     assert_eq!(DI.refusal(&link).await, Some(Cause::PasswordNeeded));
     let mut guest = DI.knock(&link, Some("owl")).await.unwrap();
@@ -273,7 +320,7 @@ async fn a_database_is_named_by_its_url_and_serves_one_server_at_a_time() {
     eventually("a spare copy", async || spare.exists().then_some(())).await;
 
     let mut other =
-        Process::run("--port 0 --data data --database postgres://ada:owl@localhost/parlor");
+        Process::run("--port 0 --data data --database mysql://ada:owl@localhost/parlor");
     assert_eq!(other.exit_code().await, Some(1));
     assert_says(&other.stderr(), "stores only in SQLite");
     assert!(!other.stderr().contains("owl"));

@@ -2,7 +2,9 @@
 
 use crate::{Mode, Start};
 use parlor_play::{Catalogue, Ending, Seat};
-use parlor_protocol::{Cause, Destination, Farewell, Name, Packet, Password, PlayerKey, Transport};
+use parlor_protocol::{
+    Cause, Destination, Farewell, Name, Packet, Password, PlayerKey, Referral, Transport,
+};
 use std::collections::VecDeque;
 
 /// Seconds without a server after which a local room is offered.
@@ -17,6 +19,9 @@ const UDP_SILENCE_SECONDS: f64 = 1.5;
 const MAX_COUNTED_PAUSE: f64 = 0.25;
 /// The first and the longest wait before dialling again.
 const RETRY_SECONDS: [f64; 2] = [0.25, 3.0];
+/// For this long without a seat, a service's servers are tried in quick turns. After it, the network
+/// is more likely slow than a server dead.
+const HURRY_SECONDS: f64 = 15.0;
 
 /// The least seconds from one change of name to the next, which is news for the whole room.
 const RENAME_SECONDS: f64 = 1.0;
@@ -25,8 +30,8 @@ const RENAME_SECONDS: f64 = 1.0;
 /// once its packets have gone, and nothing more may be reported of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
-    /// Connect to the server.
-    Dial,
+    /// Connect to this server, or with none to the one in the link.
+    Dial(Option<Referral>),
     /// Open a local room.
     OpenLocal,
     /// Do without a link.
@@ -145,7 +150,7 @@ impl Connection {
             start,
         };
         match connection.start.mode {
-            Mode::Online => connection.enter(State::Dialling, Request::Dial),
+            Mode::Online => connection.dial(),
             Mode::Offline if matches!(connection.start.destination, Destination::Local { .. }) => {
                 connection.enter(State::Dialling, Request::OpenLocal);
             }
@@ -159,6 +164,14 @@ impl Connection {
         self.seat.handle_disconnect();
         (self.state, self.request, self.silence) = (state, Some(request), 0.0);
         self.refusal = None;
+    }
+
+    fn dial(&mut self) {
+        self.enter(State::Dialling, Request::Dial(self.seat.server().cloned()));
+    }
+
+    fn is_hurried(&self) -> bool {
+        self.seat.has_other_servers() && self.now - self.last_seated < HURRY_SECONDS
     }
 
     pub(crate) fn go_local(&mut self) {
@@ -195,9 +208,12 @@ impl Connection {
         let destination = destination.unwrap_or(Destination::Public(None));
         let (mode, request) = match destination {
             Destination::Local { .. } => (Mode::Offline, Request::OpenLocal),
-            _ => (Mode::Online, Request::Dial),
+            _ => (
+                Mode::Online,
+                Request::Dial(self.seat.lasting_server().cloned()),
+            ),
         };
-        self.seat = new_seat(&self.catalogue, &self.start, destination);
+        self.seat = new_seat(&self.catalogue, &self.start, destination).with_servers_of(&self.seat);
         if !self.nowhere {
             (self.start.mode, self.last_seated) = (mode, self.now);
             self.cause.clear();
@@ -225,18 +241,24 @@ impl Connection {
 
     pub(crate) fn give_password(&mut self, password: Password) {
         self.seat.offer_password(password);
+        // A referral's pass may have run out while they typed.
+        if self.seat.server() != self.seat.lasting_server() {
+            self.seat.choose_server();
+        }
         self.last_seated = self.now;
         self.cause.clear();
-        self.enter(State::Dialling, Request::Dial);
+        self.dial();
     }
 
     pub(crate) fn key(&self) -> PlayerKey {
         self.start.key
     }
 
-    /// For the seats that are taken from now on, since each server knows the player by another.
-    pub(crate) fn set_key(&mut self, key: PlayerKey) {
+    /// Gives up the seat, and all that is known of its server. The next knows the player by `key`.
+    pub(crate) fn change_server(&mut self, key: PlayerKey) {
+        self.move_to(None);
         self.start.key = key;
+        self.seat = new_seat(&self.catalogue, &self.start, Destination::Public(None));
     }
 
     /// A player who has gone elsewhere meanwhile stays there.
@@ -246,7 +268,7 @@ impl Connection {
             Ok(()) => {
                 self.last_seated = self.now;
                 self.cause.clear();
-                self.enter(State::Dialling, Request::Dial);
+                self.dial();
             }
             Err(cause) => self.note(cause),
         }
@@ -282,11 +304,8 @@ impl Connection {
             }
             (LinkEvent::Packet(packet), _) => match self.seat.handle_packet(now, &packet) {
                 Ok(()) => {}
-                // The room is there again after each of these.
-                Err(Ending::Farewell(Farewell {
-                    cause: Cause::Shutdown | Cause::Crashed | Cause::Storage,
-                    text,
-                })) => {
+                Err(Ending::Referred) => self.dial(),
+                Err(Ending::Farewell(Farewell { cause, text })) if cause.is_passing() => {
                     self.lose(text);
                 }
                 Err(Ending::Farewell(Farewell { cause, text })) => {
@@ -312,6 +331,10 @@ impl Connection {
             return self.end(format!("the local room stopped: {cause}"));
         }
         self.note(cause);
+        if self.is_hurried() {
+            self.retry = RETRY_SECONDS[0];
+        }
+        self.seat.choose_server();
         self.enter(
             State::Waiting {
                 until: self.now + self.retry,
@@ -346,12 +369,17 @@ impl Connection {
     pub(crate) fn advance(&mut self, now: f64, present: bool) {
         self.silence += (now - std::mem::replace(&mut self.now, now)).min(MAX_COUNTED_PAUSE);
         match self.state {
-            State::Waiting { until } if now >= until => self.enter(State::Dialling, Request::Dial),
+            State::Waiting { until } if now >= until => self.dial(),
+            State::Dialling if self.is_hurried() && self.silence > Seat::BRIEF_DIAL_SECONDS => {
+                self.seat.choose_server();
+                self.dial();
+            }
             State::Open(Transport::Local) => {}
             State::Open(transport) if self.silence > self.patience(transport) => {
                 // The silence has been the wait, so dialling at once cannot become a storm.
                 self.note("the server fell silent".to_owned());
-                self.enter(State::Dialling, Request::Dial);
+                self.seat.choose_server();
+                self.dial();
             }
             _ => {}
         }

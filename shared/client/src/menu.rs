@@ -404,8 +404,9 @@ impl Menu {
 
     fn enter(&mut self, destination: Option<Destination>, context: &mut Context<'_>) {
         let hosted = self.rooms.errands.contains(&Errand::MoveToHosted);
-        if let Some(key) = context.venue.hosts.filter(|_| hosted) {
-            context.connection.set_key(key);
+        if hosted {
+            let key = context.venue.hosts.unwrap_or(context.connection.key());
+            context.connection.change_server(key);
         }
         context.connection.move_to(destination);
         self.go_back_to(0);

@@ -1,7 +1,7 @@
 //! A room's link, as people paste it.
 
 use parlor_protocol::framing::PLAY_PATH;
-use parlor_protocol::{Destination, Pass};
+use parlor_protocol::{Destination, Pass, Whereabouts};
 use std::str::FromStr;
 use url::{Host, Url};
 
@@ -21,6 +21,8 @@ pub struct Address {
     pub(crate) port: u16,
     /// What a proxy puts before the server's own paths.
     prefix: String,
+    /// The authority in the link, if that has led to another server of its service.
+    came_from: Option<String>,
 }
 
 impl Address {
@@ -33,6 +35,7 @@ impl Address {
             host: Host::Domain("localhost".to_owned()),
             port: DEFAULT_PORT,
             prefix: String::new(),
+            came_from: None,
         }
     }
 
@@ -53,6 +56,25 @@ impl Address {
             Host::Ipv6(address) => address.to_string(),
             other => other.to_string(),
         }
+    }
+
+    /// The same room and pass, at another server of this one's service.
+    pub fn at(&self, server: &Whereabouts) -> Result<Self, String> {
+        let host = server.host.as_deref().map(Host::parse).transpose();
+        let host = host.map_err(|error| format!("the server named a wrong host: {error}"))?;
+        Ok(Self {
+            secure: self.secure || server.secure,
+            host: host.unwrap_or_else(|| self.host.clone()),
+            port: server.port,
+            prefix: server.prefix.clone(),
+            came_from: Some(self.known_as()),
+            ..self.clone()
+        })
+    }
+
+    /// Under what its key is remembered. A service's servers all have the same.
+    pub(crate) fn known_as(&self) -> String {
+        self.came_from.clone().unwrap_or_else(|| self.authority())
     }
 
     pub(crate) fn play_url(&self, scheme: &str) -> String {
@@ -108,6 +130,7 @@ impl FromStr for Address {
             host,
             port: url.port_or_known_default().unwrap_or(DEFAULT_PORT),
             prefix: prefix.to_owned(),
+            came_from: None,
         })
     }
 }

@@ -19,6 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(8);
 
 /// Why there is no link.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum DialError {
     /// It may work later.
     #[error("{0}")]
@@ -106,7 +107,7 @@ async fn dial_over(
         .map(|peer| Box::pin(handshake(peer, address, alpn)));
     let ((connection, witness), _) = select_ok(attempts).await?;
     witness
-        .judge(known, &address.authority())
+        .judge(known, &address.known_as())
         .map_err(DialError::Untrusted)?;
     let session = match transport {
         Transport::WebTransport => {
@@ -162,7 +163,7 @@ async fn over_tcp(
     let stream = tokio_rustls::TlsConnector::from(Arc::new(tls)).connect(name, stream);
     let stream = stream.await.map_err(unreachable)?;
     witness
-        .judge(known, &address.authority())
+        .judge(known, &address.known_as())
         .map_err(DialError::Untrusted)?;
     upgrade(stream, address.play_url("wss")).await
 }

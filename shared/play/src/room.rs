@@ -361,6 +361,7 @@ impl Room {
             }
             ClientMessage::Decree(decree) => self.decree(seat, decree),
             ClientMessage::Gesture(gesture) => self.read_gesture(seat, gesture),
+            _ => return Err(Fault::Malformed("this room knows no such message")),
         }
         Ok(())
     }

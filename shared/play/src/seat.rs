@@ -1,6 +1,7 @@
 //! The client's side of a room: what it has been told, and the stage that it is in.
 
 mod clock;
+mod itinerary;
 mod predicted;
 mod roaming;
 mod sight;
@@ -17,6 +18,7 @@ pub use tidings::Tidings;
 
 use crate::{Catalogue, Info, Rig, Subscriptions};
 use glam::Vec2;
+use itinerary::Itinerary;
 use parlor_protocol::{
     ClientMessage, Decree, Destination, Door, Down, Farewell, Fault, Hello, Intent, Lane, Member,
     Name, Packet, Password, PlayerKey, RoomCode, SeatId, ServerMessage, Token, Up, World, decode,
@@ -37,6 +39,7 @@ const MAX_WISHES: usize = 32;
 
 /// Why a seat can go on no longer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Ending {
     /// The server said goodbye.
     #[error("{}", .0.text)]
@@ -47,12 +50,16 @@ pub enum Ending {
     /// This client cannot play the stage that it was put in.
     #[error("this client cannot play there: {0}")]
     Unplayable(String),
+    /// The seat is to be asked for again at once, at [`Seat::server`].
+    #[error("the room is on another server")]
+    Referred,
 }
 
 /// One player's end of a room. Times are seconds on any clock that never goes back.
 pub struct Seat {
     catalogue: Catalogue,
     hello: Hello,
+    itinerary: Itinerary,
     /// The name that the room has been told.
     known_as: Name,
     held: Option<(RoomCode, SeatId)>,
@@ -81,6 +88,7 @@ impl Seat {
             catalogue,
             known_as: name.clone(),
             hello: Hello::new(destination, name),
+            itinerary: Itinerary::default(),
             door: None,
             kept_in: None,
             held: None,
@@ -167,12 +175,15 @@ impl Seat {
 
     fn handle_message(&mut self, now: f64, message: ServerMessage) -> Result<(), Ending> {
         match message {
-            ServerMessage::Farewell(farewell) => return Err(Ending::Farewell(farewell)),
+            ServerMessage::Farewell(farewell) => {
+                self.itinerary.note_farewell();
+                return Err(Ending::Farewell(farewell));
+            }
             ServerMessage::Welcome { code, seat, token } => {
                 self.hello.destination = Destination::Room(code);
                 // Under another token it is a new seat, even if its number is the old one.
                 if self.hello.resume.replace(token) != Some(token) {
-                    self.visit = None;
+                    self.itinerary.former_game = self.visit.take().map(|visit| visit.info.name);
                 }
                 self.held = Some((code, seat));
                 self.members.clear();
@@ -212,7 +223,11 @@ impl Seat {
                 }
                 self.visit = Some(visit);
                 self.seated = true;
+                self.itinerary.settle();
                 self.regions.change_stage();
+                if let Some(former) = self.itinerary.former_game.take().filter(|it| *it != game) {
+                    self.travel(former);
+                }
             }
             ServerMessage::Event { tick, body } => {
                 if let Some(visit) = &mut self.visit {
@@ -220,17 +235,14 @@ impl Seat {
                 }
             }
             ServerMessage::Region(key, news) => self.regions.handle_news(key, news)?,
+            ServerMessage::Referral(referral) => return Err(self.itinerary.follow(referral)),
+            ServerMessage::Servers(servers) => self.itinerary.learn(servers, self.seated),
             ServerMessage::World(world) => self.kept_in = Some(world),
-            ServerMessage::Rooms { .. }
-            | ServerMessage::More
-            | ServerMessage::Piece(_)
-            | ServerMessage::Model(_) => {
-                return Err(Fault::OutOfOrder("an answer to no enquiry").into());
-            }
             ServerMessage::Refused(reason) => {
                 self.refusals.truncate(MAX_REFUSALS - 1);
                 self.refusals.push_front(reason);
             }
+            _ => return Err(Fault::OutOfOrder("an answer to no enquiry").into()),
         }
         Ok(())
     }

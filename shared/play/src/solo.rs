@@ -111,13 +111,13 @@ impl Solo {
     fn new_room(&self, hello: &Hello) -> Result<Room, Farewell> {
         let (game, options, seed) = match hello.destination.clone() {
             Destination::Public(game) => (game, Vec::new(), None),
-            Destination::Room(_) => (None, Vec::new(), None),
             Destination::Local {
                 game,
                 options,
                 seed,
                 ..
             } => (Some(game), options, seed),
+            _ => (None, Vec::new(), None),
         };
         let setup = RoomSetup {
             code: RoomCode::LOCAL,

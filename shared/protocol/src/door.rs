@@ -39,6 +39,7 @@ impl fmt::Debug for Password {
 
 /// What only a room's owner may ask for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Decree {
     /// Sends a player away. They may come back as any newcomer may.
     Kick(SeatId),

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a client may ask without a seat. The answer is `ServerMessage::Rooms`, or a farewell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Enquiry {
     /// The listed rooms, busiest first.
     Listed,

@@ -4,7 +4,8 @@
 
 use crate::{
     Decree, Door, Epoch, Fault, Gesture, Gossip, Lane, Look, ModelId, Name, Packet, Password,
-    PlayerId, PlayerKey, RoomCard, RoomCode, SeatId, Showing, Tick, Token, VERSION,
+    PlayerId, PlayerKey, Referral, RoomCard, RoomCode, SeatId, Showing, Tick, Token, VERSION,
+    Whereabouts,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -25,6 +26,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
 
 /// The room that a client asks for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Destination {
     /// The room with this code.
     Room(RoomCode),
@@ -112,6 +114,7 @@ impl Hello {
 
 /// What a client sends on the ordered lane after its greeting.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum ClientMessage {
     /// Gives up the seat.
     Leave,
@@ -150,6 +153,7 @@ impl ClientMessage {
 
 /// Why the server ended a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Cause {
     /// The two ends speak different versions.
     Version,
@@ -187,6 +191,13 @@ pub enum Cause {
     Uninvited,
     /// Too much has come from the client's address. The text says for how long to wait.
     Limited,
+}
+
+impl Cause {
+    /// Whether the room will be there again, so that a client should dial on.
+    pub const fn is_passing(self) -> bool {
+        matches!(self, Self::Shutdown | Self::Crashed | Self::Storage)
+    }
 }
 
 /// The server's last message on a connection.
@@ -313,6 +324,7 @@ pub struct RegionState {
 
 /// What the server sends on the ordered lane.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum ServerMessage {
     /// It has this position and shape in every version, so that any client can show it.
     Farewell(Farewell),
@@ -374,4 +386,8 @@ pub enum ServerMessage {
     Gossip(Gossip),
     /// The answer to an enquiry that has sent an avatar, and the last message on its connection.
     Model(ModelId),
+    /// The room is to be asked for at another server. It is the last message on its connection.
+    Referral(Referral),
+    /// The servers of this service to try if the connection is lost.
+    Servers(Vec<Whereabouts>),
 }

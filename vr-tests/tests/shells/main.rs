@@ -25,6 +25,8 @@ mod presence;
 mod proxies;
 mod rendering;
 mod runtimes;
+mod samples;
+mod service;
 mod settings;
 mod sign_in;
 mod sound;

@@ -32,7 +32,7 @@ pub(crate) fn run(game: &mut Game, shell: &Shell) {
     }
     while let Some(errand) = game.app.poll_errand() {
         match errand {
-            Errand::Enquire(question) => game.links.enquire(question, shell),
+            Errand::Enquire(question) => game.links.enquire(question, game.app.server(), shell),
             Errand::Copy(text) => copy(&text, shell.clone()),
             Errand::Host(_) | Errand::MoveToHosted | Errand::ReadFile(_) => {}
             Errand::Chore(chore) => worlds::run(chore, shell.clone()),

@@ -11,8 +11,8 @@ use futures_util::StreamExt;
 use futures_util::future::{AbortHandle, Either, FutureExt, LocalBoxFuture, abortable, select};
 use js_sys::Uint8Array;
 use parlor_client::{LinkEvent, Request};
-use parlor_protocol::framing::{HEAD_START_MILLISECONDS, SocketReader};
-use parlor_protocol::{Exchange, Lane, Packet, Transport, Turn};
+use parlor_protocol::framing::{HEAD_START_MILLISECONDS, PLAY_PATH, SocketReader};
+use parlor_protocol::{Exchange, Lane, Packet, Referral, Transport, Turn};
 use std::pin::pin;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Event, EventTarget, MessageEvent, Url};
@@ -62,10 +62,15 @@ impl Links {
     }
 
     /// Asks the server something for the menus, on a link of its own.
-    pub(crate) fn enquire(&mut self, mut exchange: Exchange, shell: &Shell) {
+    pub(crate) fn enquire(
+        &mut self,
+        mut exchange: Exchange,
+        server: Option<Referral>,
+        shell: &Shell,
+    ) {
         let (only, shell) = (self.only, shell.clone());
         let ask = async move {
-            let mut link = dial(only).await?;
+            let mut link = dial(only, server).await?;
             let mut turn = Turn::Send(exchange.question.clone());
             loop {
                 match turn {
@@ -94,7 +99,7 @@ impl Links {
             Request::Send(packet) => {
                 return self.outlet.iter().for_each(|outlet| outlet.send(&packet));
             }
-            Request::Dial => Some(dial(self.only).boxed_local()),
+            Request::Dial(referral) => Some(dial(self.only, referral).boxed_local()),
             Request::OpenLocal => {
                 Some(std::future::ready(worker::open(&self.worker)).boxed_local())
             }
@@ -133,22 +138,38 @@ async fn attend(opening: LocalBoxFuture<'static, Result<Link>>, shell: Shell) {
     }
 }
 
-async fn dial(only: Option<Transport>) -> Result<Link> {
+async fn dial(only: Option<Transport>, referral: Option<Referral>) -> Result<Link> {
+    let (referral, url) = (referral.as_ref(), play_url(referral.as_ref())?);
     let attempt = async {
         match only {
-            None => race().await,
-            Some(Transport::WebSocket) => socket::open().await,
-            Some(Transport::WebTransport) => webtransport::open().await,
+            None => race(&url, referral).await,
+            Some(Transport::WebSocket) => socket::open(&url, referral).await,
+            Some(Transport::WebTransport) => webtransport::open(&url, referral).await,
             Some(_) => Err("a browser has only webtransport and websocket".into()),
         }
     };
-    let host = window().location().host()?;
+    let host = url.host();
     let outcome = within(PATIENCE_SECONDS, attempt).await;
     outcome.map_err(|Error(reason)| Error(format!("cannot reach {host}: {reason}")))
 }
 
-async fn race() -> Result<Link> {
-    match select(pin!(webtransport::open()), pin!(socket::open())).await {
+/// The route for play: on the page's own server, or on another of its service.
+fn play_url(referral: Option<&Referral>) -> Result<Url> {
+    let url = route(PLAY_PATH)?;
+    if let Some(Referral { to, .. }) = referral {
+        if to.secure {
+            url.set_protocol("https:");
+        }
+        to.host.iter().for_each(|host| url.set_hostname(host));
+        url.set_port(&to.port.to_string());
+        url.set_pathname(&format!("{}{PLAY_PATH}", to.prefix));
+    }
+    Ok(url)
+}
+
+async fn race(url: &Url, referral: Option<&Referral>) -> Result<Link> {
+    let better = pin!(webtransport::open(url, referral));
+    match select(better, pin!(socket::open(url, referral))).await {
         Either::Left((Ok(link), _)) => Ok(link),
         Either::Left((Err(_), socket)) => socket.await,
         // WebTransport is the better link, so it gets a moment more.

@@ -9,6 +9,7 @@ mod process;
 mod render;
 mod report;
 mod server;
+mod soak;
 mod survival;
 mod trials;
 mod voice;
@@ -53,6 +54,8 @@ enum Benchmark {
     Avatars,
     /// How late and how clear speech is
     Voice,
+    /// Three servers and 300 bots, through kills, pauses, database restarts and packet loss
+    Soak(soak::Flags),
 }
 
 fn main() -> ExitCode {
@@ -82,6 +85,7 @@ fn run(arguments: Arguments) -> Result<()> {
         Benchmark::Host(flags) => host::run(&flags, &mut report)?,
         Benchmark::Render(flags) => render::run(&flags, &mut report)?,
         Benchmark::Voxel(flags) => voxel::run(&flags, &mut report),
+        Benchmark::Soak(flags) => soak::run(&flags, &mut report)?,
         Benchmark::Net(flags) => net::run(flags, &mut report)?,
     }
     report.finish(arguments.json)

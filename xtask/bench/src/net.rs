@@ -5,7 +5,7 @@ mod capacity;
 mod colyseus;
 mod delay;
 mod hall;
-mod motion;
+pub(crate) mod motion;
 mod room;
 mod trial;
 mod wifi;

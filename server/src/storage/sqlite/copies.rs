@@ -3,10 +3,10 @@
 //! A copy is written under another name, checked, flushed, and only then put in its place.
 
 use super::database::beside;
-use super::{Database, Inventory, connect, format};
+use super::{DatabaseFile, Inventory, connect, format};
 use crate::storage::Failure;
 use anyhow::{Context, Result, ensure};
-use sqlx::{Connection, Executor, query};
+use sqlx::{Connection, Executor, SqliteConnection, query};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -100,23 +100,20 @@ impl Drop for Draft {
     }
 }
 
-impl Database {
+impl DatabaseFile {
     /// Says what a database or a backup holds, after reading all of it.
-    pub fn inspect(file: &Path) -> Result<Inventory> {
+    pub(in crate::storage) fn inspect(file: &Path) -> Result<Inventory> {
         pollster::block_on(format::inspect(file))
     }
 
     /// Copies it to a new file. A server may be running.
-    pub fn back_up(&self, backup: &Path) -> Result<Inventory> {
+    pub(in crate::storage) fn back_up(&self, backup: &Path) -> Result<Inventory> {
         let copy = || {
             ensure!(
                 !backup.try_exists()?,
                 "that file exists, and is not written over"
             );
-            ensure!(
-                self.file().try_exists()?,
-                "there is none; give the server's --data or --config"
-            );
+            self.require()?;
             let (draft, inventory) = Draft::copy_of(self.file(), backup)?;
             draft.put_in_place()?;
             Ok(inventory)
@@ -125,7 +122,10 @@ impl Database {
     }
 
     /// Puts a backup in its place, and says under which name what was there is kept.
-    pub fn restore(&self, backup: &Path) -> Result<(Inventory, Option<PathBuf>)> {
+    pub(in crate::storage) fn restore(
+        &self,
+        backup: &Path,
+    ) -> Result<(Inventory, Option<PathBuf>)> {
         let copy = || -> Result<_> {
             Self::inspect(backup)?;
             let _lock = self.lock()?;
@@ -133,6 +133,24 @@ impl Database {
             Ok((inventory, self.replace_with(draft, "before-restore")?))
         };
         copy().with_context(|| format!("cannot restore {self} from {}", backup.display()))
+    }
+
+    fn require(&self) -> Result<()> {
+        let is_there = self.file().try_exists()?;
+        ensure!(
+            is_there,
+            "there is none; give the server's --data or --config"
+        );
+        Ok(())
+    }
+
+    /// Checks all of it, and opens it to be read. No server can use it while the file is held.
+    pub(in crate::storage) async fn open_whole(
+        &self,
+    ) -> Result<(File, Inventory, SqliteConnection)> {
+        self.require()?;
+        let (lock, inventory) = (self.lock()?, format::inspect(self.file()).await?);
+        Ok((lock, inventory, format::open_known(self.file()).await?))
     }
 
     pub(super) fn renew_spare(&self) -> Result<()> {

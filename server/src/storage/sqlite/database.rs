@@ -5,35 +5,22 @@ use super::format;
 use crate::storage::Failure;
 use anyhow::{Context, Result, bail};
 use sqlx::Connection;
+use std::fmt;
 use std::fs::{File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::{fmt, str::FromStr};
 
 /// A file up to this size is read whole before the server answers. A larger one is read just after.
 const CHECKED_BYTES: u64 = 8 << 20;
 
-/// Where a server keeps its rooms, players and saves.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Database(PathBuf);
+pub(in crate::storage) struct DatabaseFile(pub(in crate::storage) PathBuf);
 
-impl FromStr for Database {
-    type Err = &'static str;
-
-    /// No error repeats the URL, which may hold a password.
-    fn from_str(url: &str) -> Result<Self, Self::Err> {
+impl DatabaseFile {
+    /// Reads what follows the scheme's colon.
+    pub(in crate::storage) fn from_url(rest: &str) -> Result<Self, &'static str> {
         const SHAPE: &str =
             "it must look like sqlite:parlor.db or sqlite:///var/lib/parlor/parlor.db";
-        let (scheme, rest) = url.trim().split_once(':').ok_or(SHAPE)?;
-        match scheme.to_ascii_lowercase().as_str() {
-            "sqlite" => {}
-            _ if rest.starts_with("//") => {
-                return Err(
-                    "this server stores only in SQLite, with a URL such as sqlite:parlor.db",
-                );
-            }
-            _ => return Err(SHAPE),
-        }
         let path = rest.strip_prefix("//").unwrap_or(rest);
         // Other programs need this to make a missing file.
         let path = path.strip_suffix("?mode=rwc").unwrap_or(path);
@@ -49,7 +36,7 @@ impl FromStr for Database {
     }
 }
 
-impl fmt::Display for Database {
+impl fmt::Display for DatabaseFile {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.display().fmt(formatter)
     }
@@ -61,17 +48,7 @@ pub(super) fn beside(file: &Path, ending: &str) -> PathBuf {
     name.into()
 }
 
-impl Database {
-    /// The usual one, in a server's data folder.
-    pub fn in_folder(data: &Path) -> Self {
-        Self(data.join("parlor.db"))
-    }
-
-    /// The same, with a relative path taken from `folder`.
-    pub fn relative_to(self, folder: &Path) -> Self {
-        Self(folder.join(self.0))
-    }
-
+impl DatabaseFile {
     pub(super) fn file(&self) -> &Path {
         &self.0
     }
@@ -180,41 +157,5 @@ impl Database {
         }
         draft.put_in_place()?;
         Ok(existed.then_some(aside))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_url_names_a_file_in_each_usual_way() {
-        for (url, file) in [
-            ("sqlite:parlor.db", "parlor.db"),
-            (
-                " SQLite://data/my%20games.db?mode=rwc\r\n",
-                "data/my games.db",
-            ),
-            ("sqlite:///var/lib/parlor.db", "/var/lib/parlor.db"),
-        ] {
-            assert_eq!(url.parse(), Ok(Database(file.into())));
-        }
-    }
-
-    #[test]
-    fn any_other_url_is_told_what_is_wrong() {
-        for (url, cause) in [
-            ("postgres://ada:secret@localhost/parlor", "only in SQLite"),
-            ("parlor.db", "must look like"),
-            (r"C:\parlor.db", "must look like"),
-            ("sqlite://", "must look like"),
-            ("sqlite::memory:", "must name a file"),
-            ("sqlite:parlor.db?mode=ro", "no parameters"),
-        ] {
-            assert!(
-                url.parse::<Database>().unwrap_err().contains(cause),
-                "{url}"
-            );
-        }
     }
 }

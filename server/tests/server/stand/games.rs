@@ -24,6 +24,16 @@ pub(crate) enum Order {
     SaveAndLoad(String, u32),
 }
 
+pub(crate) fn save(sizes: &[(&str, Option<u32>)]) -> Order {
+    Order::Save(Vec::from_iter(
+        sizes.iter().map(|(key, size)| (key.to_string(), *size)),
+    ))
+}
+
+pub(crate) fn load(key: &str) -> Order {
+    Order::Load(key.to_owned())
+}
+
 pub(crate) fn pattern(length: u32) -> Vec<u8> {
     (0..length).map(|at| (at % 251) as u8).collect()
 }

@@ -4,18 +4,20 @@ use super::{catalogue, eventually, in_time};
 use parlor_link::{Address, KnownServers, Link, dial};
 use parlor_play::{Catalogue, Ending, Seat};
 use parlor_protocol::{
-    Destination, Epoch, Farewell, Hello, Lane, Name, Packet, ServerMessage, Setup, TICK_RATE,
-    Token, Transport, decode,
+    ClientMessage, Destination, Epoch, Farewell, Hello, Lane, Name, Packet, ServerMessage, Setup,
+    TICK_RATE, Token, Transport, decode, encode,
 };
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
+pub(super) const LEFT: &str = "the player has left";
+
 pub(crate) fn greeting(destination: Destination) -> Vec<u8> {
     Hello::new(destination, Name::new("Wire")).encode()
 }
 
-fn new_seat(destination: Destination, name: &str) -> Seat {
+pub(super) fn new_seat(destination: Destination, name: &str) -> Seat {
     // The real program has games that a stand leaves out.
     let games = [
         catalogue().entries(),
@@ -134,7 +136,15 @@ impl Player {
         started: Instant,
     ) -> Result<Self, Farewell> {
         seat.lock().unwrap().handle_connect();
-        let task = tokio::spawn(pump(link, Arc::clone(&seat), started));
+        let task = tokio::spawn(pump(link, Arc::clone(&seat), started, Duration::MAX));
+        Self::settle(seat, started, task).await
+    }
+
+    pub(super) async fn settle(
+        seat: Arc<Mutex<Seat>>,
+        started: Instant,
+        task: JoinHandle<Result<Farewell, String>>,
+    ) -> Result<Self, Farewell> {
         let player = Self {
             seat,
             started,
@@ -185,17 +195,28 @@ impl Drop for Player {
     }
 }
 
-async fn pump(
+/// Fails once the link has been `silent` for that long.
+pub(super) async fn pump(
     mut link: Link,
     seat: Arc<Mutex<Seat>>,
     started: Instant,
+    silent: Duration,
 ) -> Result<Farewell, String> {
+    let (mut heard, mut has_left) = (Instant::now(), false);
     let mut ticks = tokio::time::interval(Duration::from_secs(1) / TICK_RATE);
     loop {
         let packet = tokio::select! {
             _ = ticks.tick() => None,
-            packet = link.inbox.next() => Some(packet.map_err(|closed| closed.to_string())?),
+            packet = link.inbox.next() => Some(packet.map_err(|closed| match has_left {
+                true => LEFT.to_owned(),
+                false => closed.to_string(),
+            })?),
         };
+        if packet.is_some() {
+            heard = Instant::now();
+        } else if heard.elapsed() > silent {
+            return Err("the server fell silent".to_owned());
+        }
         let (mut seat, now) = (seat.lock().unwrap(), started.elapsed().as_secs_f64());
         match packet.map(|packet| seat.handle_packet(now, &packet)) {
             Some(Err(Ending::Farewell(farewell))) => return Ok(farewell),
@@ -203,6 +224,9 @@ async fn pump(
             Some(Ok(())) => {}
             None => seat.advance(now, true),
         }
-        std::iter::from_fn(|| seat.poll_packet()).for_each(|packet| link.outbox.send(packet));
+        while let Some(packet) = seat.poll_packet() {
+            has_left |= packet == Packet::new(Lane::Ordered, encode(&ClientMessage::Leave));
+            link.outbox.send(packet);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Databases as a server may find them: of each format, newer, foreign, damaged or empty.
 
 use super::{command, exists, open_room, run_in, serve_in, stand_in, until_famous};
-use crate::stand::{ADA, BO, CY, DI, Guest, assert_says, eventually};
+use crate::stand::{ADA, BO, CY, DI, Guest, Origin, assert_says, eventually};
 use parlor_protocol::Cause;
 use serde_json::json;
 use std::fs::{read, write};
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 const SAMPLE_ROOM: &str = "714801";
 const PAGE: usize = 4096;
 
-fn sample(format: u32) -> PathBuf {
+pub(crate) fn sample(format: u32) -> PathBuf {
     let name = format!("tests/samples/format-{format}.db");
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
@@ -55,27 +55,31 @@ async fn the_sample_of_each_format_up_to_the_present_one_still_plays() {
         let data = tempfile::tempdir().unwrap();
         std::fs::copy(sample(format), data.path().join("parlor.db")).unwrap();
         let (_process, origin) = serve_in(data.path()).await;
-        let room = origin
-            .get(&format!("/api/rooms/{SAMPLE_ROOM}"))
-            .await
-            .json();
-        assert_eq!(
-            json!([room["name"], room["game"], room["capacity"], room["listed"]]),
-            json!(["Friday's “blobs”", "blobs", 5, true])
-        );
-        let link = origin.link(SAMPLE_ROOM);
-        let mut owner = ADA.join(&link).await;
-        until_famous(&mut owner, "Ada").await;
-        assert!(owner.is_owner());
-        let muted = BO.join(&link).await;
-        let id = muted.id();
-        assert!(muted.with(|seat| seat.members()[&id].muted));
-        assert_eq!(CY.refusal(&link).await, Some(Cause::Banned));
-        assert_eq!(DI.refusal(&link).await, Some(Cause::PasswordNeeded));
-        assert!(DI.knock(&link, Some("owl")).await.is_ok());
-        let front = format!("http://{}", origin.address);
-        assert_eq!(Guest("Ed").refusal(&front).await, Some(Cause::Banned));
+        plays_the_sample(&origin).await;
     }
+}
+
+pub(crate) async fn plays_the_sample(origin: &Origin) {
+    let room = origin
+        .get(&format!("/api/rooms/{SAMPLE_ROOM}"))
+        .await
+        .json();
+    assert_eq!(
+        json!([room["name"], room["game"], room["capacity"], room["listed"]]),
+        json!(["Friday's “blobs”", "blobs", 5, true])
+    );
+    let link = origin.link(SAMPLE_ROOM);
+    let mut owner = ADA.join(&link).await;
+    until_famous(&mut owner, "Ada").await;
+    assert!(owner.is_owner());
+    let muted = BO.join(&link).await;
+    let id = muted.id();
+    assert!(muted.with(|seat| seat.members()[&id].muted));
+    assert_eq!(CY.refusal(&link).await, Some(Cause::Banned));
+    assert_eq!(DI.refusal(&link).await, Some(Cause::PasswordNeeded));
+    assert!(DI.knock(&link, Some("owl")).await.is_ok());
+    let front = format!("http://{}", origin.address);
+    assert_eq!(Guest("Ed").refusal(&front).await, Some(Cause::Banned));
 }
 
 #[tokio::test]

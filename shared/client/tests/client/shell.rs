@@ -337,7 +337,7 @@ impl Evening {
                 self.room.handle_disconnect(id);
             }
             match request {
-                Request::Dial => {
+                Request::Dial(_) => {
                     player.dials += 1;
                     player.link = Link::Dialling { since: now };
                 }

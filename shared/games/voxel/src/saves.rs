@@ -30,7 +30,7 @@ use std::collections::BTreeMap;
 
 const FORMAT: u8 = 2;
 /// The header's key.
-pub const HEADER: &str = "world";
+pub(crate) const HEADER: &str = "world";
 /// The 0 is the space that the edits are in.
 const EDITS: &str = "edits/0/";
 const PLAYER: &str = "player/";
@@ -139,6 +139,22 @@ pub(crate) fn tract_key(tract: Tract) -> String {
     format!("{EDITS}{}/{}", tract.0, tract.1)
 }
 
+fn tract_of(key: &str) -> Option<Tract> {
+    let (x, z) = key.strip_prefix(EDITS)?.split_once('/')?;
+    let tract = Tract(x.parse().ok()?, z.parse().ok()?);
+    let far = tract.0.unsigned_abs().max(tract.1.unsigned_abs());
+    (far < EXTENT / Tract::SIDE as u32 && tract_key(tract) == key).then_some(tract)
+}
+
+/// The blocks that one save holds edits of.
+pub fn edited(key: &str, bytes: &[u8]) -> Result<Vec<[i32; 3]>, String> {
+    let tract = tract_of(key)
+        .map(|tract| read_tract(tract, bytes))
+        .transpose()?;
+    let edits = tract.iter().flat_map(|(edits, ..)| edits.all());
+    Ok(edits.map(|(at, _)| at.into()).collect())
+}
+
 /// `due` are the blocks that wait for a tick, so that a flow goes on where it stopped.
 pub(crate) fn write_tract(
     edits: &Edits,
@@ -215,7 +231,10 @@ impl Belongings {
 }
 
 /// The saves of a new world with these edits, given by chunk. Those beyond its height are left out.
-pub fn of_edits(plan: Plan, chunks: impl IntoIterator<Item = (IVec3, Vec<(u16, Block)>)>) -> Batch {
+pub(crate) fn of_edits(
+    plan: Plan,
+    chunks: impl IntoIterator<Item = (IVec3, Vec<(u16, Block)>)>,
+) -> Batch {
     let mut tracts = BTreeMap::<Tract, Edits>::new();
     for (chunk, edits) in chunks {
         if is_storey(chunk.y) && Realm::of(chunk.y.saturating_mul(16)) == Realm::Surface {
@@ -233,13 +252,7 @@ pub fn of_edits(plan: Plan, chunks: impl IntoIterator<Item = (IVec3, Vec<(u16, B
 
 /// How many edits one save holds and how many other things, or why it cannot be used.
 pub(crate) fn check(key: &str, bytes: &[u8]) -> Result<(usize, usize), String> {
-    let tract = key.strip_prefix(EDITS).and_then(|name| {
-        let (x, z) = name.split_once('/')?;
-        let tract = Tract(x.parse().ok()?, z.parse().ok()?);
-        let far = tract.0.unsigned_abs().max(tract.1.unsigned_abs());
-        (far < EXTENT / Tract::SIDE as u32 && tract_key(tract) == key).then_some(tract)
-    });
-    let checked = match tract {
+    let checked = match tract_of(key) {
         Some(_) if bytes.len() > MAX_TRACT_BYTES => {
             Err(format!("it is over {} MiB", MAX_TRACT_BYTES >> 20))
         }
@@ -255,7 +268,7 @@ pub(crate) fn check(key: &str, bytes: &[u8]) -> Result<(usize, usize), String> {
 }
 
 /// What a header says, for people: "creative, flat, seed 7, day 3".
-pub fn describe(header: &[u8]) -> Result<String, String> {
+pub(crate) fn describe(header: &[u8]) -> Result<String, String> {
     let (plan, clock, _) = read_header(header, Tick(0))?;
     let (kind, day) = (plan.kind_name(), clock.days(0.0) as u32 + 1);
     let mode = plan.survival.map_or("creative", |_| "survival");

@@ -130,6 +130,7 @@ impl Room {
                 self.petitions.push_back(Petition::NewCode);
                 return Ok(());
             }
+            _ => return Err("this room knows no such power".to_owned()),
         };
         self.amend(owner, news);
         Ok(())

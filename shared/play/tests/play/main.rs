@@ -9,6 +9,7 @@ mod portals;
 mod prediction;
 mod recordings;
 mod seats;
+mod services;
 mod sight;
 mod spectators;
 mod yard;

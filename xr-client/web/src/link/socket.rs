@@ -1,14 +1,14 @@
 //! The link over a WebSocket.
 
-use super::{Link, Outlet, receive_frames, route};
+use super::{Link, Outlet, receive_frames};
 use crate::browser::{Result, listen};
 use futures_channel::mpsc;
 use js_sys::Promise;
-use parlor_protocol::framing::{PLAY_PATH, socket_frames};
-use parlor_protocol::{Lane, Packet, Transport};
+use parlor_protocol::framing::socket_frames;
+use parlor_protocol::{Lane, Packet, Pass, Referral, Transport};
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use web_sys::{BinaryType, Event, WebSocket};
+use web_sys::{BinaryType, Event, Url, WebSocket};
 
 /// Unsent bytes above which inputs are dropped, since they would arrive stale: a second's worth,
 /// behind all of a picture that can be there.
@@ -42,10 +42,9 @@ impl Drop for Socket {
     }
 }
 
-pub(super) async fn open() -> Result<Link> {
-    let url = route(PLAY_PATH)?;
-    url.set_protocol(&url.protocol().replace("http", "ws"));
-    let socket = Socket(WebSocket::new(&url.href())?, RefCell::default());
+pub(super) async fn open(url: &Url, referral: Option<&Referral>) -> Result<Link> {
+    let url = url.href().replacen("http", "ws", 1);
+    let socket = Socket(WebSocket::new(&url)?, RefCell::default());
     socket.0.set_binary_type(BinaryType::Arraybuffer);
     let settled = Promise::new(&mut |opened, failed| {
         socket.0.set_onopen(Some(&opened));
@@ -59,6 +58,9 @@ pub(super) async fn open() -> Result<Link> {
     listen(&socket.0, "close", move |_: Event| {
         let _ = arrivals.unbounded_send(Err("the connection was closed".into()));
     });
+    if let Some(pass) = referral.and_then(|referral| referral.pass.clone()) {
+        socket.send(&(&Pass(pass)).into());
+    }
     Ok(Link {
         transport: Transport::WebSocket,
         outlet: Box::new(socket),

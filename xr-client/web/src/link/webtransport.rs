@@ -6,12 +6,12 @@ use futures_channel::mpsc;
 use futures_util::future::select;
 use js_sys::Uint8Array;
 use parlor_protocol::framing::{PLAY_PATH, StreamReader, stream_frame};
-use parlor_protocol::{Fault, Lane, Packet, Pass, Transport};
+use parlor_protocol::{Fault, Lane, Packet, Pass, Referral, Transport};
 use std::pin::pin;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{
-    ReadableStream, ReadableStreamDefaultReader, Response, WebTransport, WebTransportHash,
+    ReadableStream, ReadableStreamDefaultReader, Response, Url, WebTransport, WebTransportHash,
     WebTransportOptions, WritableStreamDefaultWriter as Writer,
 };
 
@@ -87,11 +87,11 @@ impl Drop for Lanes {
     }
 }
 
-pub(super) async fn open() -> Result<Link> {
+pub(super) async fn open(url: &Url, referral: Option<&Referral>) -> Result<Link> {
     if field(&window(), "WebTransport").is_undefined() {
         return Err("this page has no WebTransport; it needs HTTPS and a recent browser".into());
     }
-    let (session, pass) = connect().await?;
+    let (session, pass) = connect(url, referral).await?;
     let datagrams = session.0.datagrams();
     for name in BUFFER_SIZES {
         js_sys::Reflect::set(&datagrams, &name.into(), &BUFFERED_DATAGRAMS.into())?;
@@ -121,30 +121,47 @@ pub(super) async fn open() -> Result<Link> {
     })
 }
 
-/// The certificate's hash is asked for every time, since the server renews it. With it comes a pass
-/// for a player who has signed in, because no cookie goes with WebTransport.
-async fn connect() -> Result<(Session, Option<Pass>)> {
+/// What it takes to open a session. No cookie goes with one, so a player who has signed in needs a pass.
+struct Pin {
+    port: u16,
+    hash: Uint8Array,
+    pass: Option<String>,
+}
+
+/// The page's own server is asked every time, since it renews its certificate.
+async fn ask_for_pin() -> Result<Pin> {
     let response: Response = window()
         .fetch_with_str(&route("/api/webtransport")?.href())
         .await?
         .unchecked_into();
     let pin = response.json()?.await?;
+    let port = field(&pin, "port").as_f64();
+    Ok(Pin {
+        port: port.ok_or("the server named no port")? as u16,
+        hash: Uint8Array::new(&field(&pin, "hash")),
+        pass: field(&pin, "pass").as_string(),
+    })
+}
+
+async fn connect(url: &Url, referral: Option<&Referral>) -> Result<(Session, Option<Pass>)> {
+    let pin = match referral {
+        None => ask_for_pin().await?,
+        Some(Referral { to, pass }) => Pin {
+            port: to.udp_port,
+            hash: to.hash[..].into(),
+            pass: pass.clone(),
+        },
+    };
     let hash = WebTransportHash::new();
     hash.set_algorithm("sha-256");
-    hash.set_value_u8_array(&Uint8Array::new(&field(&pin, "hash")));
+    hash.set_value_u8_array(&pin.hash);
     let options = WebTransportOptions::new();
     options.set_server_certificate_hashes(&[hash]);
-    let port = field(&pin, "port")
-        .as_f64()
-        .ok_or("the server named no port")?;
-    let url = format!(
-        "https://{}:{port}{PLAY_PATH}",
-        window().location().hostname()?
-    );
+    let url = format!("https://{}:{}{PLAY_PATH}", url.hostname(), pin.port);
     let session = Session(WebTransport::new_with_options(&url, &options)?);
     disregard(session.0.closed());
     session.0.ready().await?;
-    Ok((session, field(&pin, "pass").as_string().map(Pass)))
+    Ok((session, pin.pass.map(Pass)))
 }
 
 /// Gives each chunk of a stream to `take`, until the stream ends.

@@ -51,7 +51,7 @@ fn scatter(random: &mut Random) -> Vec3 {
 }
 
 /// The same minute at every call.
-pub(super) fn generate() -> Motion {
+pub(crate) fn generate() -> Motion {
     let head = [
         [0.000_26, 0.8, 0.003, 0.06, 0.000_1],
         [0.002_4, 0.7, 0.008, 0.12, 0.000_3],
