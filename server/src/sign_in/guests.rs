@@ -41,6 +41,10 @@ impl Guests {
             let words = Vec::from_iter(words.take_while(|word| !word.starts_with('#')));
             let guest = match words[..] {
                 [] => continue,
+                [key, version] if key.eq_ignore_ascii_case("version") => match version {
+                    "1" => continue,
+                    _ => bail!("line {number} gives version {version}, and this server reads 1"),
+                },
                 // As a mail program gives it.
                 [.., last] if last.starts_with('<') => entry(last.trim_matches(['<', '>', ','])),
                 [word] => entry(word.trim_end_matches([',', ';'])),
@@ -145,14 +149,21 @@ mod tests {
     #[test]
     fn a_list_as_people_save_it_reads_like_a_clean_one() {
         let clean = Guests::parse("one\ntwo@a.example\n*@b.example\nid:Xy|1\n").unwrap();
-        let saved = "\u{feff}# Friday\r\n\r\n @One,\t# hosts\r\nGuest Two <TWO@a.example>\r\
+        let saved = "\u{feff}# Friday\r\nVersion 1\r\n\r\n @One,\t# hosts\r\nGuest Two <TWO@a.example>\r\
                      *@B.Example\u{a0}\r\nID:Xy|1";
         assert_eq!(Guests::parse(saved).unwrap(), clean);
     }
 
     #[test]
     fn a_wrong_line_is_named() {
-        for line in ["one two", "one,two", "@a.example", "id:", "o*@a.example"] {
+        for line in [
+            "version 2",
+            "one two",
+            "one,two",
+            "@a.example",
+            "id:",
+            "o*@a.example",
+        ] {
             let error = Guests::parse(&format!("fine\r\n\r\n{line}")).unwrap_err();
             assert!(error.to_string().contains("line 3"), "{line}: {error}");
         }

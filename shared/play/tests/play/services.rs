@@ -1,6 +1,6 @@
 //! Which of a service's servers a seat dials.
 
-use parlor_play::{Catalogue, Ending, Seat};
+use parlor_play::{Ending, Seat};
 use parlor_protocol::{
     Destination, Lane, Name, Packet, Referral, ServerMessage, Whereabouts, encode,
 };
@@ -18,7 +18,7 @@ fn server(host: Option<&str>, port: u16) -> Whereabouts {
 
 fn seat() -> Seat {
     Seat::new(
-        Catalogue::new(&[]),
+        crate::yard::catalogue(),
         Destination::Public(None),
         Name::default(),
     )
