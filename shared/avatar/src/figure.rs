@@ -8,12 +8,18 @@ use flate2::Compression;
 use flate2::read::{DeflateDecoder, DeflateEncoder};
 use glam::{Vec2, Vec3};
 use parlor_scene::{Binding, Colour, Mesh, Texture, Vertex};
-use serde::{Deserialize, Serialize};
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::io::Read;
+use std::{fmt, marker::PhantomData};
 
 const HEAD: [u8; 10] = *b"PRLRBODY\x01\x00";
 /// Twice what the largest unpacks to.
 const MAX_BYTES: u64 = 24 << 20;
+/// Metres from the feet within which every joint and corner lies.
+const MAX_REACH: f32 = 20.0;
+/// Of one level: solid and cut out for each picture, and one with none.
+const MAX_PARTS: usize = 2 * Figure::MAX_PICTURES + 1;
 
 /// Those of an avatar's triangles that are drawn together.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,9 +67,41 @@ struct StoredPart {
 struct Stored<'a> {
     joints: Vec<Vec3>,
     eyes: Vec3,
-    levels: [Vec<StoredPart>; 2],
+    levels: [Few<StoredPart, MAX_PARTS>; 2],
     #[serde(borrow)]
-    pictures: Vec<&'a [u8]>,
+    pictures: Few<&'a [u8], { Figure::MAX_PICTURES }>,
+}
+
+/// A list that is refused as soon as it is too long. An empty item takes a byte or four in a file,
+/// and sixteen times that in memory.
+#[derive(Serialize)]
+struct Few<T, const MOST: usize>(Vec<T>);
+
+impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for Few<T, MOST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(FewVisitor(PhantomData))
+    }
+}
+
+struct FewVisitor<T, const MOST: usize>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for FewVisitor<T, MOST> {
+    type Value = Few<T, MOST>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "at most {MOST} items")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            if items.len() == MOST {
+                return Err(A::Error::invalid_length(MOST + 1, &self));
+            }
+            items.push(item);
+        }
+        Ok(Few(items))
+    }
 }
 
 impl From<&Part> for StoredPart {
@@ -130,15 +168,13 @@ impl Figure {
 
     /// Its file. Dyes and glow, which only the built-in avatars have, are left out.
     pub fn pack(&self) -> Vec<u8> {
+        let texels = self.pictures.iter().map(|it| it.texels.as_flattened());
         let stored = Stored {
             joints: self.rest.joints.to_vec(),
             eyes: self.rest.eyes,
-            levels: (self.levels.each_ref()).map(|level| level.iter().map(Into::into).collect()),
-            pictures: self
-                .pictures
-                .iter()
-                .map(|it| it.texels.as_flattened())
-                .collect(),
+            levels: (self.levels.each_ref())
+                .map(|level| Few(level.iter().map(Into::into).collect())),
+            pictures: Few(texels.collect()),
         };
         let plain = postcard::to_allocvec(&stored).expect("it is plain data of known length");
         let mut file = HEAD.to_vec();
@@ -167,16 +203,55 @@ impl Figure {
                 mipmapped: true,
             })
         };
-        let is_near = |joint: &Vec3| joint.length() < 20.0;
+        let is_near = |point: &Vec3| point.length() < MAX_REACH;
+        let is_corner = |corner: &StoredCorner| {
+            is_near(&corner.position) && corner.morph.is_none_or(|(_, shift)| is_near(&shift))
+        };
+        let parts = stored.levels.iter().flat_map(|level| &level.0);
         let is_sound = stored.joints.iter().chain([&stored.eyes]).all(is_near)
-            && stored.pictures.len() <= Self::MAX_PICTURES;
+            && parts.flat_map(|part| &part.corners).all(is_corner);
         Some(Self {
             rest: Rest {
                 joints: stored.joints.try_into().ok().filter(|_| is_sound)?,
                 eyes: stored.eyes,
             },
-            levels: (stored.levels).map(|level| level.into_iter().map(Into::into).collect()),
-            pictures: stored.pictures.iter().map(picture).collect::<Option<_>>()?,
+            levels: (stored.levels).map(|level| level.0.into_iter().map(Into::into).collect()),
+            pictures: stored
+                .pictures
+                .0
+                .iter()
+                .map(picture)
+                .collect::<Option<_>>()?,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_read(change: impl Fn(&mut Figure)) -> bool {
+        let (mut figure, _) = crate::cast::built_in(0);
+        change(&mut figure);
+        Figure::read(&Figure::unpack(&figure.pack())).is_some()
+    }
+
+    #[test]
+    fn a_corner_that_is_far_off_or_no_number_is_refused() {
+        for far in [f32::NAN, f32::INFINITY, 1e30, -21.0].map(Vec3::splat) {
+            assert!(!is_read(
+                |it| it.levels[1][0].mesh.vertices[0].position = far
+            ));
+            assert!(!is_read(|it| {
+                let binding = &mut it.levels[0][0].mesh.bindings[0];
+                (binding.morph, binding.shift) = (1, far);
+            }));
+        }
+    }
+
+    #[test]
+    fn more_parts_than_an_avatar_is_baked_with_are_refused() {
+        let has = |parts| is_read(|it| it.levels[0].resize(parts, Part::default()));
+        assert!(has(MAX_PARTS) && !has(MAX_PARTS + 1));
     }
 }

@@ -9,6 +9,8 @@ use parlor_protocol::{fields, record};
 pub(crate) const MAX_CELLS: usize = 8;
 /// No cell is ever lighter.
 pub(crate) const LEAST_MASS: u32 = 16;
+/// No cell is read as heavier, so that sums of masses cannot overflow. It would cover the field.
+const MOST_MASS: u32 = 1 << 24;
 
 /// Units of a cell of this mass.
 pub(crate) fn radius(mass: u32) -> f32 {
@@ -52,7 +54,7 @@ impl Codec<Cell> for Fields {
     fn read(words: &mut Words<'_>) -> Cell {
         Cell {
             offset: Units::read(words),
-            mass: Whole::read(words),
+            mass: MOST_MASS.min(Whole::read(words)),
         }
     }
 
@@ -188,5 +190,18 @@ impl Blob {
         for (slot, _) in self.living() {
             self.cells[slot].offset -= shift;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use parlor_protocol::Record;
+
+    #[test]
+    fn the_heaviest_blob_that_a_server_can_send_leaves_room_for_sums() {
+        let blob = Blob::read(Words::new(&[u32::MAX.into(); 64]));
+        assert_eq!(blob.living().count(), MAX_CELLS);
+        assert!(blob.mass() < u32::MAX / 4);
     }
 }

@@ -45,8 +45,11 @@ pub(crate) fn ranking(table: &Table<Blobs>) -> Vec<Rung> {
 }
 
 impl Standings {
+    /// No seat is among them twice, whatever a server has sent.
     pub(crate) fn leaders(&self) -> &[Rung] {
-        &self.rungs[..RUNGS.min(self.players.into())]
+        let rungs = &self.rungs[..RUNGS.min(self.players.into())];
+        let repeats = |at: &usize| rungs[..*at].iter().any(|it| it.seat == rungs[*at].seat);
+        &rungs[..(0..rungs.len()).find(repeats).unwrap_or(rungs.len())]
     }
 
     /// Ranks the players again if it is time, if one has come or gone, or if it is `urgent`.
@@ -63,5 +66,20 @@ impl Standings {
                 player.body.rank = rank;
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_leaders_end_where_a_seat_comes_again() {
+        let mut standings = Standings {
+            players: 40,
+            ..Standings::default()
+        };
+        standings.rungs[1].seat = SeatId(3);
+        assert_eq!(standings.leaders(), &standings.rungs[..2]);
     }
 }

@@ -99,6 +99,12 @@ impl Tract {
         Self::of(chunk * 16)
     }
 
+    /// Whether its blocks can be numbered. A region's key can name a tract far beyond them.
+    pub(crate) fn has_blocks(self) -> bool {
+        let fits = |tract: i32| tract.checked_mul(Self::SIDE).is_some();
+        fits(self.0) && fits(self.1)
+    }
+
     /// Its least block, at height 0.
     pub(crate) fn first(self) -> IVec3 {
         IVec3::new(self.0, 0, self.1) * Self::SIDE

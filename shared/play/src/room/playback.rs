@@ -10,6 +10,9 @@ use serde::de::DeserializeOwned;
 
 /// The recorded players' connections are numbered from here, clear of any spectator's.
 const FIRST_CONNECTION: u64 = 1 << 63;
+/// The most that a recording's counters start at: two years of ticks. No file is long enough to
+/// take one from here to the end of its type, which the rules need not expect.
+const MAX_COUNT: u32 = u32::MAX / 2;
 
 /// A recording that is being played.
 pub struct Playback {
@@ -54,6 +57,9 @@ impl Playback {
         let opening: Opening = playback
             .next()?
             .ok_or("it is cut off before its first tick")?;
+        if opening.tick.0.max(opening.stages_opened) > MAX_COUNT {
+            return Err("it is damaged: its room is older than any can be".to_owned());
+        }
         let entrance = *catalogue.find(Some(&opening.entrance))?;
         let setup = RoomSetup {
             code: opening.code,

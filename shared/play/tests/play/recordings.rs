@@ -2,7 +2,8 @@
 
 use crate::yard::{catalogue, party};
 use parlor_play::{Conditions, Ending, Playback, Rehearsal, Seat, Solo};
-use parlor_protocol::{Decree, Destination, Lane, Name, Packet, SeatId};
+use parlor_protocol::framing::stream_frame;
+use parlor_protocol::{Decree, Destination, Lane, Name, Packet, SeatId, Setup, decode, encode};
 
 /// Each whole file that the room has written.
 fn files(rehearsal: &mut Rehearsal) -> Vec<Vec<u8>> {
@@ -125,6 +126,22 @@ fn a_file_that_is_cut_off_plays_up_to_there_and_a_wrong_one_is_named() {
     ] {
         let reason = play(file).unwrap_err();
         assert!(reason.contains(cause), "{reason}");
+    }
+}
+
+#[test]
+fn a_file_whose_counters_are_about_to_overflow_is_refused() {
+    let (file, _) = eventful_sitting();
+    let (head, rest) = file.split_at(10);
+    let (length, rest) = rest.split_first_chunk().unwrap();
+    let (opening, cues) = rest.split_at(u32::from_le_bytes(*length) as usize);
+    // An opening ends with the room's tick and its count of stages.
+    type Start = (String, u32, String, String, Setup, u16);
+    let (start, _): (Start, [u32; 2]) = decode(opening).unwrap();
+    for counters in [[u32::MAX, 0], [0, u32::MAX]] {
+        let opening = stream_frame(&encode(&(&start, counters)));
+        let reason = play([head, &opening, cues].concat()).unwrap_err();
+        assert!(reason.contains("older than any can be"), "{reason}");
     }
 }
 

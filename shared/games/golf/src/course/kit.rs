@@ -13,6 +13,8 @@ pub(super) const SHAPES: [&str; 5] = ["box", "ball", "post", "roof", "ring"];
 /// Triangles in one prop, or in a hole's own fittings.
 pub(super) const MOST_TRIANGLES: usize = 40_000;
 const MOST_PROPS: usize = 200;
+/// Triangles in all kinds of prop together, placed or not: twice what a course can show.
+const MOST_DEFINED: usize = 2 * super::MOST_TRIANGLES;
 
 /// Adds a flat, convex face that is seen from the side of `outward`.
 pub(crate) fn face(mesh: &mut Mesh, corners: &[Vec3], outward: Vec3, colour: Colour) {
@@ -243,6 +245,11 @@ impl Kit {
                 }
                 "end" => {
                     self.0.push((name, Arc::new(works)));
+                    let sizes = self.0.iter().map(|(_, works)| works.art.indices.len() / 3);
+                    if sizes.sum::<usize>() > MOST_DEFINED {
+                        let cause = format!("the props come to over {MOST_DEFINED} triangles");
+                        return Err(opening.fault(cause));
+                    }
                     return line.finish();
                 }
                 verb if SHAPES.contains(&verb) => {
@@ -276,5 +283,20 @@ impl Kit {
             afloat,
         };
         Ok(copies(line)?.into_iter().map(placed).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::course::Course;
+
+    #[test]
+    fn props_that_are_never_placed_count_towards_a_limit_too() {
+        let prop = "define heap\nball 0,0,0 1 red sides=48 copies=17 step=1,0\nend\n";
+        let text = format!("format 1\n{}", prop.repeat(150));
+        for file in ["a.hole", "a.course"] {
+            let refusal = Course::read(file, &mut |_| Ok(text.clone())).err().unwrap();
+            assert!(refusal.contains("over 240000 triangles"), "{refusal}");
+        }
     }
 }

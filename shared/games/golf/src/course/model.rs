@@ -14,6 +14,9 @@ use parlor_scene::Colour;
 use std::fmt::Write;
 
 const MOST_TRIANGLES: usize = 20_000;
+/// Corners and indices that are read for a hole, whether or not they make triangles. Parts can share
+/// one long list of corners, which is read for each.
+const MOST_ELEMENTS: usize = 100 * MOST_TRIANGLES;
 /// Nodes that are visited, and how deep. A file's nodes can be made to go round in a ring.
 const MOST_NODES: [usize; 2] = [20_000, 64];
 
@@ -145,7 +148,7 @@ fn triangles(
 
 /// The statements for some nodes. With `centred`, the tee is at the origin and the lowest floor at 0.
 fn statements(nodes: &Nodes<'_>, buffers: &[Vec<u8>], centred: bool) -> Result<String, String> {
-    let (mut faces, mut marks) = (Vec::new(), Vec::new());
+    let (mut faces, mut marks, mut elements) = (Vec::new(), Vec::new(), 0usize);
     for (node, placing) in nodes {
         let name = name_of(node);
         if let Some(mark) = ["tee", "cup", "route"]
@@ -170,6 +173,14 @@ fn statements(nodes: &Nodes<'_>, buffers: &[Vec<u8>], centred: bool) -> Result<S
                 ""
             };
             let look = format!("{red:02x}{green:02x}{blue:02x} surface={word}{ghost}");
+            let lists = [primitive.get(&Semantic::Positions), primitive.indices()];
+            let counts = lists.iter().flatten().map(Accessor::count);
+            elements = counts.fold(elements, usize::saturating_add);
+            if elements > MOST_ELEMENTS {
+                return Err(format!(
+                    "a hole's meshes have at most {MOST_ELEMENTS} corners and indices"
+                ));
+            }
             let read = triangles(&primitive, buffers, *placing).ok_or_else(|| {
                 format!("the mesh of {name:?} is not plain triangles, or is damaged")
             })?;
@@ -274,4 +285,32 @@ pub(super) fn transcribe(name: &str, read: &mut ReadFile<'_>) -> Result<String, 
     }
     let (par, body) = (par.unwrap_or(3), statements(&nodes, &buffers, true)?);
     Ok(format!("format 1\nname Hole {number}\npar {par}\n{body}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn corners_count_each_time_that_they_are_read_even_if_they_make_no_triangle() {
+        let (corners, part) = (50_000, json!({"attributes": {"POSITION": 0}, "indices": 1}));
+        let model = json!({
+            "asset": {"version": "2.0"},
+            "scenes": [{"nodes": vec![0; 300]}],
+            "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": vec![part; 300]}],
+            "buffers": [{"byteLength": corners * 12, "uri": "a.bin"}],
+            "bufferViews": [{"buffer": 0, "byteLength": corners * 12}],
+            "accessors": [
+                {"bufferView": 0, "componentType": 5126, "count": corners, "type": "VEC3",
+                    "min": [0, 0, 0], "max": [0, 0, 0]},
+                {"bufferView": 0, "componentType": 5123, "count": 1, "type": "SCALAR"},
+            ],
+        });
+        let refusal = super::transcribe("a.gltf#1", &mut |name| match name {
+            "a.bin" => Ok(vec![0; corners * 12]),
+            _ => Ok(model.to_string().into_bytes()),
+        });
+        assert!(refusal.unwrap_err().contains("2000000 corners and indices"));
+    }
 }

@@ -89,7 +89,8 @@ impl Level {
                         self.pack = parlor_protocol::decode(bytes).unwrap_or_default();
                     }
                 }
-                tract => self.hear(tract, bytes),
+                tract if tract.has_blocks() => self.hear(tract, bytes),
+                _ => {}
             }
         }
         while let Some(&Guess { number, at, .. }) = self.following.guesses.front()

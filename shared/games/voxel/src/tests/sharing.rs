@@ -221,3 +221,23 @@ fn bad_options_are_refused_by_name() {
         assert!(refusal.contains(cause), "{refusal}");
     }
 }
+
+#[test]
+fn a_region_beyond_every_block_is_passed_over() {
+    use parlor_protocol::{Bulk, Lane, Packet, RegionNews, RegionState, ServerMessage, encode};
+    let mut party = Party::of(1);
+    let (key, ticket, version) = (Tract(i32::MAX, 0).region(), u32::MAX, 0);
+    let mut bytes = crate::wire::begin(1, &[]);
+    crate::wire::write_change(IVec3::ZERO, Block::STONE, false, &mut bytes);
+    let opened = ServerMessage::Region(key, RegionNews::Opened { ticket, version });
+    let state = Bulk::Region(RegionState { ticket, bytes });
+    for (lane, bytes) in [
+        (Lane::Ordered, encode(&opened)),
+        (Lane::Bulk, encode(&state)),
+    ] {
+        let seat = party.rehearsal.seat(0);
+        seat.handle_packet(0.0, &Packet::new(lane, bytes)).unwrap();
+    }
+    party.run(2);
+    assert_eq!(party.block(0, [0, 0, 0]), Block::AIR);
+}
