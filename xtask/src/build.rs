@@ -124,6 +124,7 @@ pub(crate) fn dist(toolchain: &Toolchain, profile: Profile) -> Result<()> {
         let _ = fs::remove_file(&copy);
         fs::copy(built, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
     }
+    crate::licences::write(toolchain, &folder)?;
     crate::release::pack(&folder)?;
     announce(&format!(
         "Both programs and their packages are in {}",

@@ -1,11 +1,13 @@
 //! The linters and the tests, with all that they need.
 
 use crate::build::{self, Profile};
-use crate::command::{Run, announce, cache, is_on_path, root};
+use crate::command::{Run, announce, cache, is_on_path, root, target};
 use crate::toolchain::{Toolchain, WASM};
-use crate::{conda, monado, npm, packages, servers};
+use crate::{conda, fuzz, monado, npm, packages, servers};
 use anyhow::{Result, ensure};
 use std::process::Command;
+
+const CARGO_DENY: &str = "0.19.0";
 
 pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
     ensure!(
@@ -27,7 +29,12 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
     };
     announce("Linting");
     toolchain.cargo().args(["fmt", "--all", "--check"]).run()?;
+    let fuzz_targets = ["--manifest-path", fuzz::MANIFEST];
+    (toolchain.cargo().args(["fmt", "--check"]))
+        .args(fuzz_targets)
+        .run()?;
     lint_scripts()?;
+    check_licences(toolchain)?;
     let strictly = ["--", "--deny", "warnings"];
     cargo("clippy")
         .args(["--workspace", "--all-targets"])
@@ -35,6 +42,12 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
         .run()?;
     cargo("clippy")
         .args(["--package", "parlor-web", "--target", WASM])
+        .args(strictly)
+        .run()?;
+    cargo("clippy")
+        .args(fuzz_targets)
+        .arg("--target-dir")
+        .arg(target())
         .args(strictly)
         .run()?;
 
@@ -67,6 +80,7 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
         .args(["--workspace", "--no-fail-fast"])
         .env("PARLOR_MONADO", monado)
         .env("PARLOR_SERVERS", servers)
+        .env("PARLOR_POSTGRES", crate::postgres::provide()?)
         .envs(full.then_some(("PARLOR_FULL", "1")))
         .run()
 }
@@ -78,6 +92,20 @@ fn lint_scripts() -> Result<()> {
         .run()?;
     let scripts = ["postinst", "prerm", "postrm"].map(|name| format!("xtask/debian/{name}"));
     tool("shellcheck").arg(".ci/run").args(scripts).run()
+}
+
+fn check_licences(toolchain: &Toolchain) -> Result<()> {
+    let folder = cache().join("cargo-deny");
+    if !folder.exists() {
+        let need = "Licences are checked with cargo-deny";
+        if conda::install(need, &[format!("cargo-deny={CARGO_DENY}")], &folder).is_err() {
+            announce("conda-forge's cargo-deny is not to be had, so it takes some minutes");
+        }
+    }
+    toolchain
+        .command(toolchain.install("cargo-deny", CARGO_DENY)?)
+        .args(["--locked", "check", "licenses"])
+        .run()
 }
 
 fn lint_workflows() -> Result<()> {

@@ -7,9 +7,12 @@ mod checks;
 mod command;
 mod conda;
 mod cross;
+mod fuzz;
+mod licences;
 mod monado;
 mod npm;
 mod packages;
+mod postgres;
 mod release;
 mod servers;
 mod toolchain;
@@ -22,6 +25,7 @@ const USAGE: &str = "\
 cargo xtask host [FLAGS]   build the server and start it, with parlor-server's flags
 cargo xtask test [--full]  lint and test everything; --full adds the slow tests
 cargo xtask bench NAME     measure against the targets; `bench --help` lists names and flags
+cargo xtask fuzz [TARGET]  fuzz one parser, or each, for a minute or --seconds N
 cargo xtask dist [--debug] build both programs and their packages into target/dist
 cargo xtask cross          lint both programs for Windows and macOS, on Linux
 cargo xtask chart          check the Helm chart against a Kubernetes API server
@@ -44,6 +48,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["test"] => checks::run(&Toolchain::find()?, false),
         ["test", "--full"] => checks::run(&Toolchain::find()?, true),
         ["bench", arguments @ ..] => bench::run(&Toolchain::find()?, arguments),
+        ["fuzz", arguments @ ..] => fuzz::run(&Toolchain::find()?, arguments),
         ["dist"] => build::dist(&Toolchain::find()?, build::Profile::Release),
         ["dist", "--debug"] => build::dist(&Toolchain::find()?, build::Profile::Dev),
         ["cross"] => cross::run(&Toolchain::find()?),

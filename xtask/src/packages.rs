@@ -25,6 +25,8 @@ pub(crate) const NATIVE_CLIENT: &[Need] = &[
     need("libudev-dev", "pkg-config --exists libudev"),
 ];
 
+pub(crate) const FUZZING: &[Need] = &[need("g++", "command -v c++")];
+
 pub(crate) const TESTS: &[Need] = &[
     need(
         "chromium",

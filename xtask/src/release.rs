@@ -47,7 +47,8 @@ fn copy_into(source: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn copy_papers(folder: &Path) -> Result<()> {
+fn copy_papers(built: &Path, folder: &Path) -> Result<()> {
+    copy_into(&built.join(crate::licences::FILE), folder)?;
     PAPERS
         .iter()
         .try_for_each(|name| copy_into(&root().join(name), folder))
@@ -58,7 +59,7 @@ fn archive(folder: &Path, stage: &Path) -> Result<()> {
     for program in ["parlor", "parlor-server"] {
         copy_into(&folder.join(executable(program)), &stage.join(&name))?;
     }
-    copy_papers(&stage.join(&name))?;
+    copy_papers(folder, &stage.join(&name))?;
     // Every system has a tar, and that of Windows writes zip files too.
     let ending = if cfg!(windows) { "zip" } else { "tar.gz" };
     Command::new("tar")
@@ -77,7 +78,7 @@ fn debian(folder: &Path, stage: &Path) -> Result<()> {
     let libc = ask("getconf", "GNU_LIBC_VERSION")?.replace("glibc ", "");
     let sources = root().join("xtask/debian");
     copy_into(&folder.join("parlor-server"), &stage.join("usr/bin"))?;
-    copy_papers(&stage.join("usr/share/doc/parlor-server"))?;
+    copy_papers(folder, &stage.join("usr/share/doc/parlor-server"))?;
     for (name, place, _) in DEBIAN_FILES {
         copy_into(&sources.join(name), &stage.join(place))?;
     }

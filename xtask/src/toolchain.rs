@@ -1,6 +1,6 @@
 //! Finds or installs one Rust toolchain that builds for both this machine and the web.
 
-use crate::command::{Run, announce, cache, root};
+use crate::command::{Run, announce, cache, executable, root};
 use crate::conda;
 use anyhow::Result;
 use std::env;
@@ -66,11 +66,27 @@ impl Toolchain {
             .run()
     }
 
+    /// Builds a crate's program into the cache, unless it is there.
+    pub(crate) fn install(&self, name: &str, version: &str) -> Result<PathBuf> {
+        let folder = cache().join(name);
+        let program = folder.join("bin").join(executable(name));
+        if !program.exists() {
+            announce(&format!("Building {name} into {}", folder.display()));
+            self.cargo()
+                .args(["install", "--locked", "--debug", name])
+                .args(["--version", version, "--root"])
+                .arg(&folder)
+                .run()?;
+        }
+        Ok(program)
+    }
+
     pub(crate) fn cargo(&self) -> Command {
         self.command("cargo")
     }
 
-    fn command(&self, name: &str) -> Command {
+    /// One of its programs, or by a whole path another that uses them.
+    pub(crate) fn command(&self, name: impl AsRef<Path>) -> Command {
         let mut command = Command::new(self.programs.clone().unwrap_or_default().join(name));
         command.current_dir(root());
         // What `cargo run` told this program about itself would make build scripts run again.

@@ -57,6 +57,11 @@ impl Schema {
         }
     }
 
+    /// How many words a record of this kind takes.
+    pub const fn words(&self) -> usize {
+        self.words
+    }
+
     /// The number that stands for this kind on the wire.
     pub const fn kind(&self) -> u8 {
         self.kind
