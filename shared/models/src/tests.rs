@@ -1,3 +1,5 @@
+//! What becomes of sound models, and how broken ones are refused.
+
 mod limits;
 mod samples;
 
