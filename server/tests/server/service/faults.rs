@@ -1,8 +1,8 @@
 //! A service whose servers are killed, paused, stopped or cut off, and whose database goes away.
 
 use super::{code, port_of, serve, until_acquainted};
-use crate::stand::{ADA, BO, Order, Origin, Player, Process, Stand, TRANSPORTS, assert_says};
-use crate::stand::{eventually, load, save};
+use crate::stand::{ADA, BO, Origin, Player, Process, Stand, TRANSPORTS, assert_says};
+use crate::stand::{SHARED, eventually, load, save};
 use parlor_play::Seat;
 use parlor_protocol::{Cause, Decree};
 use parlor_test_postgres::Postgres;
@@ -236,15 +236,11 @@ async fn while_the_database_is_away_games_go_on_and_saves_wait() {
     assert_eq!(stand.origin.get("/readyz").await.status, 200);
 
     postgres.resume();
-    player
-        .until("the save's answer", |seat| {
-            seat.regions().get(crate::stand::SHARED).is_some()
-        })
-        .await;
-    assert_eq!(
-        player.store(Order::Load("world".to_owned())).await,
-        "Some(5)"
-    );
+    let is_saved = |seat: &mut Seat| {
+        (seat.regions().get(SHARED)).is_some_and(|(_, shown)| shown.ends_with(b"Saved"))
+    };
+    player.until("the save's answer", is_saved).await;
+    assert_eq!(player.store(load("world")).await, "Some(5)");
     assert_eq!(player.with(|seat| seat.token()), token);
 }
 
