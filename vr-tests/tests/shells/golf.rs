@@ -1,6 +1,6 @@
 //! A swing in a browser's headset plays a hole of golf against a pad.
 
-use crate::harness::{Client, Page, Server, isolated, position, until, yaw};
+use crate::harness::{Client, Page, Server, is_full_run, isolated, position, until, yaw};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use parlor_space::heading;
 use serde_json::{Value, json};
@@ -75,6 +75,9 @@ fn press(page: &Page) {
 
 #[test]
 fn a_swing_in_a_headset_plays_a_hole_against_a_pad_and_both_scorecards_agree() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let link = server.room(&json!({"game": "golf", "options": {"holes": 1}}));

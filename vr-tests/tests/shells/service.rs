@@ -1,6 +1,6 @@
 //! Players of a service: sent to their room's server, and on to the next when that one goes.
 
-use crate::harness::{Client, Native, Page, Screen, Server, isolated, other};
+use crate::harness::{Client, Native, Page, Screen, Server, is_full_run, isolated, other};
 use parlor_test_postgres::Postgres;
 use serde_json::json;
 
@@ -12,6 +12,9 @@ fn until_beside(client: &impl Client, name: &str) {
 
 #[test]
 fn headsets_and_a_window_follow_their_room_from_server_to_server_with_no_page_load() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let postgres = Postgres::start();
         let serve = |port: u16| {

@@ -102,6 +102,9 @@ fn open_page(server: &Server, camp: &TempDir, mut options: Value) -> Page {
 
 #[test]
 fn in_the_window() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let (screen, camp) = (Screen::start(), camp());
         let client = Native::start(screen.parlor(), &flags(&camp));

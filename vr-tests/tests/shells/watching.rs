@@ -1,6 +1,8 @@
 //! Spectators in a live room, and recordings in the native client.
 
-use crate::harness::{Client, Native, Page, Screen, Server, isolated, other, position};
+use crate::harness::{
+    Client, Native, Page, Screen, Server, is_full_run, isolated, other, position,
+};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -34,6 +36,9 @@ fn a_page_and_a_window_watch_a_live_room_with_free_cameras() {
 
 #[test]
 fn a_local_room_is_recorded_and_replays_to_the_same_hash_in_each_game() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let (screen, folder) = (Screen::start(), TempDir::new().unwrap());
         for entry in parlor_catalogue::catalogue().entries() {

@@ -100,6 +100,9 @@ fn choose_all<C: Client>(player: &Player<'_, C>, ids: &str) {
 
 #[test]
 fn a_local_world_survives_a_reload_of_the_page_a_full_quota_and_a_second_tab() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let page = open_page(&server.arena(1, 0));
