@@ -1,11 +1,11 @@
 //! `parlor-server check`: says what a file holds, or why it cannot be used.
 
-use crate::configuration;
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use crate::{bounded, configuration};
+use anyhow::{Context, Result, anyhow, bail};
 use parlor_catalogue::catalogue;
 use parlor_server::{content_kind, import_content};
 use parlor_voxels::Build;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -90,7 +90,7 @@ impl Check {
 }
 
 fn describe(file: &Path) -> Result<String> {
-    let bytes = read(file, MAX_BYTES)?;
+    let bytes = bounded::read(file, MAX_BYTES)?;
     let kind = KINDS.iter().find(|kind| (kind.claims)(file, &bytes));
     (kind.context("it is of no kind that Parlor reads")?.describe)(file, &bytes)
 }
@@ -110,18 +110,4 @@ fn describe_model(file: &Path, bytes: &[u8]) -> Result<String> {
         Err(cause) => describe_content(file)
             .map_err(|other| anyhow!("as an avatar, {cause}; for a game, {other}")),
     }
-}
-
-/// A pipe or a device has no length to ask for, so the limit is on what is read.
-pub(crate) fn read(file: &Path, limit: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(file)?
-        .take(limit + 1)
-        .read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() as u64 <= limit,
-        "it is over {} MiB",
-        limit >> 20
-    );
-    Ok(bytes)
 }

@@ -58,7 +58,8 @@ impl Flags {
         let mut configuration = Configuration::default();
         let named = self.0.get_one::<PathBuf>("config").cloned();
         if let Some(path) = named.or_else(|| variable("PARLOR_CONFIG").map(PathBuf::from)) {
-            crate::check::read(&path, file::MAX_BYTES)
+            crate::bounded::read(&path, file::MAX_BYTES)
+                .map_err(anyhow::Error::from)
                 .and_then(|bytes| file::apply(&path, &bytes, &mut configuration))
                 .with_context(|| format!("cannot use {}", path.display()))?;
         }

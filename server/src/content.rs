@@ -2,7 +2,6 @@
 
 use parlor_play::{Catalogue, Content, ContentKind, Shelf};
 use std::ffi::OsStr;
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 /// Bytes in one file: a detailed model with its textures.
@@ -56,15 +55,7 @@ fn read(file: &Path) -> std::io::Result<Vec<u8>> {
     if !std::fs::metadata(file)?.is_file() {
         return Err(std::io::Error::other("it is not a file"));
     }
-    let mut bytes = Vec::new();
-    (std::fs::File::open(file)?.take(MAX_BYTES + 1)).read_to_end(&mut bytes)?;
-    match bytes.len() as u64 {
-        ..=MAX_BYTES => Ok(bytes),
-        _ => Err(std::io::Error::other(format!(
-            "it is over {} MiB",
-            MAX_BYTES >> 20
-        ))),
-    }
+    crate::bounded::read(file, MAX_BYTES)
 }
 
 /// What a folder holds, in order, without what is hidden.

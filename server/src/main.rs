@@ -2,6 +2,7 @@
 
 mod backup;
 mod bots;
+mod bounded;
 mod check;
 mod configuration;
 mod doctor;

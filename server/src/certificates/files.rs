@@ -5,7 +5,6 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -67,15 +66,8 @@ impl Files {
 }
 
 pub(super) fn read(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+    let bytes = crate::bounded::read(path, MAX_BYTES)
         .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        bytes.len() as u64 <= MAX_BYTES,
-        "{} is over 1 MiB",
-        path.display()
-    );
     // Joining two files can leave a byte order mark in the middle, or no line break.
     let text = encoding_rs::UTF_8.decode(&bytes).0.replace('\u{feff}', "");
     let text = text.replace("-----BEGIN", "\n-----BEGIN");

@@ -4,7 +4,6 @@ use super::Account;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -18,13 +17,7 @@ struct Guests(BTreeSet<String>);
 
 impl Guests {
     fn read(file: &Path) -> Result<Self> {
-        let read = || {
-            let mut bytes = Vec::new();
-            File::open(file)?
-                .take(MAX_BYTES + 1)
-                .read_to_end(&mut bytes)?;
-            Self::decode(&bytes)
-        };
+        let read = || Self::decode(&crate::bounded::read(file, MAX_BYTES)?);
         read().with_context(|| format!("cannot use the guest list {}", file.display()))
     }
 
