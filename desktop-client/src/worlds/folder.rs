@@ -1,7 +1,7 @@
 //! The store of worlds in the user's data folder: an SQLite file for each, and a spare copy.
 
 use parlor_play::{Batch, Parts};
-use parlor_worlds::{Expected, NOTE, REVISION, Store};
+use parlor_worlds::{DiskFault, Expected, NOTE, REVISION, Store};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection, query, query_as, query_scalar};
 use std::io::ErrorKind;
@@ -15,49 +15,7 @@ const SCHEMA: &str = "CREATE TABLE keys (key TEXT NOT NULL PRIMARY KEY, bytes BL
 /// With no path, the user has no data folder.
 pub(super) struct Folder(pub(super) Option<PathBuf>);
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Failure {
-    #[error("the disk is full")]
-    Full,
-    #[error("its file is damaged ({0})")]
-    Damaged(String),
-    #[error("{0}")]
-    Other(String),
-}
-
-type Result<T, E = Failure> = std::result::Result<T, E>;
-
-impl From<sqlx::Error> for Failure {
-    fn from(error: sqlx::Error) -> Self {
-        const CORRUPT: i32 = 11;
-        const FULL: i32 = 13;
-        const NOT_A_DATABASE: i32 = 26;
-        let Some(error) = error.as_database_error() else {
-            return Self::Other(error.to_string());
-        };
-        let code = error.code().and_then(|code| code.parse::<i32>().ok());
-        match code.unwrap_or_default() & 0xff {
-            FULL => Self::Full,
-            CORRUPT | NOT_A_DATABASE => Self::Damaged(error.message().to_owned()),
-            _ => Self::Other(error.message().to_owned()),
-        }
-    }
-}
-
-impl From<std::io::Error> for Failure {
-    fn from(error: std::io::Error) -> Self {
-        match error.kind() {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Self::Full,
-            _ => Self::Other(error.to_string()),
-        }
-    }
-}
-
-impl From<Failure> for String {
-    fn from(failure: Failure) -> Self {
-        failure.to_string()
-    }
-}
+type Result<T, E = DiskFault> = std::result::Result<T, E>;
 
 /// Lends a connection, and has closed it on return, since Windows renames no open file.
 async fn with_file<T>(
@@ -81,8 +39,8 @@ async fn with_file<T>(
             .await?
         {
             FORMAT => work(&mut connection).await,
-            0 => Err(Failure::Damaged("it holds no world".to_owned())),
-            format => Err(Failure::Other(format!(
+            0 => Err(DiskFault::Damaged("it holds no world".to_owned())),
+            format => Err(DiskFault::Other(format!(
                 "it is in format {format}, and this version of Parlor reads {FORMAT}"
             ))),
         }
@@ -135,7 +93,7 @@ impl Folder {
         let folder = self
             .0
             .as_ref()
-            .ok_or(Failure::Other("this user has no data folder".to_owned()));
+            .ok_or(DiskFault::Other("this user has no data folder".to_owned()));
         Ok(folder?.join(format!("{world}.db")))
     }
 
@@ -217,7 +175,7 @@ impl Store for Folder {
         };
         match with_file(&file, false, select).await {
             Err(_) if file.try_exists().is_ok_and(|exists| !exists) => Ok(Parts::new()),
-            Err(Failure::Damaged(_)) if Self::mend(&file).await.is_ok() => {
+            Err(DiskFault::Damaged(_)) if Self::mend(&file).await.is_ok() => {
                 Ok(with_file(&file, false, select).await?)
             }
             outcome => Ok(outcome?),
@@ -228,12 +186,12 @@ impl Store for Folder {
         let file = self.file(world)?;
         let work =
             async |connection: &mut SqliteConnection| change(connection, expected, &batch).await;
-        if file.try_exists().map_err(Failure::from)? {
+        if file.try_exists().map_err(DiskFault::from)? {
             return Ok(with_file(&file, false, work).await?);
         } else if expected != Expected::Nothing {
             return Ok(false);
         }
-        (file.parent().map(std::fs::create_dir_all).transpose()).map_err(Failure::from)?;
+        (file.parent().map(std::fs::create_dir_all).transpose()).map_err(DiskFault::from)?;
         let draft = draft_of(&file);
         settle(&draft, &file, with_file(&draft, true, work).await.map(drop))?;
         Ok(true)

@@ -9,6 +9,7 @@ pub use format::Inventory;
 
 use super::{Failure, Query, Result, Row};
 use anyhow::Context;
+use parlor_worlds::DiskFault;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection};
 use std::fs::File;
@@ -27,17 +28,10 @@ const LAST_SPARE: Duration = Duration::from_secs(2);
 
 impl From<sqlx::Error> for Failure {
     fn from(error: sqlx::Error) -> Self {
-        const CORRUPT: i32 = 11;
-        const FULL: i32 = 13;
-        const NOT_A_DATABASE: i32 = 26;
-        let Some(error) = error.as_database_error() else {
-            return Self::Other(error.to_string());
-        };
-        let code = error.code().and_then(|code| code.parse::<i32>().ok());
-        match code.unwrap_or_default() & 0xff {
-            FULL => Self::Full,
-            CORRUPT | NOT_A_DATABASE => Self::Damaged(error.message().to_owned()),
-            _ => Self::Other(error.message().to_owned()),
+        match error.into() {
+            DiskFault::Full => Self::Full,
+            DiskFault::Damaged(how) => Self::Damaged(how),
+            DiskFault::Other(cause) => Self::Other(cause),
         }
     }
 }

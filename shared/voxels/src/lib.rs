@@ -17,6 +17,7 @@ mod import;
 mod kind;
 mod land;
 mod light;
+pub mod maquette;
 mod mesh;
 mod noise;
 mod passages;

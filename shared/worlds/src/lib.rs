@@ -6,11 +6,15 @@
 //! This crate is inside the programs, and its Rust interface may change: see `docs/api.md`.
 
 mod chores;
+#[cfg(feature = "sqlite")]
+mod disk;
 mod file;
 mod session;
 mod store;
 
 pub use chores::{Card, Chore, Outcome};
+#[cfg(feature = "sqlite")]
+pub use disk::DiskFault;
 pub use file::{World, endings};
 pub use session::Session;
 pub use store::{Expected, NOTE, REVISION, Store};

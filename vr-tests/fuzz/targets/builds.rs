@@ -5,10 +5,11 @@
 #[path = "../../../shared/voxels/tests/voxels/files.rs"]
 mod files;
 
-use files::{dictionary, group, model, mover, numbers, packed, part, schematic, shape, vox};
+use files::{dictionary, group, mover, packed, schematic, shape};
 use parlor_fuzz::outside_files;
 use parlor_fuzz::sitting::CATALOGUE;
 use parlor_voxels::Build;
+use parlor_voxels::maquette::{model, numbers, part, vox};
 use parlor_worlds::World;
 
 /// A schematic is read unpacked too, so its tags are reached past no checksum.

@@ -19,39 +19,10 @@ const QUIET: Duration = Duration::from_millis(1500);
 /// For the room to fall asleep, so that each join reads it from the disk.
 const SLEEP: Duration = Duration::from_secs(2);
 
-/// A MagicaVoxel file of this many blocks in a box of 250 by 250 by 64, no two of them in a row.
+/// A MagicaVoxel file of this many blocks, in colours that pack poorly.
 fn scattered(count: u32) -> Vec<u8> {
-    let numbers = |all: &[u32]| Vec::from_iter(all.iter().flat_map(|it| it.to_le_bytes()));
-    let chunk = |name: &[u8], own: &[u8], children: &[u8]| {
-        [
-            name,
-            &numbers(&[own.len() as u32, children.len() as u32]),
-            own,
-            children,
-        ]
-        .concat()
-    };
     let mut random = parlor_play::Random::new(1);
-    let voxel = |at: u32| {
-        [
-            at % 250,
-            at / 250 % 250,
-            at / 62_500 * 4,
-            1 + random.bits() as u32 % 200,
-        ]
-        .map(|it| it as u8)
-    };
-    let voxels = [numbers(&[count]), (0..count).flat_map(voxel).collect()].concat();
-    let model = [
-        chunk(b"SIZE", &numbers(&[250, 250, 64]), &[]),
-        chunk(b"XYZI", &voxels, &[]),
-    ];
-    [
-        &b"VOX "[..],
-        &numbers(&[150]),
-        &chunk(b"MAIN", &[], &model.concat()),
-    ]
-    .concat()
+    parlor_voxels::maquette::floors(count, |_| random.bits() as u32)
 }
 
 async fn upload(address: &Address, file: Vec<u8>) -> Result<RoomCode> {

@@ -2,6 +2,7 @@
 
 use crate::files::*;
 use glam::IVec3;
+use parlor_voxels::maquette::{model, numbers, part, vox};
 use parlor_voxels::{Block, Build, BuildError, position_of};
 use std::collections::BTreeMap;
 use std::io::Write;

@@ -1,14 +1,8 @@
 //! Writes the small models and schematics that the tests read.
 
 use flate2::{Compression, write::GzEncoder};
+use parlor_voxels::maquette::{numbers, part};
 use std::io::Write;
-
-pub(crate) fn numbers(numbers: &[i32]) -> Vec<u8> {
-    numbers
-        .iter()
-        .flat_map(|number| number.to_le_bytes())
-        .collect()
-}
 
 pub(crate) fn dictionary(entries: &[(&str, &str)]) -> Vec<u8> {
     let text = |text: &str| [numbers(&[text.len() as i32]), text.into()].concat();
@@ -19,16 +13,6 @@ pub(crate) fn dictionary(entries: &[(&str, &str)]) -> Vec<u8> {
         .into_iter()
         .chain(all)
         .collect()
-}
-
-pub(crate) fn part(name: &str, content: &[Vec<u8>]) -> Vec<u8> {
-    let content = content.concat();
-    [name.into(), numbers(&[content.len() as i32, 0]), content].concat()
-}
-
-pub(crate) fn model(size: [i32; 3], voxels: &[[u8; 4]]) -> Vec<u8> {
-    let voxels = [numbers(&[voxels.len() as i32]), voxels.concat()];
-    [part("SIZE", &[numbers(&size)]), part("XYZI", &voxels)].concat()
 }
 
 pub(crate) fn mover(id: i32, child: i32, layer: i32, frame: &[(&str, &str)]) -> Vec<u8> {
@@ -47,12 +31,6 @@ pub(crate) fn group(id: i32, children: &[i32]) -> Vec<u8> {
 
 pub(crate) fn shape(id: i32, model: i32) -> Vec<u8> {
     part("nSHP", &[numbers(&[id, 0, 1, model, 0])])
-}
-
-pub(crate) fn vox(parts: &[Vec<u8>]) -> Vec<u8> {
-    let (parts, version) = (parts.concat(), numbers(&[200]));
-    let lengths = numbers(&[0, parts.len() as i32]);
-    ["VOX ".into(), version, "MAIN".into(), lengths, parts].concat()
 }
 
 pub(crate) fn tag(kind: u8, name: &str, value: &[u8]) -> Vec<u8> {

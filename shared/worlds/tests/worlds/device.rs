@@ -173,29 +173,7 @@ impl<'a> Tab<'a> {
     }
 }
 
-/// A MagicaVoxel file of this many blocks in a box of 250 by 250 by 64, no two of them in a row.
+/// A MagicaVoxel file of this many blocks, no two alike in a row.
 pub(crate) fn scattered(count: u32) -> Vec<u8> {
-    let numbers = |all: &[u32]| Vec::from_iter(all.iter().flat_map(|it| it.to_le_bytes()));
-    let chunk = |name: &[u8], own: &[u8], children: &[u8]| {
-        [
-            name,
-            &numbers(&[own.len() as u32, children.len() as u32]),
-            own,
-            children,
-        ]
-        .concat()
-    };
-    let voxel =
-        |at: u32| [at % 250, at / 250 % 250, at / 62_500 * 4, 1 + at * 7 % 200].map(|it| it as u8);
-    let voxels = [numbers(&[count]), (0..count).flat_map(voxel).collect()].concat();
-    let model = [
-        chunk(b"SIZE", &numbers(&[250, 250, 64]), &[]),
-        chunk(b"XYZI", &voxels, &[]),
-    ];
-    [
-        &b"VOX "[..],
-        &numbers(&[150]),
-        &chunk(b"MAIN", &[], &model.concat()),
-    ]
-    .concat()
+    parlor_voxels::maquette::floors(count, |at| at * 7)
 }
