@@ -8,12 +8,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// The licences of all that is built into the programs.
+pub(crate) const LICENCES: &str = "THIRD-PARTY.txt";
+
 #[derive(Clone, Copy)]
 pub(crate) enum Profile {
     /// Quick to build.
     Dev,
     /// Quick to fetch and to run.
     Release,
+}
+
+fn packer(toolchain: &Toolchain) -> Command {
+    let mut cargo = toolchain.cargo();
+    cargo.args(["run", "--locked", "--quiet", "-p", "parlor-bundle", "--"]);
+    cargo
 }
 
 /// Builds and packs the web client, and returns the folder that the server embeds.
@@ -39,16 +48,7 @@ pub(crate) fn web(toolchain: &Toolchain, profile: Profile) -> Result<PathBuf> {
     announce("Packing the web client");
     let built = target().join(WASM).join(folder);
     let bundle = built.join("bundle");
-    toolchain
-        .cargo()
-        .args([
-            "run",
-            "--locked",
-            "--quiet",
-            "--package",
-            "parlor-bundle",
-            "--",
-        ])
+    packer(toolchain)
         .args([
             &built.join("parlor_web.wasm"),
             &root().join("assets/page"),
@@ -124,7 +124,10 @@ pub(crate) fn dist(toolchain: &Toolchain, profile: Profile) -> Result<()> {
         let _ = fs::remove_file(&copy);
         fs::copy(built, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
     }
-    crate::licences::write(toolchain, &folder)?;
+    packer(toolchain)
+        .arg("licences")
+        .arg(folder.join(LICENCES))
+        .run()?;
     crate::release::pack(&folder)?;
     announce(&format!(
         "Both programs and their packages are in {}",

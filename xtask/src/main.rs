@@ -8,7 +8,6 @@ mod command;
 mod conda;
 mod cross;
 mod fuzz;
-mod licences;
 mod monado;
 mod npm;
 mod packages;

@@ -48,7 +48,7 @@ fn copy_into(source: &Path, folder: &Path) -> Result<()> {
 }
 
 fn copy_papers(built: &Path, folder: &Path) -> Result<()> {
-    copy_into(&built.join(crate::licences::FILE), folder)?;
+    copy_into(&built.join(crate::build::LICENCES), folder)?;
     PAPERS
         .iter()
         .try_for_each(|name| copy_into(&root().join(name), folder))

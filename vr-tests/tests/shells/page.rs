@@ -49,6 +49,22 @@ fn the_start_page_leads_into_a_room_under_a_name_that_stays_text() {
 }
 
 #[test]
+fn the_start_page_links_to_the_licences_of_what_the_web_client_holds() {
+    isolated(|| {
+        let _server = Server::start();
+        let page = Page::open(Server::ADDRESS, json!({}));
+        page.order("click", json!({"role": "link", "name": "Licences"}));
+        page.until_shown("UBUNTU FONT LICENCE");
+        let text = page.evaluate("document.body.innerText");
+        let lists = |name: &str| text.as_str().unwrap().contains(&format!("\n{name} v"));
+        assert_eq!(
+            ["wgpu", "tokio", "parlor-play"].map(lists),
+            [true, false, false]
+        );
+    });
+}
+
+#[test]
 fn a_headset_on_the_lan_gets_webxr_and_webtransport_through_the_self_made_certificate() {
     isolated(|| {
         // An address that is kept for documentation, and that a browser does not trust as it does localhost.

@@ -1,6 +1,7 @@
-//! Packs the web client for the server to embed: bindings, hashed names and compression.
+//! Packs the web client for the server to embed: bindings, licences, hashed names and compression.
 
 mod icon;
+mod licences;
 mod likeness;
 mod shrink;
 
@@ -21,6 +22,7 @@ const WORKER: &str = "offline.js";
 const BLANK_BUILD: &str = r#"JSON.parse("{}")"#;
 /// What the play page has in the place of the module's size, for its progress bar.
 const BLANK_SIZE: &str = "MODULE_BYTES";
+const LICENCES: &str = "licences.txt";
 const MODULE: &str = "parlor_web_bg.wasm";
 const SCRIPT: &str = "parlor_web.js";
 
@@ -28,15 +30,27 @@ type Files = BTreeMap<String, Vec<u8>>;
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [wasm, pages, out, effort] = &arguments[..] else {
-        bail!("usage: parlor-bundle WASM PAGES OUT quick|small");
-    };
-    let (out, small) = (Path::new(out), effort == "small");
+    match &arguments[..] {
+        [wasm, pages, out, effort] => pack(wasm, pages, Path::new(out), effort == "small"),
+        [verb, out] if verb == "licences" => {
+            Ok(fs::write(out, licences::notices(&licences::ALL)?)?)
+        }
+        _ => {
+            bail!("usage: parlor-bundle WASM PAGES OUT quick|small, or parlor-bundle licences OUT")
+        }
+    }
+}
+
+fn pack(wasm: &str, pages: &str, out: &Path, small: bool) -> Result<()> {
     let mut files = read_text_files(Path::new(pages))?;
     let module = fs::read(wasm).with_context(|| format!("cannot read {wasm}"))?;
     for side in [192, 512] {
         files.insert(format!("icon-{side}.png"), icon::png(side)?);
     }
+    files.insert(
+        LICENCES.to_owned(),
+        licences::notices(&[licences::WEB])?.into(),
+    );
     let worker = Path::new(pages).join("worker").join(WORKER);
     let worker = fs::read(&worker).with_context(|| format!("cannot read {}", worker.display()))?;
     let hash = digest(files.values().chain([&module, &worker]));
@@ -141,9 +155,10 @@ fn fill_in(worker: Vec<u8>, files: &Files, hash: &str) -> Result<Vec<u8>> {
     if !worker.contains(BLANK_BUILD) {
         bail!("{WORKER} has no {BLANK_BUILD} to fill in");
     }
+    let is_needed = |name: &&String| !name.ends_with(".html") && !name.ends_with(".txt");
     let build = serde_json::json!({
         "hash": hash,
-        "files": Vec::from_iter(files.keys().filter(|name| !name.ends_with(".html"))),
+        "files": Vec::from_iter(files.keys().filter(is_needed)),
         "page": str::from_utf8(page)?,
     });
     Ok(worker.replace(BLANK_BUILD, &build.to_string()).into_bytes())
