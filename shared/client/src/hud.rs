@@ -217,7 +217,8 @@ impl Hud {
             page.game(data);
             page.captions(&data.captions);
             page.chat();
-            let is_covered = data.board.is_some() || data.kit.is_some() && self.notice().is_some();
+            let is_cramped = data.kit.is_some() || page.is_low();
+            let is_covered = data.board.is_some() || is_cramped && self.notice().is_some();
             if hinting && !is_covered && layout::loose_paper(data).is_none() {
                 page.hint(data);
             }

@@ -81,6 +81,11 @@ impl<'a> Page<'a> {
         self.inner.size.x < self.unit * 51.0
     }
 
+    /// Whether a screen is so low that a notice would lie over the hint.
+    pub(super) fn is_low(&self) -> bool {
+        !self.in_headset() && self.size.y < self.unit * 28.0
+    }
+
     fn margin(&self) -> f32 {
         self.unit * corner::MARGIN
     }
@@ -115,7 +120,11 @@ impl<'a> Page<'a> {
         let status = [(hud.status.as_str(), 1.0, PAPER)];
         let (corner, size) = match self.is_narrow() {
             _ if hud.status.is_empty() => Default::default(),
-            true => self.card(&status, self.row(1), Vec2::ZERO),
+            true => self.card(
+                &status,
+                self.row(1) + self.clearance() * Vec2::X,
+                Vec2::ZERO,
+            ),
             false => self.card(&status, self.inner.at(TOP), TOP),
         };
         // The board takes the place of both, which it would cover on a small screen.
@@ -264,7 +273,10 @@ impl<'a> Page<'a> {
             Some(_) => controls::hint(self.showing, hud),
             None => self.showing.headset_hint.clone(),
         };
-        let above_sticks = self.showing.device() == Some(Device::Touch) && self.is_narrow();
+        // Above a sideways phone's sticks is the middle of its screen.
+        let fits_between = self.size.x > self.size.y.max(self.unit * 48.0);
+        let is_touched = self.showing.device() == Some(Device::Touch);
+        let above_sticks = is_touched && self.is_narrow() && !fits_between;
         let rise = if above_sticks {
             STICK_RADIUS * if hud.kit.is_some() { 6.8 } else { 3.0 }
         } else if self.showing.pointing {

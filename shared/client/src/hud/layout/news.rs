@@ -6,18 +6,27 @@ use crate::hud::canvas::{CARD, MUTED, PAPER, ink};
 use glam::Vec2;
 use parlor_scene::{Board, FeedLine};
 
-/// Points that an upright phone's page takes for its own buttons, beneath the status.
-const PAGE_BUTTONS: f32 = 50.0;
+/// Points that a phone's page takes for its own buttons: at the left when it is held sideways, and
+/// beneath the status when upright. `assets/page/page.css` has the same shapes.
+const PAGE_BUTTONS: Vec2 = Vec2::new(102.0, 50.0);
+/// The most points of height in a phone that is held sideways.
+const SIDEWAYS: f32 = 520.0;
 const MOST_LINES: usize = 5;
 
 impl Page<'_> {
+    /// How far what is at the left must move to be clear of the page's own buttons.
+    pub(super) fn clearance(&self) -> Vec2 {
+        match self.showing.device() {
+            Some(Device::Touch) if self.size.y > self.size.x => PAGE_BUTTONS * Vec2::Y,
+            Some(Device::Touch) if self.size.y <= SIDEWAYS => PAGE_BUTTONS * Vec2::X,
+            _ => Vec2::ZERO,
+        }
+    }
+
     /// Down the left edge, beneath the badge.
     pub(super) fn feed(&mut self, lines: &[FeedLine]) {
         let unit = self.unit;
-        let mut corner = self.row(1 + u8::from(self.is_narrow()));
-        if self.showing.device() == Some(Device::Touch) && self.size.y > self.size.x {
-            corner.y += PAGE_BUTTONS;
-        }
+        let mut corner = self.row(1 + u8::from(self.is_narrow())) + self.clearance();
         let width = self.size.x * 0.45 - unit * 2.3;
         for line in lines {
             let (height, colour) = match line.own {
@@ -44,6 +53,7 @@ impl Page<'_> {
             } else {
                 0.76
             });
+        foot.x += self.clearance().x;
         for entry in showing.presence.chat.fresh(showing.now).take(MOST_LINES) {
             let text = self.canvas.text(&entry.text, (unit * 0.9).round(), width);
             let size = text.size + Vec2::new(1.0, 0.4) * unit;
