@@ -25,7 +25,7 @@ use tokio::sync::oneshot;
 /// What a player can read while it shows.
 const MAX_TEXT_CHARACTERS: usize = 200;
 /// Sleeping rooms in a report. A search finds the others.
-const MAX_ASLEEP: u32 = 30;
+const MAX_ASLEEP: usize = 30;
 /// A room that is stuck must not hide the others.
 const CENSUS_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -135,8 +135,11 @@ fn describe(host: &Host, listing: &Listing, census: Option<Census>) -> Value {
 async fn report(Admin(host): Admin, query: RawQuery) -> Json<Value> {
     let wanted = parameter(&query, "find").unwrap_or_default();
     let wanted = String::from_iter(wanted.chars().take(MAX_TEXT_CHARACTERS));
+    let awake = host.rooms.awake();
     let kept = async {
-        let asleep = host.rooms.sleeping(&wanted, MAX_ASLEEP).await?;
+        // Those that are awake are among them.
+        let most = MAX_ASLEEP + awake.len();
+        let asleep = host.rooms.sleeping(&wanted, most as u32).await?;
         Ok::<_, Failure>((
             asleep,
             host.storage.count_rooms().await?,
@@ -147,13 +150,13 @@ async fn report(Admin(host): Admin, query: RawQuery) -> Json<Value> {
     let trouble = kept.as_ref().err().map(ToString::to_string);
     let (mut asleep, room_count, bans) = kept.unwrap_or_default();
 
-    let awake = host.rooms.awake();
     let censuses = join_all(awake.iter().map(count)).await;
     let mut rooms = Vec::new();
     for (room, census) in awake.iter().map(Awake::listing).zip(censuses) {
         asleep.retain(|other| other.summary.code != room.summary.code);
         rooms.push(describe(&host, &room, census));
     }
+    asleep.truncate(MAX_ASLEEP);
     rooms.extend(asleep.iter().map(|room| describe(&host, room, None)));
     let bans = bans.iter().map(|ban| {
         json!({"target": ban.target.to_string(), "name": ban.name, "reason": ban.reason, "made": ban.made})

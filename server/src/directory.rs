@@ -18,7 +18,7 @@ use std::sync::Arc;
 use tokio::sync::Mutex;
 
 /// Sleeping rooms in a list: more than anyone reads.
-const MAX_LISTED_ASLEEP: u32 = 200;
+const MAX_LISTED_ASLEEP: usize = 200;
 
 /// What anyone with its code may know of a room.
 #[derive(Clone)]
@@ -338,12 +338,15 @@ impl Directory {
 
     /// The listed rooms that are awake, and those that were last. Without storage, only the first.
     pub(crate) async fn listed(&self) -> Vec<Listing> {
-        let stored = self.surroundings.storage.listed_rooms(MAX_LISTED_ASLEEP);
+        // Storage cannot tell which are awake, and those must not crowd the others out.
+        let most = MAX_LISTED_ASLEEP + self.surroundings.register.rooms().len();
+        let stored = self.surroundings.storage.listed_rooms(most as u32);
         let mut stored = stored.await.unwrap_or_default();
         let mut listed = {
             let mut awake = self.surroundings.register.rooms().clone();
             awake.retain(|_, room| room.is_held());
             stored.retain(|room| !awake.contains_key(&room.id));
+            stored.truncate(MAX_LISTED_ASLEEP);
             Vec::from_iter(awake.values().map(Awake::listing))
         };
         listed.retain(|listing| listing.listed);

@@ -29,6 +29,8 @@ pub struct Settings {
     pub lease: Duration,
     /// The most rooms, asleep or awake.
     pub max_rooms: usize,
+    /// The most connections at once, of each of TCP and QUIC. No flag sets it.
+    pub max_connections: usize,
     /// The proxies whose forwarded headers are believed.
     pub proxies: Vec<IpNet>,
     /// Where the certificate for HTTPS comes from.
@@ -61,6 +63,8 @@ impl Default for Settings {
             lease: Duration::from_secs(10),
             // With this many a guessed code hits one in ninety.
             max_rooms: 10_000,
+            // Several times what two cores can play with.
+            max_connections: 8192,
             proxies: Vec::new(),
             tls: Tls::default(),
             people_per_address: 64,

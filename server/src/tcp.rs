@@ -3,7 +3,7 @@
 use crate::arrival::Arrival;
 use crate::certificates::Certificates;
 use crate::lingering::Lingering;
-use crate::{Host, MAX_CONNECTIONS, PATIENCE, api, prefix};
+use crate::{Host, PATIENCE, api, prefix};
 use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
@@ -36,7 +36,7 @@ pub(crate) fn serve(
     let routes = api::routes(Arc::clone(host));
     let routes = prefix::accept(routes, host.settings.public_url.as_ref());
     let (host, stopping) = (Arc::clone(host), host.stopping.clone());
-    let slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    let slots = Arc::new(Semaphore::new(host.settings.max_connections));
     let accept = async move {
         while let Ok(slot) = Arc::clone(&slots).acquire_owned().await {
             match listener.accept().await {

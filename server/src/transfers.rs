@@ -75,8 +75,7 @@ impl Line<'_> {
             if owed == 0 {
                 return Ok(replies);
             }
-            let earned = Duration::from_secs_f64((sent + replies.len()) as f64 / SLOWEST);
-            let due = (started + earned).min(Instant::now()) + PATIENCE;
+            let due = due(started, sent + replies.len(), Instant::now());
             match timeout_at(due, self.inbox.next()).await {
                 Ok(Ok(packet)) if packet.lane == Lane::Ordered => replies.extend(packet.bytes),
                 _ => {
@@ -90,6 +89,12 @@ impl Line<'_> {
     }
 }
 
+/// When the next piece must have come, with so many bytes `moved`. Being ahead buys no long pause.
+fn due(started: Instant, moved: usize, now: Instant) -> Instant {
+    let earned = Duration::from_secs_f64(moved as f64 / SLOWEST);
+    (started + earned).min(now) + PATIENCE
+}
+
 pub(crate) fn refusal(text: impl Into<String>) -> Farewell {
     Farewell::new(Cause::Unknown, text)
 }
@@ -100,4 +105,27 @@ pub(crate) async fn aside<T: Send + 'static>(
 ) -> Result<T, String> {
     let done = tokio::task::spawn_blocking(work).await;
     done.unwrap_or_else(|_| Err("reading it crashed, because of a fault in Parlor".to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_at_256_kilobits_is_never_late_and_a_slower_one_is_once_it_is_ten_seconds_behind() {
+        for (kilobits, seconds) in [
+            (256, None),
+            (250, Some(404)),
+            (128, Some(19)),
+            (12, Some(0)),
+        ] {
+            let (started, piece) = (Instant::now(), Exchange::PIECE_BYTES);
+            let each = Duration::from_secs_f64(piece as f64 * 8.0 / (kilobits * 1000) as f64);
+            let came = |nth: u32| started + each * nth;
+            let is_late =
+                |nth: &u32| came(nth + 1) > due(started, *nth as usize * piece, came(*nth));
+            let lasted = (0..1200).find(is_late).map(|nth| (each * nth).as_secs());
+            assert_eq!(lasted, seconds, "at {kilobits}");
+        }
+    }
 }

@@ -1,17 +1,18 @@
 //! The UDP port: raw QUIC and WebTransport from one endpoint.
 
+mod ids;
 mod runtime;
 
 use crate::access::{self, Hold};
 use crate::certificates::Certificates;
 use crate::session::Caller;
-use crate::{Host, MAX_CONNECTIONS, PATIENCE, session};
+use crate::{Host, PATIENCE, session};
 use anyhow::{Context, Result, bail};
 use axum::http::StatusCode;
 use parlor_link::{Link, Mover, Side, transport_config};
 use parlor_protocol::framing::QUIC_ALPN;
 use quinn::crypto::rustls::{HandshakeData, QuicServerConfig};
-use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig};
+use quinn::{Endpoint, Incoming, ServerConfig};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::timeout;
@@ -19,8 +20,6 @@ use web_transport_quinn::{Request, Session};
 
 /// Enough for a handshake and a greeting from across the world.
 const HANDSHAKE: Duration = Duration::from_secs(1);
-/// Connections beyond which forged addresses must not be able to take the rest.
-const CROWDED: usize = MAX_CONNECTIONS / 4;
 
 /// The socket is read on the first core. Handshakes stay on this runtime, and delay no tick.
 pub(crate) fn serve(
@@ -33,21 +32,22 @@ pub(crate) fn serve(
     config.transport_config(transport_config());
     let on_core = host.cores.first().enter();
     let endpoint = Endpoint::new(
-        EndpointConfig::default(),
+        ids::config(),
         Some(config),
         socket,
         Arc::new(runtime::Moving),
     )?;
     drop(on_core);
     let (host, accepting) = (Arc::clone(host), endpoint.clone());
+    let most = host.settings.max_connections;
     tokio::spawn(async move {
         while let Some(incoming) = accepting.accept().await {
-            if accepting.open_connections() >= MAX_CONNECTIONS {
+            if accepting.open_connections() >= most {
                 incoming.refuse();
                 continue;
             }
-            // Once it is crowded, a handshake costs nothing until its address has answered.
-            if accepting.open_connections() >= CROWDED
+            // Forged addresses must not take the rest: from here on each must answer first.
+            if accepting.open_connections() >= most / 4
                 && incoming.may_retry()
                 && !incoming.remote_address_validated()
             {

@@ -239,6 +239,7 @@ mod tests {
         for (deed, most) in [
             (Deed::Request, 8192),
             (Deed::NewRoom, 512),
+            (Deed::Avatar, 256),
             (Deed::SignIn, 512),
             (Deed::WrongCode, 256),
             (Deed::WrongPassword, 256),

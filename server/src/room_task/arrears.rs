@@ -47,6 +47,11 @@ impl Arrears {
             self.0.remove(game);
         } else if let Some(owed) = owed {
             self.0.insert(game, owed);
+        } else if is_last {
+            tracing::error!(
+                game,
+                "a last save is lost: over 128 MiB would wait for storage"
+            );
         }
         saved
     }
@@ -55,6 +60,30 @@ impl Arrears {
     pub(super) async fn pay(&mut self, place: (&Storage, RoomId)) {
         for game in Vec::from_iter(self.0.keys().copied()) {
             let _ = self.save(place, game, Batch::new(), false).await;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::storage::Database;
+
+    #[tokio::test]
+    async fn last_saves_of_128_mib_wait_and_one_beyond_them_takes_none_with_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Database::in_folder(folder.path());
+        let storage = Storage::open(&database, Default::default()).unwrap();
+        storage.close().await;
+        let (mut arrears, place) = (Arrears::default(), (&storage, RoomId::FIRST));
+        let sizes = [("a", 64 << 20), ("b", 64 << 20), ("c", 1), ("d", 64 << 20)];
+        for (key, size) in sizes {
+            let batch = vec![(key.to_owned(), Some(vec![0; size]))];
+            arrears.save(place, "game", batch, true).await.unwrap_err();
+        }
+        for (key, size) in sizes {
+            let read = arrears.load(place, "game", key).await.ok().flatten();
+            assert_eq!(read.map(|it| it.len()), (key < "c").then_some(size));
         }
     }
 }

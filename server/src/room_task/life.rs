@@ -1,7 +1,7 @@
 //! A room's life: vacant on no core, then on one for as long as anyone holds a seat, until it sleeps.
 
 use super::{Mail, RoomTask};
-use crate::session::parting;
+use crate::session::{parting, shutdown};
 use futures_util::FutureExt;
 use parlor_protocol::{Cause, Farewell, Packet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -82,21 +82,29 @@ impl RoomTask {
     async fn end(mut self, end: End) {
         let code = self.code();
         let mut clients = std::mem::take(&mut self.clients);
+        // Its last saves may wait long, and its players need not.
+        let mut dismiss_all = |farewell: &Farewell| {
+            for client in std::mem::take(&mut clients).into_values() {
+                client.outbox.send(farewell.clone().into());
+            }
+        };
         let (farewell, is_sound) = match end {
             End::Asleep => {
                 self.metrics.rooms.dec();
                 return self.release().await;
             }
+            End::Stopped if self.tenancy.is_none() => {
+                dismiss_all(&shutdown());
+                (None, self.adjourn())
+            }
+            // Its players are referred to another server only once that can have the room.
             End::Stopped => (None, self.adjourn()),
             End::Closed(farewell) => (Some(farewell), self.adjourn()),
             End::Evicted => {
                 let text = "the server has lost its hold on the room, for want of its database";
                 let farewell = Farewell::new(Cause::Storage, text);
                 tracing::warn!(room = %code, "{text}");
-                // Its last saves may wait long, and its players need not.
-                for client in std::mem::take(&mut clients).into_values() {
-                    client.outbox.send(farewell.clone().into());
-                }
+                dismiss_all(&farewell);
                 (Some(farewell), self.adjourn())
             }
             End::Crashed => {

@@ -62,6 +62,12 @@ mod tests {
             for (number, bytes) in [(-1, vec![2]), (0, vec![1]), (1, vec![]), (2, vec![1])] {
                 assert_eq!(storage.avatar(model(number)).await, Ok(bytes));
             }
+            let crowd = (MAX_AVATARS..10 * MAX_AVATARS).map(old);
+            storage.write(crowd.collect()).await.unwrap();
+            storage.keep_avatar(model(-2), vec![3]).await.unwrap();
+            let kept = storage.read(query("SELECT id FROM avatars")).await;
+            assert_eq!(kept.unwrap().len(), 500);
+            assert_eq!(storage.avatar(model(-2)).await, Ok(vec![3]));
             storage.close().await;
         }
     }

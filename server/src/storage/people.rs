@@ -189,4 +189,27 @@ mod tests {
             storage.close().await;
         }
     }
+
+    #[tokio::test]
+    async fn a_name_is_kept_for_400_days_after_a_visit_and_for_as_long_as_a_ban() {
+        let (storages, _kept) = crate::storage::of_each_kind();
+        for storage in storages {
+            let visits = [(1, 399), (2, 401), (3, 4000), (4, 4000), (5, 0)];
+            let id = |number| PlayerKey([number; 16]).id();
+            let ban = Ban::new(Banned::Player(id(4)), "");
+            storage.add_ban(&ban).await.unwrap();
+            for (number, days) in visits {
+                let guest = (id(number), Name::new(&number.to_string()));
+                storage.meet(vec![guest]).await.unwrap();
+                let age = query("UPDATE players SET seen = $1 WHERE id = $2");
+                let age = age.bind(now() - days * DAY).bind(id(number).to_string());
+                storage.write(vec![age]).await.unwrap();
+            }
+            let rows = storage.read(query("SELECT name FROM players ORDER BY name"));
+            let name = |row: &Row| row.try_get::<String, _>("name").unwrap();
+            let names = Vec::from_iter(rows.await.unwrap().iter().map(name));
+            assert_eq!(names, ["1", "4", "5"]);
+            storage.close().await;
+        }
+    }
 }

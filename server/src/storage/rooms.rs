@@ -14,6 +14,11 @@ const UNUSED: i64 = DAY;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct RoomId(pub(super) i64);
 
+#[cfg(test)]
+impl RoomId {
+    pub(crate) const FIRST: Self = Self(1);
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct StoredRoom {
     pub(crate) id: RoomId,

@@ -56,6 +56,28 @@ async fn seat(link: &str, number: u8) -> Wire {
 }
 
 #[tokio::test]
+async fn the_report_has_30_sleeping_rooms_and_a_search_finds_the_others() {
+    let stand = Stand::new();
+    let (admin, mut links) = (Admin::of(&stand), Vec::new());
+    for count in [30, 31, 300] {
+        while links.len() < count {
+            links.push(stand.origin.open_room(json!({"game": "trial"})).await);
+        }
+        // The public ones stay awake.
+        stand.origin.await_metric("parlor_rooms 2").await;
+        let report = admin.report("").await;
+        assert_eq!(report["room_count"], count + 2);
+        let is_left_out = |link: &&String| room(&report, link).is_null();
+        let left_out = Vec::from_iter(links.iter().filter(is_left_out));
+        assert_eq!(left_out.len(), count - 30);
+        for link in left_out.into_iter().take(3) {
+            let found = admin.report(&format!("?find={}", code(link))).await;
+            assert!(room(&found, link).is_object(), "{found}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn every_route_needs_the_token() {
     let stand = Stand::new();
     let near_miss = Admin(stand.origin.clone(), format!("{}x", Admin::of(&stand).1));

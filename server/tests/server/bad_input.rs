@@ -5,7 +5,7 @@ use futures_util::{SinkExt, StreamExt};
 use glam::{Quat, Vec2, Vec3};
 use parlor_protocol::{
     Cause, ClientMessage, Destination, Epoch, Farewell, Inputs, Intent, Lane, ServerMessage,
-    Tracking, Transport, Up, decode, encode,
+    Tracking, Transport, Up, Voice, decode, encode,
 };
 use parlor_space::Pose;
 use serde_json::json;
@@ -62,6 +62,7 @@ async fn a_malformed_message_is_told_its_cause() {
         fault(Lane::Ordered, [0, 0], "bytes follow its end"),
         fault(Lane::Latest, [0, 1, 2], "malformed message: it ends early"),
         fault(Lane::Latest, [99], "unknown kind of datagram"),
+        fault(Lane::Latest, [99; 1100], "unknown kind of datagram"),
     ];
     refuses(true, &cases).await;
 }
@@ -161,6 +162,27 @@ async fn a_flood_on_either_lane_is_told_its_cause() {
     }
 }
 
+/// Both ends of QUIC have one configuration, and here the client's shows what it drops.
+#[tokio::test]
+async fn of_datagrams_that_wait_for_quic_those_before_the_last_16_kib_are_dropped() {
+    let stand = Stand::new();
+    let (first, last) = ("unknown kind of datagram", "it ends early");
+    let voice = Up::Voice(Voice {
+        earlier: vec![1; 250],
+        frame: vec![1; 250],
+        ..Voice::default()
+    });
+    for (count, heard_first) in [(28, first), (34, last), (2000, last)] {
+        let mut wire = Wire::open(&stand.link(), Transport::Quic).await;
+        wire.join().await;
+        // Nothing leaves before this task next waits.
+        wire.send(Lane::Latest, [99]);
+        (0..count).for_each(|_| wire.send(Lane::Latest, voice.encode()));
+        wire.send(Lane::Latest, [0, 1, 2]);
+        assert_told(&wire.farewell().await, Cause::Fault, heard_first);
+    }
+}
+
 async fn socket_farewell(socket: &mut WebSocketStream<TcpStream>) -> Farewell {
     in_time("a farewell", async {
         loop {
@@ -197,6 +219,18 @@ async fn a_broken_websocket_frame_is_told_its_cause() {
         assert_told(&socket_farewell(&mut socket).await, Cause::Fault, text);
     }
     bystander.plays_on().await;
+}
+
+#[tokio::test]
+async fn three_thousand_pings_and_pongs_at_once_cost_no_seat() {
+    let stand = Stand::new();
+    let mut socket = stand.origin.websocket().await;
+    let pair = [0x89, 128, 0, 0, 0, 0, 0x8a, 128, 0, 0, 0, 0];
+    let pings = pair.repeat(1500);
+    socket.get_mut().write_all(&pings).await.unwrap();
+    let hello = Message::binary([vec![1], hello()].concat());
+    socket.send(hello).await.unwrap();
+    stand.origin.await_players(&stand.link(), 1).await;
 }
 
 /// A browser that fails to send shows the page nothing of what it had yet to read.

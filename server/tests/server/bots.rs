@@ -132,9 +132,16 @@ async fn a_wrong_flag_or_recording_is_refused_with_its_cause() {
     let link = Stand::new().link();
     for (flags, cause) in [
         ("--count 0", "--count"),
+        ("--count 4097", "1..=4096"),
+        ("--count 4000000", "1..=4096"),
         ("--seconds NaN", "from 0.1 to"),
+        ("--seconds 604801", "to 604800"),
+        ("--seconds 1e30", "to 604800"),
         ("--transport pigeon", "quic, webtransport or websocket"),
-        ("--motion missing.csv", "cannot use missing.csv"),
+        (
+            "--count 4096 --seconds 604800 --motion missing.csv",
+            "cannot use missing.csv",
+        ),
     ] {
         let mut bots = Process::run(&format!("bots {link} {flags}"));
         assert!(matches!(bots.exit_code().await, Some(1 | 2)));
@@ -144,6 +151,25 @@ async fn a_wrong_flag_or_recording_is_refused_with_its_cause() {
     let (mut bots, _file) = replay(&link, &faulty, 1);
     assert_eq!(bots.exit_code().await, Some(1));
     assert_says(&bots.stderr(), r#"line 6: head_x is "oops""#);
+}
+
+#[test]
+fn a_recording_of_128_mib_is_read_and_a_larger_one_is_refused() {
+    if crate::stand::skipped() {
+        return;
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, recording()).unwrap();
+    let plain = Motion::read(file.path()).unwrap();
+    // It ends in a comment, which takes up the rest.
+    std::fs::write(&file, recording() + "\n#").unwrap();
+    file.as_file().set_len(128 << 20).unwrap();
+    assert_eq!(Motion::read(file.path()).unwrap(), plain);
+    for size in [(128 << 20) + 1, 4 << 30] {
+        file.as_file().set_len(size).unwrap();
+        let refusal = Motion::read(file.path()).unwrap_err();
+        assert_says(&refusal.to_string(), "over 128 MiB");
+    }
 }
 
 #[tokio::test]

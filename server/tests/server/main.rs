@@ -10,6 +10,7 @@ mod builds;
 mod configuration;
 mod connections;
 mod courses;
+mod crowds;
 mod enquiries;
 mod hosting;
 mod limits;

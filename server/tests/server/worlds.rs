@@ -128,10 +128,10 @@ async fn a_file_that_is_cut_short_too_large_or_given_up_makes_no_room() {
             .await;
         stalled.push(wire);
     }
-    assert_says(
-        &hold(&stand, Transport::Quic, upload()).await.unwrap_err(),
-        "try again",
-    );
+    for _ in 0..20 {
+        let refusal = hold(&stand, Transport::Quic, upload()).await.unwrap_err();
+        assert_says(&refusal, "try again");
+    }
     drop(stalled);
     eventually("a turn is free", async || {
         hold(&stand, Transport::Quic, upload()).await.ok()

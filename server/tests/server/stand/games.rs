@@ -22,6 +22,8 @@ pub(crate) enum Order {
     Load(String),
     /// Both in one tick.
     SaveAndLoad(String, u32),
+    /// Saves each size by itself, all in one tick. The shared region shows the last one's answer.
+    SaveEach(Vec<u32>),
 }
 
 pub(crate) fn save(sizes: &[(&str, Option<u32>)]) -> Order {
@@ -123,6 +125,12 @@ impl<const BROKEN: bool> Game for Trial<BROKEN> {
                 self.awaited = Some(table.save(batch.collect()));
             }
             Order::Load(key) => self.awaited = Some(table.load(&key)),
+            Order::SaveEach(sizes) => {
+                for size in sizes {
+                    let batch = vec![(String::new(), Some(vec![0; size as usize]))];
+                    self.awaited = Some(table.save(batch));
+                }
+            }
             Order::SaveAndLoad(key, size) => {
                 table.save(vec![(key.clone(), Some(pattern(size)))]);
                 self.awaited = Some(table.load(&key));
@@ -141,7 +149,10 @@ impl<const BROKEN: bool> Game for Trial<BROKEN> {
             }
             other => format!("{ticket:?}: {other:?}").into(),
         };
-        table.regions.put(SHARED, shown).unwrap();
+        if let Err(fault) = table.regions.put(SHARED, shown) {
+            let shown = format!("{ticket:?}: {fault}");
+            table.regions.put(SHARED, shown.into()).unwrap();
+        }
     }
 
     fn tick(&mut self, table: &mut Table<Self>) {

@@ -167,6 +167,36 @@ async fn a_limit_on_file_size_fails_a_write_and_does_not_end_the_server() {
     ADA.join(&origin.link(code)).await.plays_on().await;
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn a_server_whose_last_saves_never_go_through_says_so_and_still_stops() {
+    use sqlx::{Connection, Executor, SqliteConnection};
+    if crate::stand::skipped() {
+        return;
+    }
+    let data = tempfile::tempdir().unwrap();
+    let (mut process, origin) = serve_in(data.path()).await;
+    let mut players = Vec::new();
+    for _ in 0..30 {
+        let code = open_room(
+            &origin,
+            json!({"game": "voxel", "options": {"type": "flat"}}),
+        )
+        .await;
+        players.push(ADA.join(&origin.link(code)).await);
+    }
+    let url = format!("sqlite:{}", data.path().join("parlor.db").display());
+    let mut other = SqliteConnection::connect(&url).await.unwrap();
+    other.execute("BEGIN IMMEDIATE").await.unwrap();
+    process.signal("TERM");
+    assert_eq!(process.exit_code().await, Some(0));
+    assert_says(&process.stderr(), "stopping before the last saves of");
+    assert_says(&process.stderr(), "before the database has finished");
+    for player in players {
+        assert_eq!(player.farewell().await.cause, Cause::Shutdown);
+    }
+}
+
 #[tokio::test]
 async fn damage_deep_in_a_large_database_stops_all_writing_until_a_restart_takes_the_spare() {
     let data = tempfile::tempdir().unwrap();
