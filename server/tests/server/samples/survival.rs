@@ -1,10 +1,10 @@
-//! A survival world's file, whose saves are in format 2.
+//! Survival worlds' files, whose saves are in format 2.
 
 use super::frozen::{assert_as_recorded, sample};
 use parlor_catalogue::catalogue;
 use parlor_catalogue::voxel::saves::{Tableau, edited};
 use parlor_catalogue::voxel::{Command, Critter, Hardships, Plan};
-use parlor_play::{Parts, Rehearsal, Viewer, Viewpoint};
+use parlor_play::{Controls, Parts, Rehearsal, Viewer, Viewpoint, Walk};
 use parlor_protocol::{PlayerKey, Setup};
 use parlor_scene::{Kit, Scene, Ware};
 use parlor_voxels::{Block, WorldType};
@@ -65,7 +65,7 @@ fn camp() -> Result<Tableau, String> {
 
 /// The camp, after its player has lit the gate and the furnace, filled the chest and left.
 fn file() -> Vec<u8> {
-    let mut parts = camp().unwrap().parts();
+    let parts = camp().unwrap().parts();
     let mut party = open(&parts);
     for command in [
         Command::Apply([0, 0, -3]),
@@ -81,6 +81,11 @@ fn file() -> Vec<u8> {
     ] {
         act(&mut party, command);
     }
+    packed("Camp", parts, party)
+}
+
+/// What the player leaves of a world that began as these parts.
+fn packed(name: &str, mut parts: Parts, mut party: Rehearsal) -> Vec<u8> {
     party.seat(0).leave();
     party.run(5);
     let tracts = (0..16).map(|nth| format!("edits/0/{}/{}", nth % 4 - 2, nth / 4 - 2));
@@ -88,7 +93,7 @@ fn file() -> Vec<u8> {
         let saved = party.saves.get("voxel", &key);
         parts.extend(saved.map(|bytes| (key, bytes.to_vec())));
     }
-    let (game, name) = ("voxel".to_owned(), "Camp".to_owned());
+    let (game, name) = ("voxel".to_owned(), name.to_owned());
     World { game, name, parts }.pack().unwrap()
 }
 
@@ -150,4 +155,60 @@ fn a_released_survival_world_has_its_blocks_creatures_stores_gate_and_player() {
         found.extend(stacks(place, &pack.store.as_ref().unwrap().slots));
     }
     assert_as_recorded(name, &found);
+}
+
+fn cat(party: &mut Rehearsal) -> (u32, Critter) {
+    let seat = party.seat(0);
+    let feet = seat.rig().unwrap().origin;
+    let all = seat.world().unwrap().all::<Critter>();
+    let gap = |(_, it): &(u32, Critter)| it.place.minus(feet).length() as u32;
+    all.min_by_key(gap).unwrap()
+}
+
+/// A player with a bed, a cat that has been told to sit, and a deadly pit at their right hand.
+fn home() -> Vec<u8> {
+    let plan = Plan {
+        survival: Some(Hardships::ALL),
+        ..Plan::new(7, WorldType::Flat)
+    };
+    let mut home = Tableau::new(plan, 0.3);
+    let carried = [("raw_fish", 3), ("bed", 1)];
+    home.player(PlayerKey([0; 16]).id(), [0; 3], &carried)
+        .unwrap();
+    home.fill([2, -40, 0], [4, -1, 0], Block::AIR);
+    home.creature("cat", [-2, 0, 0]).unwrap();
+    let parts = home.parts();
+    let mut party = open(&parts);
+    let (offer, bed) = (Command::Offer(cat(&mut party).0), [0, 0, -5]);
+    (0..4).for_each(|_| act(&mut party, offer));
+    act(&mut party, Command::Select(1));
+    act(&mut party, Command::Place(bed, Block::BED.with_state(2)));
+    party.seat(0).command(&Command::Use(bed)).unwrap();
+    party.run(5);
+    packed("Home", parts, party)
+}
+
+#[test]
+fn a_released_survival_world_keeps_a_players_pet_and_brings_them_back_at_their_bed() {
+    let file = sample("survival-home-2.world", home);
+    let mut party = open(&World::import(&catalogue(), "", &file).unwrap().0.parts);
+    let (number, pet) = cat(&mut party);
+    assert!(pet.tame && pet.sitting);
+    act(&mut party, Command::Offer(number));
+    assert!(!cat(&mut party).1.sitting);
+
+    // Nothing hurts someone who has only just come.
+    party.run(300);
+    for (way, ticks) in [(glam::Vec2::X, 30), (glam::Vec2::ZERO, 300)] {
+        party.seat(0).hold(Controls {
+            walk: Walk::Across(way),
+            ..Controls::default()
+        });
+        party.run(ticks);
+    }
+    let [x, y, z] = party.seat(0).rig().unwrap().origin.metres();
+    assert!(
+        x.abs() < 2.0 && y >= 0.0 && (-7.0..-3.0).contains(&z),
+        "{x} {y} {z}"
+    );
 }

@@ -53,11 +53,16 @@ fn a_released_book_gives_back_its_round_its_card_and_its_best() {
 #[test]
 fn a_released_course_is_read_whole() {
     let kind = catalogue().find(Some("golf")).unwrap().content.unwrap();
-    let content = (kind.import)("sample.course", &mut |name| {
-        std::fs::read(path("course-1").join(name)).map_err(|error| error.to_string())
-    });
-    let found = Vec::from_iter(content.unwrap().description.lines().map(str::to_owned));
-    assert_as_recorded("course-1", &found);
+    for (name, folder, file) in [
+        ("course-1", "course-1", "sample.course"),
+        ("course-1.gltf", "", "course-1.gltf"),
+    ] {
+        let content = (kind.import)(file, &mut |name| {
+            std::fs::read(path(folder).join(name)).map_err(|error| error.to_string())
+        });
+        let found = Vec::from_iter(content.unwrap().description.lines().map(str::to_owned));
+        assert_as_recorded(name, &found);
+    }
 }
 
 #[test]
