@@ -22,16 +22,17 @@ const WARM_UP: Duration = Duration::from_secs(30);
 const CALM: Duration = Duration::from_secs(30);
 /// From one fault to the next.
 const SPACING: Duration = Duration::from_secs(35);
-/// The first server is never ended, so that its memory shows what a long run does.
+/// The servers take turns, so that each has been given rooms since it lost its own. The first is
+/// never ended, so that its memory shows what a long run does.
 const ROUND: [Fault; 8] = [
     Fault::Kill(1),
     Fault::Pause(0),
     Fault::Loss,
     Fault::Terminate(2),
     Fault::Restart,
-    Fault::Pause(1),
-    Fault::Kill(2),
     Fault::Terminate(1),
+    Fault::Pause(0),
+    Fault::Kill(2),
 ];
 
 #[derive(clap::Args)]
