@@ -111,3 +111,22 @@ impl SettingsFile {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_of_1_mib_is_read_and_a_larger_one_is_refused_with_that_limit() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        let file = SettingsFile::new(Some(path.clone())).unwrap();
+        for size in [1 << 20, (1 << 20) + 1, 64 << 20] {
+            std::fs::write(&path, "#".repeat(size)).unwrap();
+            match file.read().map_err(|error| error.to_string()) {
+                Ok(text) => assert_eq!([text.len(), size], [1 << 20; 2]),
+                Err(said) => assert!(size > 1 << 20 && said.ends_with("over 1 MiB"), "{said}"),
+            }
+        }
+    }
+}

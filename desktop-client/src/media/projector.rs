@@ -53,3 +53,24 @@ impl Projector {
         let _ = self.0.try_send((seat, frame));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use openh264::{encoder::Encoder, formats::YUVBuffer};
+
+    #[test]
+    fn a_frame_of_1280_by_720_becomes_a_picture_and_a_larger_one_does_not() {
+        for [width, height] in [[1280, 720], [1282, 720], [1280, 722], [3840, 2160]] {
+            let mut encoder = Encoder::new().unwrap();
+            let bytes = encoder
+                .encode(&YUVBuffer::new(width, height))
+                .unwrap()
+                .to_vec();
+            let (number, key) = (1, true);
+            let picture = decode(&mut Decoder::new().unwrap(), &Frame { number, key, bytes });
+            let size = picture.map(|it| [it.width, it.height()]);
+            assert_eq!(size, Some([width, height]).filter(|it| *it == [1280, 720]));
+        }
+    }
+}

@@ -27,7 +27,10 @@ impl Default for Allowance {
 impl Allowance {
     /// Counts a message that has just come, unless it is one too many.
     pub fn spend(&mut self) -> Result<(), Fault> {
-        let now = Instant::now();
+        self.spend_at(Instant::now())
+    }
+
+    pub(crate) fn spend_at(&mut self, now: Instant) -> Result<(), Fault> {
         let earned = (now - std::mem::replace(&mut self.topped_up, now)).as_secs_f64() * RATE;
         self.left = (self.left + earned).min(BURST) - 1.0;
         if self.left < 0.0 {

@@ -53,3 +53,45 @@ pub(crate) fn bound_tracking(before: &Tracking, claimed: &Tracking, ticks: u32) 
         ..*claimed
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::{Quat, Vec2};
+
+    /// Just under a limit, just over it and far over, with how much of each may count.
+    const SHARES: [(f32, f32); 3] = [(0.99, 0.99), (1.01, 1.0), (1000.0, 1.0)];
+
+    #[test]
+    fn a_leap_counts_up_to_5_m_an_aim_up_to_64_and_a_head_up_to_15_cm_a_tick() {
+        for (claimed, counted) in SHARES {
+            let intent = bound_intent(Intent {
+                leap: Vec2::X * 5.0 * claimed,
+                target: Vec2::X * 64.0 * claimed,
+                head_shift: Vec2::X * 0.15 * claimed,
+                ..Intent::default()
+            });
+            let shares = [
+                intent.leap.x / 5.0,
+                intent.target.x / 64.0,
+                intent.head_shift.x / 0.15,
+            ];
+            assert!(
+                shares.iter().all(|it| (it - counted).abs() < 1e-4),
+                "{shares:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_hand_moves_up_to_a_metre_in_a_tick() {
+        let at = |height: f32| Tracking {
+            left: Some(Pose::new(Vec3::Y * height, Quat::IDENTITY)),
+            ..Tracking::default()
+        };
+        for (claimed, counted) in SHARES {
+            let shown = bound_tracking(&at(0.0), &at(claimed), 1).left.unwrap();
+            assert!((shown.position.y - counted).abs() < 1e-4, "{shown:?}");
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! Snapshots between a history and a replica: what they cost, and that they are exact.
 
 use glam::Vec3;
-use parlor_protocol::codec::{Metres, Whole};
+use parlor_protocol::codec::{Codec, Metres, Whole, Words};
 use parlor_protocol::snapshot::{Eye, Feed, History, Interest, Progress, Replica};
 use parlor_protocol::*;
 use parlor_space::Place;
@@ -333,5 +333,62 @@ proptest! {
         }
         chests.retain(|key, chest| *key == 0 || chest.place.metres()[0] < 80.0);
         prop_assert_eq!(ends.heard(), chests);
+    }
+}
+
+/// As many words as a record may have.
+#[derive(Clone, Debug, PartialEq)]
+struct Widest(Vec<i64>);
+
+const fn slots(words: usize) -> [Slot; 1] {
+    let owner_only = false;
+    [Slot { words, owner_only }]
+}
+
+impl Record for Widest {
+    const SCHEMA: Schema = Schema::new(9, &slots(64));
+
+    fn write(&self, words: &mut Vec<i64>) {
+        words.extend(&self.0);
+    }
+
+    fn read(mut words: Words<'_>) -> Self {
+        let word = |_| <Whole as Codec<u32>>::read(&mut words).into();
+        Self((0..64).map(word).collect())
+    }
+
+    fn blend(&self, _: &Self, _: f32) -> Self {
+        self.clone()
+    }
+
+    fn jumps(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+#[test]
+fn a_record_of_64_words_that_all_change_arrives_exactly_and_a_wider_one_cannot_be_declared() {
+    let (mut ends, mut random) = (Ends::new(), fastrand::Rng::with_seed(1));
+    ends.replica = Replica::new(Epoch(1), vec![Widest::SCHEMA]);
+    for tick in 1..50 {
+        let record = Widest((0..64).map(|_| random.u32(..).into()).collect());
+        (ends.world).renew(|world| world.put_at(0, None, None, &record));
+        ends.history.record(Tick(tick), &ends.world);
+        let (eyes, horizon) = (&EYES, f32::INFINITY);
+        let datagram = (ends.feed).write(
+            &mut ends.history,
+            Progress::default(),
+            Interest { eyes, horizon },
+        );
+        ends.replica.read(datagram).unwrap().unwrap();
+        ends.feed.acknowledge(ends.replica.acks());
+        assert_eq!(ends.replica.newest().get(0), Some(record));
+    }
+    for slots in [&const { slots(65) }, &const { slots(6400) }] {
+        let refusal = std::panic::catch_unwind(|| Schema::new(9, slots)).unwrap_err();
+        assert_eq!(
+            refusal.downcast_ref(),
+            Some(&"a record has at most 64 words")
+        );
     }
 }

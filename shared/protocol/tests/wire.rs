@@ -41,6 +41,22 @@ fn a_greeting_and_a_farewell_keep_their_bytes() {
 }
 
 #[test]
+fn a_datagram_holds_up_to_8_intents() {
+    for count in [8, 9, 800] {
+        let datagram = Up::Inputs(Inputs {
+            newest: 1000,
+            intents: vec![Intent::default(); count],
+            ..Inputs::default()
+        });
+        let read = Up::decode(&datagram.encode()).err();
+        assert_eq!(
+            read,
+            (count > 8).then_some(Fault::Malformed("too many intents"))
+        );
+    }
+}
+
+#[test]
 fn a_pose_that_is_not_a_number_cannot_be_sent() {
     let head = Some(Pose::new(Vec3::NAN, Quat::NAN));
     let tracking = Tracking {

@@ -3,7 +3,7 @@
 use crate::studio::{Studio, camera, difference, overhead, pixel_at};
 use glam::{Quat, Vec2, Vec3};
 use parlor_scene::{Air, Blocks, Colour, Cover, Facing, Listed, Material, Patch, Quad};
-use parlor_scene::{Shadows, Smoothing, Tile, TileTexel, Window};
+use parlor_scene::{MAX_TILES, Shadows, Smoothing, Tile, TileTexel, Window};
 use parlor_space::{Passage, Place};
 use std::sync::Arc;
 
@@ -46,7 +46,13 @@ fn patch(corner: Vec3, quads: Vec<Quad>) -> Listed {
 }
 
 fn studio_with(quads: Vec<Quad>) -> Studio {
-    let mut studio = Studio::new();
+    let mut studio = furnish(Studio::new());
+    studio.scene.blocks.as_mut().unwrap().patches = Arc::new([patch(Vec3::ZERO, quads)]);
+    studio
+}
+
+/// Gives it the four tiles, and no blocks yet.
+fn furnish(mut studio: Studio) -> Studio {
     studio.scene.quality.effects.smoothing = Smoothing::Off;
     studio.scene.environment.shadow_centre = Place::at(Vec3::splat(8.0));
     studio.scene.blocks = Some(Blocks {
@@ -56,7 +62,7 @@ fn studio_with(quads: Vec<Quad>) -> Studio {
             tile(|_| [20, 20, 250, 128], 0),
             tile(|_| [20, 200, 20, 255], 64),
         ]),
-        patches: Arc::new([patch(Vec3::ZERO, quads)]),
+        patches: Arc::new([]),
         room: 0,
         air: Air {
             reach: 500.0,
@@ -223,4 +229,57 @@ fn pages_are_used_again_grow_when_they_must_and_go_with_the_blocks() {
     (studio.scene.blocks, studio.scene.quality) = (None, plain.scene.quality);
     assert!(studio.shoot(&[overhead(ABOVE)]) == nothing);
     assert_eq!(studio.drawn, plain.drawn);
+}
+
+#[test]
+fn the_last_quad_that_a_gpu_has_room_for_is_drawn_and_further_patches_are_left_out() {
+    for (side, most) in [(2048, 4 << 20), (16_384, 16 << 20)] {
+        let mut studio = furnish(Studio::with_limits(|limits| wgpu::Limits {
+            max_texture_dimension_2d: limits.max_texture_dimension_2d.min(side),
+            ..limits
+        }));
+        // Hidden patches take room as shown ones do. A page holds 32 quads of one patch.
+        let hidden = |quads| Listed {
+            is_shown: false,
+            ..patch(Vec3::ZERO, vec![floor(); quads])
+        };
+        let mut nearer = vec![hidden(most - 32)];
+        for (more, shows) in [(0, true), (32, false), (most, false)] {
+            nearer.extend((more > 0).then(|| hidden(more)));
+            let last = patch(
+                Vec3::ZERO,
+                vec![top([0; 3], 16, Cover::Opaque, GLOWING); 32],
+            );
+            let patches = nearer.iter().cloned().chain([last]).collect();
+            studio.scene.blocks.as_mut().unwrap().patches = patches;
+            let [[red, green, _]] = seen_from_above(&mut studio, [[8.0, 1.0, 8.0]]);
+            assert_eq!(green / 2 > red, shows, "{more} over {most}");
+        }
+    }
+}
+
+#[test]
+fn the_last_tile_that_a_gpu_has_a_layer_for_shows_however_many_follow_it() {
+    let mut studio = furnish(Studio::with_limits(|limits| wgpu::Limits {
+        max_texture_array_layers: 256,
+        ..limits
+    }));
+    for count in [256, 257, MAX_TILES] {
+        let blocks = studio.scene.blocks.as_mut().unwrap();
+        let colour = |nth| {
+            if nth == 255 {
+                [20, 200, 20, 255]
+            } else {
+                [180; 4]
+            }
+        };
+        blocks.tiles = (0..count).map(|nth| tile(|_| colour(nth), 0)).collect();
+        let quads = vec![
+            top([0; 3], 8, Cover::Opaque, 255),
+            top([8, 0, 8], 8, Cover::Opaque, count as u16 - 1),
+        ];
+        blocks.patches = Arc::new([patch(Vec3::ZERO, quads)]);
+        let [[red, green, _]] = seen_from_above(&mut studio, [[4.0, 1.0, 4.0]]);
+        assert!(green / 2 > red, "{count} tiles");
+    }
 }

@@ -151,3 +151,39 @@ impl Wardrobe {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use parlor_protocol::{Destination, Name};
+
+    const FILE: &[u8] = include_bytes!("../../../../vr-tests/samples/avatar-1.body");
+
+    #[test]
+    fn the_nearest_4_uploads_are_worn_in_a_headset_and_12_on_a_desktop() {
+        let catalogue = parlor_catalogue::catalogue();
+        for (tier, most) in [(Tier::Headset, 4), (Tier::Desktop, 12)] {
+            for count in [most, most + 1, 255] {
+                let (mut wardrobe, mut scene) = (Wardrobe::default(), Scene::default());
+                scene.quality.tier = tier;
+                let mut seat = Seat::new(
+                    catalogue.clone(),
+                    Destination::Public(None),
+                    Name::default(),
+                );
+                let model = |nth: u8| ModelId::of(&[nth]);
+                for _ in 0..20 {
+                    let wanted = (0..count).rev().map(|nth| (nth.into(), model(nth)));
+                    wardrobe.tend(wanted.collect(), &mut seat, &mut scene);
+                    (0..count).for_each(|nth| wardrobe.receive(0.0, model(nth), FILE.into()));
+                    for chore in scene.chores.drain(..) {
+                        let output = work(&catalogue, chore.game, &chore.input);
+                        chore.finish(output);
+                    }
+                }
+                let worn = (0..count).filter(|nth| wardrobe.costume(model(*nth)).is_some());
+                assert!(worn.eq(0..most), "{count} on {tier:?}");
+            }
+        }
+    }
+}

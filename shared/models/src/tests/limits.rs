@@ -3,6 +3,7 @@
 use crate::Avatar;
 use crate::mannequin::{Dialect, pack, parts};
 use serde_json::{Value, json};
+use std::io::Write;
 
 /// A light model, changed so.
 fn file(change: impl FnOnce(&mut Value, &mut Vec<u8>)) -> Vec<u8> {
@@ -35,6 +36,18 @@ fn triangles(count: usize) -> Vec<u8> {
         let indices = Vec::from_iter(indices.take(count * 12));
         json["accessors"][4]["bufferView"] = view(json, buffer, &indices).into();
         json["accessors"][4]["count"] = (count * 3).into();
+    })
+}
+
+/// A part that uses only the first few of so many.
+fn vertices(count: usize) -> Vec<u8> {
+    file(|json, buffer| {
+        dress(json, 2, 1);
+        let view = view(json, buffer, &vec![0; count * 12]);
+        let places =
+            json!({"bufferView": view, "componentType": 5126, "type": "VEC3", "count": count});
+        json["accessors"].as_array_mut().unwrap().push(places);
+        json["meshes"][0]["primitives"][0]["attributes"] = json!({"POSITION": 8});
     })
 }
 
@@ -77,6 +90,7 @@ fn an_avatar_is_taken_at_each_limit_and_refused_with_that_limit_beyond() {
         (parts, 1024, 10_000, "over 1024 parts"),
         (bytes, 48 << 20, 96 << 20, "over 48 MiB"),
         (triangles, 200_000, 2_000_000, "over 200000 triangles"),
+        (vertices, 600_000, 3_000_000, "600000 vertices"),
         (nodes, 4096, 40_000, "over 4096 nodes"),
         (
             |count| pictured([1, 1], count),
@@ -92,6 +106,19 @@ fn an_avatar_is_taken_at_each_limit_and_refused_with_that_limit_beyond() {
             let refusal = Avatar::read(&make(amount)).map(drop).expect_err(cause);
             assert!(refusal.contains(cause), "{refusal}");
         }
+    }
+}
+
+#[test]
+fn seven_pictures_of_64_mib_unpack_and_more_are_over_512_mib() {
+    if std::env::var_os("PARLOR_FULL").is_none() {
+        let notice = "skipped without PARLOR_FULL=1: an avatar that unpacks to 512 MiB";
+        return writeln!(std::io::stderr(), "{notice}").unwrap();
+    }
+    Avatar::read(&pictured([8192; 2], 7)).unwrap();
+    for images in [8, 80] {
+        let refusal = Avatar::read(&pictured([8192; 2], images)).map(drop);
+        assert!(refusal.unwrap_err().contains("over 512 MiB"), "{images}");
     }
 }
 

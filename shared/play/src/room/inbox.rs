@@ -188,6 +188,30 @@ mod tests {
     }
 
     #[test]
+    fn the_newest_16_intents_wait() {
+        for (sent, oldest) in [(16, 1), (17, 2), (1600, 1585)] {
+            let mut inbox = Inbox::default();
+            (1..=sent).for_each(|newest| _ = inbox.add_inputs(&inputs(newest, 1)));
+            let waiting = inbox.intents.iter().map(|step| step.number);
+            assert!(waiting.eq(oldest..=sent), "{sent}");
+        }
+    }
+
+    #[test]
+    fn a_silent_client_saves_up_to_15_steps() {
+        // The tick that ends the silence earns one too.
+        for (silent, saved) in [(13, 14), (14, 15), (15, 15), (1500, 15)] {
+            let mut inbox = Inbox::default();
+            (0..silent).for_each(|_| _ = steps(&mut inbox));
+            let flood = |tick: u32| {
+                inbox.add_inputs(&inputs(tick * 8, 8));
+                steps(&mut inbox)
+            };
+            assert_eq!((1..=100).map(flood).sum::<usize>(), saved + 99, "{silent}");
+        }
+    }
+
+    #[test]
     fn poses_that_were_lost_lie_between_those_that_came() {
         let mut inbox = Inbox::default();
         for (newest, height) in [(1, 1.0), (4, 2.5)] {

@@ -221,6 +221,47 @@ fn a_picture_of_4_megabits_a_second_passes_whole_and_one_of_40_is_cut_to_that() 
 }
 
 #[test]
+fn a_viewer_who_has_8_frames_or_96_kb_to_decode_is_sent_no_more() {
+    for (size, sent) in [
+        (10, 8),
+        (24_575, 5),
+        (24_576, 4),
+        (98_303, 2),
+        (98_304, 1),
+        (500_000, 1),
+    ] {
+        let mut rehearsal = showing();
+        for number in 1..=12 {
+            let (key, bytes) = (number == 1, vec![0; size]);
+            let frame = Frame { number, key, bytes };
+            rehearsal.seat(0).show(&frame).unwrap();
+            rehearsal.run(2);
+        }
+        let is_frame = |it: &&Tidings| matches!(it, Tidings::Frame(..));
+        let seen = tidings(&mut rehearsal, 1).iter().filter(is_frame).count();
+        assert_eq!(seen, sent, "frames of {size}");
+    }
+}
+
+#[test]
+fn when_forty_share_at_once_four_are_shown_and_the_others_are_told_why_not() {
+    let mut rehearsal = Rehearsal::new(&catalogue(), "yard", Setup::default()).unwrap();
+    rehearsal.room = room(40, 0).unwrap();
+    let clients = Vec::from_iter((0..40).map(|_| rehearsal.join("", false)));
+    rehearsal.run(5);
+    for client in &clients {
+        (rehearsal.seat(*client)).gesture(Gesture::Share(Some(Showing::Overhead)));
+    }
+    rehearsal.run(3);
+    let refusals = clients
+        .iter()
+        .filter_map(|it| rehearsal.seat(*it).poll_refusal());
+    assert_eq!(refusals.filter(|it| it.contains("4 pictures")).count(), 36);
+    let members = rehearsal.seat(0).members().values();
+    assert_eq!(members.filter(|it| it.showing.is_some()).count(), 4);
+}
+
+#[test]
 fn a_hand_is_shown_up_to_140_cm_from_the_head_and_320_cm_above_the_floor() {
     for (held, shown) in [
         ([1.39, 3.19], [1.39, 3.19]),

@@ -197,20 +197,19 @@ fn an_owner_who_hammers_a_switch_is_asked_to_wait_and_keeps_their_seat() {
 }
 
 #[test]
-fn the_most_bans_fit_one_message_and_one_more_is_refused() {
+fn the_most_bans_fit_one_message_and_more_are_refused() {
     let mut rehearsal = party(1);
     for _ in 0..=Door::MAX_BANS {
         newcomer(&mut rehearsal).unwrap();
         decree(&mut rehearsal, 0, Decree::Ban(SeatId(1)));
         rehearsal.run(TICK_RATE / 3);
     }
-    assert!(
-        rehearsal
-            .seat(0)
-            .poll_refusal()
-            .unwrap()
-            .contains("150 bans")
-    );
+    for _ in 0..10 * Door::MAX_BANS {
+        let refusal = rehearsal.seat(0).poll_refusal().unwrap();
+        assert!(refusal.contains("150 bans"), "{refusal}");
+        rehearsal.run(TICK_RATE / 2);
+        decree(&mut rehearsal, 0, Decree::Ban(SeatId(1)));
+    }
     let mut door = rehearsal.seat(0).door().unwrap().clone();
     let longest = |outcast: &mut Outcast| outcast.name = Name::new(&"𝄞".repeat(99));
     door.banned.iter_mut().for_each(longest);

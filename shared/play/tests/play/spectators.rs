@@ -87,9 +87,9 @@ fn a_spectator_follows_the_party_and_is_told_when_it_is_over() {
 }
 
 #[test]
-fn one_spectator_too_many_is_turned_away() {
+fn every_spectator_beyond_64_is_turned_away() {
     let mut rehearsal = party(1);
-    let all: Vec<_> = (0..=Room::MAX_SPECTATORS)
+    let all: Vec<_> = (0..10 * Room::MAX_SPECTATORS)
         .map(|_| rehearsal.spectate())
         .collect();
     rehearsal.run(2);
@@ -98,5 +98,8 @@ fn one_spectator_too_many_is_turned_away() {
         .filter_map(|client| rehearsal.ending(*client))
         .map(ToString::to_string)
         .collect();
-    assert_eq!(endings, ["room 000000 is full: it takes 64 spectators"]);
+    assert_eq!(
+        endings,
+        ["room 000000 is full: it takes 64 spectators"; 9 * 64]
+    );
 }

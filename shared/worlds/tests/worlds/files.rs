@@ -124,5 +124,5 @@ fn a_device_takes_two_hundred_worlds() {
     let device = Device::default();
     let import = || device.run(Chore::Import(String::new(), SAMPLE.to_vec()));
     assert!((0..200).all(|_| import().is_ok()));
-    assert!(import().unwrap_err().ends_with("200 worlds; delete one"));
+    assert!((200..2000).all(|_| import().unwrap_err().ends_with("200 worlds; delete one")));
 }

@@ -3,7 +3,7 @@
 use super::chooser::{By, Chooser};
 use crate::shell::Evening;
 use parlor_client::{Errand, Feed, Lettering, Media, Mode, Wanted};
-use parlor_protocol::{Lane, ModelId, Packet, ServerMessage, encode};
+use parlor_protocol::{Lane, ModelId, Packet, SeatId, ServerMessage, encode};
 use parlor_scene::Texture;
 
 /// Player 0 in the home menu of a lobby, with one other there.
@@ -38,6 +38,31 @@ fn every_device_turns_the_microphone_on_and_writes_a_line() {
                 .unwrap()
                 .ends_with("has come")
         );
+    }
+}
+
+#[test]
+fn the_chat_page_has_the_last_40_lines() {
+    let (mut me, mut written) = (in_company(By::Mouse), 0);
+    me.choose("chat");
+    // Before them is the news that the writer has come.
+    for (count, oldest) in [
+        (39, "has come"),
+        (40, "No. 1."),
+        (41, "No. 2."),
+        (120, "No. 81."),
+    ] {
+        while written < count {
+            written += 1;
+            assert!(me.evening.players[1].app.say(&format!("No. {written}.")));
+            me.evening.run(1.1);
+        }
+        let newest = format!("No. {count}.");
+        for (id, text) in [("line:0", newest.as_str()), ("line:39", oldest)] {
+            let label = me.item(id)["label"].take();
+            assert!(label.as_str().unwrap().contains(text), "{label} of {count}");
+        }
+        assert!(me.item("line:40").is_null());
     }
 }
 
@@ -118,6 +143,32 @@ fn a_shared_screen_is_on_the_wall_and_goes_on_from_a_key_frame_after_a_lost_link
         .sum::<glam::Vec3>()
         / 4.0;
     assert!(middle.distance(scene.big_screen.unwrap().place.minus(scene.origin)) < 1e-3);
+}
+
+#[test]
+fn a_picture_of_1280_by_720_is_shown_and_a_larger_one_is_not() {
+    let mut me = in_company(By::Mouse);
+    me.choose("share screen close");
+    assert!(matches!(
+        me.evening.me().app.poll_media(),
+        Some(Media::Share(_))
+    ));
+    me.evening.me().app.begin_sharing();
+    me.evening.run(0.3);
+    let sharer = SeatId(company(&me, 1, "pictures")[0]["seat"].as_u64().unwrap() as u16);
+    for [width, height] in [[1280, 720], [1281, 720], [1280, 721], [3840, 2160]] {
+        let picture = Texture {
+            width,
+            texels: vec![[7; 4]; width * height],
+            mipmapped: false,
+        };
+        (me.evening.players[1].app).handle_picture(sharer, 1, Some(picture));
+        assert_eq!(
+            company(&me, 1, "pictures")[0]["frames"],
+            1,
+            "{width} by {height}"
+        );
+    }
 }
 
 #[test]

@@ -14,6 +14,8 @@ pub(super) const FINE: f32 = 0.125;
 /// Metres of height within which two floors are one.
 pub(super) const FLUSH: f32 = 0.03;
 const MOST_PATCHES: usize = 30_000;
+/// What one opening counts as, since every length of rail is tried against it.
+const OPENING_PATCHES: usize = 100;
 const MOST_HILLS: usize = 16;
 /// Metres of edge in a hole.
 const MOST_EDGE: f32 = 1000.0;
@@ -114,9 +116,14 @@ impl Greens {
         if sides.map(|(from, to)| from.distance(*to)).sum::<f32>() > MOST_EDGE {
             return Err(format!("a hole has at most {MOST_EDGE} m of edges"));
         }
-        match self.patches.len() + self.openings.len() * 100 {
+        match self.patches.len() + self.openings.len() * OPENING_PATCHES {
             ..=MOST_PATCHES => Ok(()),
-            _ => Err(format!("the floor has over {MOST_PATCHES} pieces")),
+            _ if self.openings.is_empty() => {
+                Err(format!("the floor has over {MOST_PATCHES} pieces"))
+            }
+            _ => Err(format!(
+                "the floor has over {MOST_PATCHES} pieces, with {OPENING_PATCHES} for each stretch of `open`"
+            )),
         }
     }
 

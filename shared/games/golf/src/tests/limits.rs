@@ -8,7 +8,7 @@ use crate::golfer::Golfer;
 use parlor_play::{Catalogue, Content, Entry, Rehearsal, Shelf, Viewer, Viewpoint};
 use parlor_protocol::{Setup, TICK_RATE};
 use parlor_scene::Scene;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::io::Write;
 
 /// Eight statements besides its format.
@@ -57,11 +57,71 @@ fn tiled(triangles: usize) -> Imported {
     import(&[("a.glb", &binary(&model))])
 }
 
+/// A model of two plain holes, changed so.
+fn modelled(change: impl FnOnce(&mut Value)) -> Imported {
+    let mut model = model(None);
+    change(&mut model);
+    import(&[("a.glb", &binary(&model))])
+}
+
+/// The holes have ten nodes. The others lie side by side, or each within the last.
+fn nodes(count: usize, are_nested: bool) -> Imported {
+    modelled(|model| {
+        for at in 10..count {
+            let is_parent = are_nested && at + 1 < count;
+            let node = json!({"children": Vec::from_iter(is_parent.then_some(at + 1))});
+            model["nodes"].as_array_mut().unwrap().push(node);
+        }
+        let roots = (0..2).chain(10..if are_nested { 11 } else { count });
+        model["scenes"][0]["nodes"] = roots.collect();
+    })
+}
+
+fn buffers(count: usize) -> Imported {
+    let spare = json!({"byteLength": 3, "uri": "data:;base64,AAAA"});
+    modelled(|model| (model["buffers"].as_array_mut().unwrap()).resize(count, spare))
+}
+
+/// The first hole's own 20, and parts that have many corners and too few indices for a triangle.
+fn elements(count: usize) -> Imported {
+    let mut model = model(None);
+    let shares = (20..count)
+        .step_by(100_000)
+        .map(|at| (count - at).min(100_000));
+    let mut parts = model["meshes"][1]["primitives"].take();
+    let mut add = |list: &str, item: Value| {
+        let list = model[list].as_array_mut().unwrap();
+        list.push(item);
+        list.len() - 1
+    };
+    let buffer = add("buffers", json!({"byteLength": 1_200_000, "uri": "a.bin"}));
+    let view = add(
+        "bufferViews",
+        json!({"buffer": buffer, "byteLength": 1_200_000}),
+    );
+    let one = json!({"bufferView": view, "componentType": 5123, "count": 1, "type": "SCALAR"});
+    let one = add("accessors", one);
+    for share in shares {
+        let corners = json!({"bufferView": view, "componentType": 5126, "count": share - 1,
+            "type": "VEC3", "min": [0, 0, 0], "max": [0, 0, 0]});
+        let part = json!({"attributes": {"POSITION": add("accessors", corners)}, "indices": one});
+        parts.as_array_mut().unwrap().push(part);
+    }
+    model["meshes"][1]["primitives"] = parts;
+    import(&[("a.glb", &binary(&model)), ("a.bin", &vec![0; 1_200_000])])
+}
+
+/// The plain floor has two pieces.
+fn pieces(count: usize) -> Imported {
+    let openings = "open 20,20 20,21\n".repeat((count - 2) / 100);
+    hole(&(openings + &"green 10,0 11,0 11,1\n".repeat((count - 2) % 100)))
+}
+
 #[test]
 fn a_course_is_taken_at_each_limit_and_refused_with_that_limit_beyond() {
     type Make = fn(usize) -> Imported;
     #[rustfmt::skip]
-    let limits: [(Make, usize, usize, &str); 15] = [
+    let limits: [(Make, usize, usize, &str); 20] = [
         (|n| course(&"hole a.hole\n".repeat(n), HOLE), 18, 180, "at most 18 holes"),
         (|n| course(&format!("hole a.hole {n},-{n}"), HOLE), 100, 1 << 40, "from -100 to 100"),
         (|n| course(&format!("hole a.hole 0,0,{n}"), HOLE), 10, 100, "from 0 to 10 m up"),
@@ -77,6 +137,11 @@ fn a_course_is_taken_at_each_limit_and_refused_with_that_limit_beyond() {
         (|n| hole(&format!("route{}", zigzag(n))), 100, 2000, "to 100 points"),
         (|n| hole(&"model a.glb\n".repeat(n)), 16, 1600, "up to 16 .glb"),
         (tiled, 20_000, 39_000, "at most 20000 triangles"),
+        (|n| nodes(n, false), 20_000, 200_000, "over 20000 nodes"),
+        (|n| nodes(10 + n, true), 64, 10_000, "over 64 deep"),
+        (buffers, 16, 1600, "over 16 buffers"),
+        (elements, 2_000_000, 200_000_000, "at most 2000000 corners"),
+        (pieces, 30_000, 300_000, "over 30000 pieces, with 100 for each"),
     ];
     for (make, most, far, cause) in limits {
         Course::unpack(&make(most).expect(cause).bytes).unwrap();
@@ -108,7 +173,15 @@ fn what_a_whole_course_or_hole_adds_up_to_is_taken_just_under_its_limit_and_refu
             format!("define d{at}\n{}end\n", boxes(12))
         }))
     };
+    // The built-in kinds have some of their own.
+    let defined: Make = |triangles| {
+        let heap = "box 9,9 0.1 red copies=40 step=0,0\n".repeat(10);
+        hole(&each(triangles / 4800, |at| {
+            format!("define d{at}\n{heap}end\n")
+        }))
+    };
     for (make, under, most, cause) in [
+        (defined, 230_400, 240_000, "240000 triangles"),
         (scenery, 118_800, 120_000, "over 120000 triangles"),
         (|count| hole(&boxes(count)), 39_000, 40_008, "over 40000"),
         (edges, 960, 970, "at most 1000 m of edges"),

@@ -1,11 +1,15 @@
 //! The limits that the manual states for a world: each is tried in full, and beyond.
 
-use super::camp::{NOON, key, lawn, lawn_with};
+use super::camp::{NOON, key, lawn, lawn_with, metres};
 use super::party::Party;
 use crate::grid::Tract;
 use crate::saves::{self, Tableau};
+use crate::stock::Contents;
+use crate::tables::{Species, Trait};
 use crate::{Command, Hardships, Plan};
 use parlor_voxels::{Block, WorldType};
+
+const NIGHT: f64 = 0.85;
 
 fn creative() -> Tableau {
     Tableau::new(Plan::new(1, WorldType::Flat), NOON)
@@ -103,33 +107,81 @@ fn beyond_2048_stacks_in_a_tract_the_oldest_goes_whether_the_new_one_drops_or_fl
     }
 }
 
+/// What the four tracts about the origin hold once the player has left.
+fn left_behind(mut party: Party) -> Vec<Contents> {
+    party.rehearsal.seat(0).leave();
+    party.rehearsal.run(5);
+    let saved = [(-1, -1), (-1, 0), (0, -1), (0, 0)].map(|(x, z)| {
+        let key = saves::tract_key(Tract(x, z));
+        let saved = party.rehearsal.saves.get("voxel", &key)?;
+        Some(saves::read_tract(Tract(x, z), saved).unwrap().2)
+    });
+    saved.into_iter().flatten().collect()
+}
+
+/// The creatures that there are, 12 s after so many of a kind stood about a player.
+fn creatures_after(days: f64, name: &str, count: i32) -> Vec<Species> {
+    let harmless = Hardships {
+        damage: false,
+        ..Hardships::ALL
+    };
+    let mut tableau = lawn_with(harmless, days, &[]);
+    for at in (0..count).map(|nth| [nth % 32 - 16, 0, nth / 32 - 16]) {
+        tableau.creature(name, at).unwrap();
+    }
+    let mut party = Party::at(&tableau, 1);
+    party.wait(12.0);
+    let all = left_behind(party).into_iter().flat_map(|it| it.creatures);
+    all.map(|it| it.species).collect()
+}
+
 #[test]
-fn no_more_creatures_come_once_twelve_animals_are_near_or_1024_creatures_are_awake() {
-    // A group comes whole, and monsters come only by night.
-    for (days, pigs, total) in [
-        (NOON, 11, 12..=20),
-        (NOON, 12, 12..=12),
-        (NOON, 120, 120..=120),
-        (0.85, 1018, 1024..=1029),
+fn no_more_of_their_class_come_once_12_animals_10_monsters_or_8_fireflies_are_near() {
+    let class = |it: &Species| [Trait::Monster, Trait::Nocturnal].map(|mark| it.is(mark));
+    for (days, name, most) in [
+        (NOON, "pig", 12),
+        (NIGHT, "shambler", 10),
+        (NIGHT, "firefly", 8),
     ] {
-        let harmless = Hardships {
-            damage: false,
-            ..Hardships::ALL
-        };
-        let mut tableau = lawn_with(harmless, days, &[]);
-        for at in (0..pigs).map(|nth| [nth % 32 - 16, 0, nth / 32 - 16]) {
-            tableau.creature("pig", at).unwrap();
+        let own = class(&Species::named(name).unwrap());
+        // A group comes whole.
+        for (before, after) in [
+            (most - 1, most..=most + 8),
+            (most, most..=most),
+            (most * 10, most * 10..=most * 10),
+        ] {
+            let all = creatures_after(days, name, before);
+            let count = all.iter().filter(|it| class(it) == own).count() as i32;
+            assert!(after.contains(&count), "{count} after {before} {name}");
         }
+    }
+}
+
+#[test]
+fn no_more_creatures_come_once_1024_are_awake() {
+    let count = creatures_after(NIGHT, "pig", 1018).len();
+    assert!((1024..=1029).contains(&count), "{count}");
+}
+
+#[test]
+fn of_stacks_in_the_air_128_fall_at_once_and_the_others_land_in_their_turn() {
+    for (count, seconds, fallen) in [
+        (128, 0.2, 128),
+        (129, 0.2, 128),
+        (2048, 0.2, 128),
+        (2048, 50.0, 2048),
+    ] {
+        let mut tableau = creative();
+        tableau
+            .loot(&vec![("iron_pick", 1); count], [9, 20, 9])
+            .unwrap();
+        tableau.player(key(0).id(), [0; 3], &[]).unwrap();
         let mut party = Party::at(&tableau, 1);
-        party.wait(12.0);
-        party.rehearsal.seat(0).leave();
-        party.rehearsal.run(5);
-        let saved = [(-1, -1), (-1, 0), (0, -1), (0, 0)].map(|(x, z)| {
-            let key = saves::tract_key(Tract(x, z));
-            let saved = party.rehearsal.saves.get("voxel", &key)?;
-            Some(saves::read_tract(Tract(x, z), saved).unwrap().2.creatures)
-        });
-        let count = saved.iter().flatten().flatten().count();
-        assert!(total.contains(&count), "{count} after {pigs} pigs");
+        // Stacks in the air are saved only with a change to their tract.
+        party.act(Command::Place([2, 0, 2], Block::STONE));
+        party.wait(seconds);
+        let all = Vec::from_iter(left_behind(party).into_iter().flat_map(|it| it.loot));
+        let moved = all.iter().filter(|it| metres(it.place).y < 19.9).count();
+        assert_eq!((all.len(), moved), (count, fallen), "after {seconds} s");
     }
 }

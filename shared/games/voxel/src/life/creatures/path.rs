@@ -188,3 +188,40 @@ impl Finder {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Plan;
+    use crate::grid::middle;
+    use crate::tables::Species;
+    use parlor_voxels::WorldType;
+
+    #[test]
+    fn searches_take_160_steps_a_tick_and_every_creature_gets_its_path_in_turn() {
+        let level = Level::new(Plan::new(1, WorldType::Flat));
+        // A step begins a search, one leaves each block of a straight way, and one ends it.
+        for (count, blocks, ticks) in [
+            (1, 158, 1),
+            (1, 159, 2),
+            (16, 8, 1),
+            (17, 8, 2),
+            (1024, 8, 64),
+        ] {
+            let (mut finder, mut all) = (Finder::default(), BTreeMap::new());
+            for number in 0..count {
+                let feet = middle(IVec3::ZERO) + Vec3::NEG_Y * 0.5;
+                let mut creature = Creature::new(Species::named("pig").unwrap(), feet, false);
+                creature.mind.goal = Goal::Flee;
+                creature.mind.errand = Some((feet + Vec3::X * blocks as f32, 1.0));
+                finder.ask(Tick(0), number, &mut creature);
+                all.insert(number, creature);
+            }
+            let taken = (1..1000).find(|_| {
+                finder.search(&level, &mut all);
+                all.values().all(|it| it.mind.path.len() == blocks)
+            });
+            assert_eq!(taken, Some(ticks), "{count} ways of {blocks}");
+        }
+    }
+}
