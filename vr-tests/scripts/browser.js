@@ -6,6 +6,8 @@ import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"];
+// Software drawing on a busy machine can look like a hung GPU, whose contexts would be taken away.
+const PATIENT = "--disable-gpu-watchdog";
 const GRAPHICS = {
   webgl: ["--use-angle=gl-egl", "--ignore-gpu-blocklist"],
   // Every call is checked, and nothing is drawn.
@@ -28,7 +30,7 @@ function program() {
 
 const commands = {
   async launch({ graphics = USUAL, width = 320, height = 180, scale = 1, phone = false, headset = false, script, installable, flags = [] }) {
-    browser = await chromium.launch({ executablePath: program(), args: [...QUIET, ...GRAPHICS[graphics], ...flags] });
+    browser = await chromium.launch({ executablePath: program(), args: [...QUIET, PATIENT, ...GRAPHICS[graphics], ...flags] });
     const context = await browser.newContext({
       viewport: { width, height },
       deviceScaleFactor: scale,
