@@ -3,6 +3,7 @@
 use super::{Mail, RoomTask};
 use crate::session::{parting, shutdown};
 use futures_util::FutureExt;
+use parlor_play::Room;
 use parlor_protocol::{Cause, Farewell, Packet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -95,17 +96,17 @@ impl RoomTask {
             }
             End::Stopped if self.tenancy.is_none() => {
                 dismiss_all(&shutdown());
-                (None, self.adjourn())
+                (None, self.put_away(Room::suspend))
             }
             // Its players are referred to another server only once that can have the room.
-            End::Stopped => (None, self.adjourn()),
-            End::Closed(farewell) => (Some(farewell), self.adjourn()),
+            End::Stopped => (None, self.put_away(Room::suspend)),
+            End::Closed(farewell) => (Some(farewell), self.put_away(Room::adjourn)),
             End::Evicted => {
                 let text = "the server has lost its hold on the room, for want of its database";
                 let farewell = Farewell::new(Cause::Storage, text);
                 tracing::warn!(room = %code, "{text}");
                 dismiss_all(&farewell);
-                (Some(farewell), self.adjourn())
+                (Some(farewell), self.put_away(Room::suspend))
             }
             End::Crashed => {
                 tracing::error!(room = %code, "a room crashed; the others go on");
@@ -150,9 +151,9 @@ impl RoomTask {
         }
     }
 
-    /// Lets the games save as they do when their players leave. Says whether they did not crash.
-    fn adjourn(&mut self) -> bool {
-        let is_sound = catch_unwind(AssertUnwindSafe(|| self.room.adjourn())).is_ok();
+    /// Lets the games make their last saves. Says whether they did not crash.
+    fn put_away(&mut self, how: fn(&mut Room)) -> bool {
+        let is_sound = catch_unwind(AssertUnwindSafe(|| how(&mut self.room))).is_ok();
         self.clerk.retry(&self.room, true);
         self.deliver();
         is_sound

@@ -39,13 +39,14 @@ pub(super) async fn copy(from: &DatabaseFile, to: &Address, data: &Path) -> Resu
     copied
 }
 
-/// A server that was started only to try the database has left public rooms and secrets.
+/// A server that was started only to try the database has left public rooms, bookmarks and secrets.
 async fn clear(target: &mut PgConnection) -> Result<()> {
     let running = query_scalar("SELECT EXISTS (SELECT FROM servers WHERE until > now())");
     let running: bool = running.fetch_one(&mut *target).await?;
     ensure!(!running, "servers are running on it; stop them first");
     let used = query_scalar(
-        "SELECT EXISTS (SELECT FROM rooms WHERE NOT public) OR EXISTS (SELECT FROM saves)
+        "SELECT EXISTS (SELECT FROM rooms WHERE NOT public)
+             OR EXISTS (SELECT FROM saves WHERE key <> 'bookmark')
              OR EXISTS (SELECT FROM bans) OR EXISTS (SELECT FROM avatars)",
     );
     let used: bool = used.fetch_one(&mut *target).await?;

@@ -5,7 +5,7 @@ use parlor_play::{Charter, Parts};
 use parlor_protocol::{RoomCode, Setup};
 use serde::{Deserialize, Serialize};
 
-/// When the server is full, a room with no saves makes way once nobody has come for this long,
+/// When the server is full, a room with no saves but a bookmark makes way once nobody has come for this long,
 const IDLE: i64 = 90 * DAY;
 /// or for this long if nobody ever came.
 const UNUSED: i64 = DAY;
@@ -170,7 +170,7 @@ impl Storage {
             "DELETE FROM rooms WHERE id = (
                  SELECT id FROM rooms
                  WHERE NOT public AND (visited < $1 OR (visited IS NULL AND made < $2))
-                     AND NOT EXISTS (SELECT 1 FROM saves WHERE room = rooms.id)
+                     AND NOT EXISTS (SELECT 1 FROM saves WHERE room = rooms.id AND key <> 'bookmark')
                  ORDER BY COALESCE(visited, 0), made LIMIT 1)",
         );
         let forget = forget.bind(now() - IDLE).bind(now() - UNUSED);
@@ -240,6 +240,8 @@ mod tests {
             }
             let world = vec![("world".to_owned(), Some(vec![1]))];
             storage.save(rooms[4].id, "game", world).await.unwrap();
+            let round = vec![("bookmark".to_owned(), Some(vec![1]))];
+            storage.save(rooms[3].id, "game", round).await.unwrap();
             assert_eq!(
                 storage.change_code(rooms[0].id, rooms[1].code).await,
                 Ok(false)

@@ -33,7 +33,7 @@ async fn until_acquainted(origins: &[&Origin]) {
     }
 }
 
-fn code(link: &str) -> &str {
+pub(crate) fn code(link: &str) -> &str {
     &link[link.len() - 6..]
 }
 

@@ -2,6 +2,8 @@
 
 mod faults;
 pub(crate) mod files;
+#[cfg(unix)]
+pub(crate) mod rounds;
 
 use crate::stand::{
     ADA, BO, CY, DI, Order, Origin, Player, Process, Stand, assert_says, catalogue, eventually,
@@ -78,7 +80,12 @@ on_both!(
     what_a_game_saves_as_its_players_leave_is_kept_when_the_server_stops,
 );
 #[cfg(unix)]
-on_both!(all_that_anyone_was_told_survives_a_kill);
+use rounds::a_round_goes_on_after_a_restart;
+#[cfg(unix)]
+on_both!(
+    all_that_anyone_was_told_survives_a_kill,
+    a_round_goes_on_after_a_restart,
+);
 
 fn run_in(data: &Path, flags: &str) -> Process {
     Process::start(flags, |command| command.arg("--data").arg(data))

@@ -134,6 +134,10 @@ pub trait Game: Sized + Send + 'static {
     /// Asks now for what has changed to be saved, because the room may end without warning.
     fn flush(&mut self, _table: &mut Table<Self>) {}
 
+    /// Saves what the round needs to go on, as with a [`Bookmark`](crate::Bookmark), because its
+    /// server stops. Everyone then leaves.
+    fn suspend(&mut self, _table: &mut Table<Self>) {}
+
     /// Advances everything that is not a player's own step.
     fn tick(&mut self, table: &mut Table<Self>);
 

@@ -171,6 +171,14 @@ impl Ground {
         place
     }
 
+    /// The same for a place that may be anywhere, such as a saved one: it is brought onto a floor
+    /// around the ground's origin first, of which `half_floor` is half the x and z.
+    pub fn confine(&self, place: Place, half_floor: Vec2, radius: f32) -> Place {
+        let room = (half_floor - radius).max(Vec2::ZERO);
+        let point = place.minus(self.origin).xz().clamp(-room, room);
+        self.settle(self.origin + crate::level(point), radius)
+    }
+
     /// How one solid pushes a body. In an opening, its rim pushes in its stead.
     fn push(&self, index: usize, place: Place, radius: f32) -> Vec2 {
         let solid = &self.solids[index];

@@ -234,6 +234,14 @@ impl Room {
         }
     }
 
+    /// The same for a room whose players will be back, so that the games save their rounds too.
+    pub fn suspend(&mut self) {
+        for stage in self.stages.values_mut() {
+            stage.suspend(&mut self.roster);
+        }
+        self.adjourn();
+    }
+
     /// Has the games save what has changed. A recording does not hold this.
     pub(crate) fn flush(&mut self) {
         for stage in self.stages.values_mut() {

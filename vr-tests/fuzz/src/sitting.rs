@@ -137,9 +137,9 @@ impl Sitting {
         }
     }
 
-    /// Has everyone leave, so that the game saves.
+    /// Stops as a server does, so that the game saves.
     pub fn adjourn(&mut self) {
-        self.room.adjourn();
+        self.room.suspend();
         self.serve();
     }
 

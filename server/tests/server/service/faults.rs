@@ -125,6 +125,23 @@ async fn a_server_that_is_told_to_stop_hands_its_rooms_over_without_waiting_for_
 
 #[cfg(unix)]
 #[tokio::test]
+async fn a_round_goes_on_where_it_was_on_the_server_that_its_room_is_handed_to() {
+    use crate::storage::rounds::{stand_second, until_at};
+    let postgres = Postgres::start();
+    let first = serve(&postgres, "--lease 600").await;
+    let link = first.1.open_room(json!({"game": "lobby"})).await;
+    let (mut player, spot) = stand_second(&link, BO.roam(&link)).await;
+    let second = serve(&postgres, "--lease 600").await;
+    until_acquainted(&[&first.1, &second.1]).await;
+    first.0.signal("TERM");
+    until_moved(&mut player, &second.1).await;
+    until_at(&mut player, spot).await;
+    let is_used = async || (postgres.ask("SELECT COUNT(*) FROM saves") == "0").then_some(());
+    eventually("its bookmark is deleted", is_used).await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
 async fn a_paused_server_wakes_to_find_its_rooms_gone_and_sends_their_players_after_them() {
     let postgres = Postgres::start();
     let ([first, second], link, mut players) = pair(&postgres, &format!("--lease {SHORT}")).await;

@@ -38,7 +38,11 @@ async fn a_move_takes_the_secrets_along_and_writes_over_nothing_that_is_in_use()
     let link = origin.open_room(serde_json::json!({"game": "golf"})).await;
     assert_says(&refusal().await, "a running server has it");
     single.stop().await;
-    let (mut trial, _) = serve(&postgres, "").await;
+    let (mut trial, tried) = serve(&postgres, "").await;
+    let lobby = format!("http://{}/?game=lobby", tried.address);
+    let mut visitor = crate::stand::ADA.join(&lobby).await;
+    // By then the lobby has read that it has no bookmark.
+    visitor.plays_on().await;
     assert_says(&refusal().await, "servers are running on it");
     trial.stop().await;
 

@@ -36,7 +36,7 @@ record! {
         public played: u32 as Whole,
         /// Whether two or more are playing. Otherwise it is warm-up.
         public contested: bool as Whole,
-        /// When this round began.
+        /// When this round began. It wraps, for one that began on another server.
         public began: Tick as Whole,
         /// When the next round starts, once this one is decided.
         public next: Option<Tick> as Maybe<Whole>,
@@ -48,12 +48,19 @@ impl Round {
         self.next.is_some()
     }
 
-    /// Whether those who are out, or come in, have lost this round for good.
-    pub(crate) fn is_sudden_death(&self, now: Tick) -> bool {
-        self.contested && now.since(self.began) >= SUDDEN_DEATH_TICKS
+    /// Ticks since it began, or 0 for a time before that.
+    pub(crate) fn age(&self, now: Tick) -> u32 {
+        let ticks = now.0.wrapping_sub(self.began.0).cast_signed();
+        ticks.try_into().unwrap_or(0)
     }
 
-    pub(crate) fn advance(&mut self, table: &mut Table<Arena>) {
+    /// Whether those who are out, or come in, have lost this round for good.
+    pub(crate) fn is_sudden_death(&self, now: Tick) -> bool {
+        self.contested && self.age(now) >= SUDDEN_DEATH_TICKS
+    }
+
+    /// A round that `is_waiting` for its players to come back is not judged.
+    pub(crate) fn advance(&mut self, table: &mut Table<Arena>, is_waiting: bool) {
         let now = table.tick;
         for Player { body, .. } in table.players.values_mut() {
             body.grace = body.grace.saturating_sub(1);
@@ -66,7 +73,9 @@ impl Round {
                 respawn(table, |_| true);
             }
             None => {
-                self.judge(table);
+                if !is_waiting {
+                    self.judge(table);
+                }
                 if !self.is_decided() {
                     respawn(table, |returns| {
                         returns.is_some_and(|returns| returns <= now)
@@ -98,10 +107,10 @@ impl Round {
         let mut standing = players.filter(|(_, player)| !player.away && player.body.is_contender());
         if let (last, None) = (standing.next(), standing.next()) {
             let winner = last.map(|(seat, player)| {
-                player.body.points += 1;
+                player.body.points = player.body.points.saturating_add(1);
                 *seat
             });
-            self.played += 1;
+            self.played = self.played.saturating_add(1);
             self.next = Some(table.tick.after(BANNER_TICKS));
             table.announce(&Event::Decided(winner));
         }

@@ -7,4 +7,5 @@ mod layout;
 mod party;
 mod players;
 mod portals;
+mod recess;
 mod rounds;

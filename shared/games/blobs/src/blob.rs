@@ -10,7 +10,7 @@ pub(crate) const MAX_CELLS: usize = 8;
 /// No cell is ever lighter.
 pub(crate) const LEAST_MASS: u32 = 16;
 /// No cell is read as heavier, so that sums of masses cannot overflow. It would cover the field.
-const MOST_MASS: u32 = 1 << 24;
+pub(crate) const MOST_MASS: u32 = 1 << 24;
 
 /// Units of a cell of this mass.
 pub(crate) fn radius(mass: u32) -> f32 {

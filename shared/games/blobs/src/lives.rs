@@ -28,11 +28,7 @@ pub(crate) struct Lives(BTreeMap<SeatId, Life>);
 impl Lives {
     /// A new, small blob in place of `old`, somewhere safe and away from where that was.
     pub(crate) fn begin(&mut self, table: &mut Table<Blobs>, seat: SeatId, old: Blob) -> Blob {
-        let life = Life {
-            guarded_until: table.tick.after(GUARD_TICKS),
-            returns: None,
-        };
-        self.0.insert(seat, life);
+        self.guard(seat, table.tick);
         let mut blob = Blob {
             rig: old.rig,
             splitting: old.splitting,
@@ -46,13 +42,22 @@ impl Lives {
         blob
     }
 
+    /// Starts a life, with its guard.
+    pub(crate) fn guard(&mut self, seat: SeatId, now: Tick) {
+        let life = Life {
+            guarded_until: now.after(GUARD_TICKS),
+            returns: None,
+        };
+        self.0.insert(seat, life);
+    }
+
     pub(crate) fn begin_all(&mut self, table: &mut Table<Blobs>) {
         for seat in Vec::from_iter(table.players.keys().copied()) {
             self.begin_again(table, seat);
         }
     }
 
-    fn begin_again(&mut self, table: &mut Table<Blobs>, seat: SeatId) {
+    pub(crate) fn begin_again(&mut self, table: &mut Table<Blobs>, seat: SeatId) {
         let blob = self.begin(table, seat, table.players[&seat].body.clone());
         if let Some(player) = table.players.get_mut(&seat) {
             player.body = blob;

@@ -35,7 +35,7 @@ impl Round {
 
     pub(crate) fn begin_next(&mut self, table: &mut Table<Blobs>) {
         *self = Self {
-            number: self.number + 1,
+            number: self.number.saturating_add(1),
             ends: table.tick.after(table.level.round_ticks),
             ..Self::default()
         };

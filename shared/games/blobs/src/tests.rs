@@ -8,5 +8,6 @@ mod moving;
 mod network;
 mod party;
 mod picture;
+mod recess;
 mod rounds;
 mod sounds;

@@ -28,6 +28,7 @@ pub(crate) trait Rules: Send {
     fn end_tick(&mut self, world: &World);
     fn publish(&self, world: &mut World);
     fn flush(&mut self);
+    fn suspend(&mut self);
     fn effects(&mut self) -> &mut Effects;
     fn regions(&mut self) -> &mut Regions;
 }
@@ -189,6 +190,10 @@ impl<G: Game> Rules for Refereed<G> {
 
     fn flush(&mut self) {
         self.game.flush(&mut self.table);
+    }
+
+    fn suspend(&mut self) {
+        self.game.suspend(&mut self.table);
     }
 
     fn effects(&mut self) -> &mut Effects {

@@ -137,6 +137,11 @@ impl Stage {
         self.send_errands(roster);
     }
 
+    pub(super) fn suspend(&mut self, roster: &mut Roster) {
+        self.rules.suspend();
+        self.send_errands(roster);
+    }
+
     pub(super) fn rename(&mut self, seat: SeatId, roster: &Roster) {
         self.rules.rename(seat, roster.guest(seat));
     }

@@ -99,7 +99,11 @@ fn status(sight: &Sight<'_, Arena>, round: &Round) -> String {
     match (round.is_decided(), round.contested) {
         (true, _) => format!("Round {} is over", round.played),
         (false, true) if sudden => format!("Sudden death · {} can win", standing.count()),
-        (false, true) => format!("Round {} · {} standing", round.played + 1, standing.count()),
+        (false, true) => format!(
+            "Round {} · {} standing",
+            u64::from(round.played) + 1,
+            standing.count()
+        ),
         (false, false) => "Warm-up · waiting for a rival".to_owned(),
     }
 }

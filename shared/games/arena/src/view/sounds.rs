@@ -7,7 +7,7 @@ use crate::portals::{HALF_SIZE, Pair};
 use crate::round::{Event, Round};
 use glam::Vec3;
 use parlor_play::{Footfall, Footfalls, Sight};
-use parlor_protocol::{SeatId, TICK_SECONDS, Tick};
+use parlor_protocol::{SeatId, TICK_RATE, TICK_SECONDS, Tick};
 use parlor_scene::{Cue, Scene, Sound};
 use parlor_space::Place;
 use std::collections::{BTreeMap, BTreeSet};
@@ -182,7 +182,8 @@ fn round_news(last: &Shown, shown: &Shown) -> Option<Cue> {
     let is_sudden = |shown: &Shown| shown.round.is_sudden_death(shown.tick);
     let counted = shown.countdown.filter(|left| *left <= COUNTED_SECONDS);
     if shown.round.began != last.round.began {
-        Some(cues::ROUND_BEGINS)
+        // One that goes on from another server is well under way.
+        (shown.round.age(shown.tick) < TICK_RATE).then_some(cues::ROUND_BEGINS)
     } else if is_sudden(shown) && !is_sudden(last) && !shown.round.is_decided() {
         Some(cues::SUDDEN_DEATH)
     } else {

@@ -91,7 +91,7 @@ fn after_a_failed_load_it_loads_again_and_loses_neither_old_nor_new() {
     let mut bout = Bout::open(1, "");
     let level = Blobs::level(&Setup::default()).unwrap();
     let mut twin = Table::<Blobs>::new(Tick(0), level, Random::new(0));
-    let [first, second, _, fourth] = [(); 4].map(|()| twin.load(KEY));
+    let [first, _bookmark, second, _, fourth] = [(); 5].map(|()| twin.load(KEY));
     bout.enter(None);
     let failed = Answer::Failed("the disk is full".to_owned());
     bout.game.answer(&mut bout.table, first, failed);

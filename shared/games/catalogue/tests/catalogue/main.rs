@@ -1,5 +1,6 @@
 //! The games that Parlor ships, together.
 
+mod bookmarks;
 mod doorways;
 mod limits;
 mod samples;

@@ -1,7 +1,8 @@
-//! Golf's book, a host's course, a replay, and the numbers that voxel worlds give to things.
+//! Golf's book, bookmarks, a host's course, a replay, and the numbers that voxel worlds give things.
 
 use super::frozen::{assert_as_recorded, path, sample};
 use super::script::PLANS;
+use crate::bookmarks::{GAMES, KEY, holding, open, stop};
 use parlor_catalogue::catalogue;
 use parlor_play::{Playback, Rehearsal, Viewer, Viewpoint};
 use parlor_protocol::{Name, Setup, decode};
@@ -48,6 +49,36 @@ fn a_released_book_gives_back_its_round_its_card_and_its_best() {
     found.extend(scores.map(|it| format!("strokes {} {}", it.name, it.points)));
     found.push(format!("at {:.2?}", seat.rig().unwrap().origin.metres()));
     assert_as_recorded(name, &found);
+}
+
+#[test]
+fn a_released_bookmark_gives_back_its_round_and_its_players_place_and_score() {
+    for game in GAMES {
+        let name = format!("{game}-bookmark-1.json");
+        let bytes = sample(&name, || {
+            let mut party = open(game, Default::default());
+            party.join("Ada", true);
+            party.run(100 * parlor_protocol::TICK_RATE);
+            stop(party).get(game, KEY).unwrap().to_vec()
+        });
+        let mut party = open(game, holding(game, bytes));
+        let ada = party.join("Ada", false);
+        party.run(8);
+        let (viewpoint, aspect, mut scene) = (Viewpoint::FirstPerson, 1.8, Scene::default());
+        let seat = party.seat(ada);
+        assert!(seat.draw(Viewer { viewpoint, aspect }, &mut scene));
+        let (rig, hud) = (seat.rig().unwrap(), scene.hud);
+        let mut found = vec![format!("at {:.1?}", rig.origin.metres())];
+        let own = hud.scores.iter().filter(|it| it.own);
+        found.extend(own.map(|it| format!("score {}", it.points)));
+        let numbers = hud.status.split(|it: char| !it.is_ascii_digit());
+        found.extend(
+            numbers
+                .filter(|it| !it.is_empty())
+                .map(|it| format!("status {it}")),
+        );
+        assert_as_recorded(&name, &found);
+    }
 }
 
 #[test]
