@@ -52,6 +52,7 @@ impl Bots {
             address: self.link,
             transport: self.transport,
             motion: motion.transpose()?.map(Arc::new),
+            key: None,
             skims: false,
             stay: self.seconds,
             witness: None,

@@ -52,6 +52,7 @@ impl Bot {
         let name = Name::new(&format!("Bot {}", number + 1));
         let destination = plan.address.destination.clone();
         let seat = Seat::new(parlor_catalogue::catalogue(), destination, name);
+        let seat = plan.key.into_iter().fold(seat, Seat::with_key);
         let (seat, replay) = match plan.motion.clone() {
             Some(motion) => (seat, Some(Replay::new(motion, number))),
             None => (seat.with_autopilot(number.into()), None),

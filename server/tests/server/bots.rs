@@ -186,6 +186,7 @@ async fn a_crowd_that_only_skims_is_seen_to_move_while_the_cores_sleep_between_t
             address: link.parse().unwrap(),
             transport: None,
             motion: Some(Arc::clone(&motion)),
+            key: None,
             skims: true,
             stay: Duration::MAX,
             witness: None,

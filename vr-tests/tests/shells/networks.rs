@@ -88,6 +88,7 @@ fn under_real_loss_clients_converge_and_no_ordered_message_is_lost_or_doubled() 
                 address: link.parse().unwrap(),
                 transport: Some(transport),
                 motion: Some(Arc::clone(&motion)),
+                key: None,
                 skims: false,
                 stay: Duration::MAX,
                 witness: Some(Arc::new(move |seat| written.lock().unwrap().play(seat))),

@@ -204,6 +204,9 @@ fn conclude(
     let (saves, strays) = Audit::saves_and_strays(&soak.fleet.postgres)?;
     report.figure("saves committed", saves);
     report.at_most("saves committed by a server without the lease", strays, 0.0);
+    let (bookmarks, left) = Audit::bookmarks(&soak.fleet.postgres)?;
+    report.figure("bookmarks of rounds saved", bookmarks);
+    report.at_most("bookmarks not handed back in full", left, 0.0);
     report.at_most(
         "bots without a room at the end",
         soak.cast.absent() as f64,

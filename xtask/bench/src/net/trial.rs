@@ -117,6 +117,7 @@ impl Trial {
                     address: link.parse().map_err(|reason: String| anyhow!(reason))?,
                     transport: Some(self.transport),
                     motion: Some(Arc::clone(&bench.motion)),
+                    key: None,
                     skims: number % self.whole_one_in != 0,
                     stay: Duration::MAX,
                     witness: (number % spacing == 0).then(|| witnesses.next()).flatten(),

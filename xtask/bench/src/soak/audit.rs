@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 
 /// A row for each save, which goes with its transaction if that is refused.
 const TRIGGER: &str = "
-    CREATE TABLE audit (is_stray BOOLEAN NOT NULL);
+    CREATE TABLE audit (is_stray BOOLEAN NOT NULL, is_bookmark BOOLEAN NOT NULL);
     CREATE FUNCTION note() RETURNS TRIGGER LANGUAGE plpgsql AS $$ BEGIN
         INSERT INTO audit SELECT NOT EXISTS (SELECT FROM leases
-            WHERE room = NEW.room AND 'parlor ' || server = current_setting('application_name'));
+            WHERE room = NEW.room AND 'parlor ' || server = current_setting('application_name')),
+            NEW.key = 'bookmark';
         RETURN NULL;
     END $$;
     CREATE CONSTRAINT TRIGGER noting AFTER INSERT OR UPDATE ON saves
@@ -64,6 +65,13 @@ impl Audit {
 
     pub(super) fn lost(&self) -> usize {
         self.lost.len()
+    }
+
+    /// How many were saved, and how many are still there.
+    pub(super) fn bookmarks(postgres: &Postgres) -> Result<(f64, f64)> {
+        let saved = postgres.ask("SELECT COUNT(*) FROM audit WHERE is_bookmark");
+        let left = postgres.ask("SELECT COUNT(*) FROM saves WHERE key = 'bookmark'");
+        Ok((saved.parse()?, left.parse()?))
     }
 
     pub(super) fn saves_and_strays(postgres: &Postgres) -> Result<(f64, f64)> {

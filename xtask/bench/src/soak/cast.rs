@@ -7,7 +7,7 @@ use glam::{IVec3, Quat, Vec3};
 use parlor_bots::{Crowd, Motion, Outcome, Plan};
 use parlor_catalogue::voxel::Command;
 use parlor_play::Seat;
-use parlor_protocol::{TICK_RATE, Transport};
+use parlor_protocol::{PlayerKey, TICK_RATE, Transport};
 use parlor_space::Pose;
 use parlor_voxels::Block;
 use serde_json::{Value, json};
@@ -125,6 +125,7 @@ impl Cast {
         self.crowd.add(Plan {
             address: link.parse().map_err(Error::msg::<String>)?,
             transport: Some(TRANSPORTS[number / 3 % 3]),
+            key: Some(PlayerKey((number as u128).to_le_bytes())),
             motion,
             skims: false,
             stay: Duration::MAX,
