@@ -1,6 +1,6 @@
 //! A client that breaks the protocol is told how, while a bystander in its room plays on.
 
-use crate::stand::{Player, Stand, TRANSPORTS, Wire, assert_says, greeting, in_time, skipped};
+use crate::stand::{Player, Stand, TRANSPORTS, Wire, assert_says, greeting, in_time, is_full_run};
 use futures_util::{SinkExt, StreamExt};
 use glam::{Quat, Vec2, Vec3};
 use parlor_protocol::{
@@ -287,7 +287,7 @@ async fn a_nan_pose_reaches_others_as_a_finite_one() {
 
 #[tokio::test]
 async fn a_client_that_never_greets_is_told_so() {
-    if skipped() {
+    if !is_full_run() {
         return;
     }
     let (stand, mut bystander) = party().await;

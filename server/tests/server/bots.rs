@@ -155,7 +155,7 @@ async fn a_wrong_flag_or_recording_is_refused_with_its_cause() {
 
 #[test]
 fn a_recording_of_128_mib_is_read_and_a_larger_one_is_refused() {
-    if crate::stand::skipped() {
+    if !crate::stand::is_full_run() {
         return;
     }
     let file = tempfile::NamedTempFile::new().unwrap();

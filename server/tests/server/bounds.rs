@@ -70,7 +70,7 @@ async fn a_numbered_setting_is_taken_at_each_end_of_its_range_and_refused_with_t
 
 #[tokio::test]
 async fn a_handshake_a_head_or_a_body_that_stalls_has_its_connection_closed() {
-    if crate::stand::skipped() {
+    if !crate::stand::is_full_run() {
         return;
     }
     let stand = Stand::new();
@@ -120,7 +120,7 @@ async fn the_largest_wish_opens_a_room_and_the_longest_announcement_is_shown() {
 
 #[tokio::test]
 async fn a_batch_of_64_mib_is_saved_and_a_larger_one_changes_nothing() {
-    if crate::stand::skipped() {
+    if !crate::stand::is_full_run() {
         return;
     }
     let stand = Stand::new();
@@ -136,7 +136,7 @@ async fn a_batch_of_64_mib_is_saved_and_a_larger_one_changes_nothing() {
 
 #[tokio::test]
 async fn saves_of_129_mib_wait_for_the_disk_and_the_next_is_told_that_it_cannot_keep_up() {
-    if crate::stand::skipped() {
+    if !crate::stand::is_full_run() {
         return;
     }
     let stand = Stand::new();
@@ -157,7 +157,7 @@ async fn saves_of_129_mib_wait_for_the_disk_and_the_next_is_told_that_it_cannot_
 
 #[tokio::test]
 async fn a_region_of_16_mib_comes_down_every_transport_and_a_larger_one_is_refused_to_its_game() {
-    if crate::stand::skipped() {
+    if !crate::stand::is_full_run() {
         return;
     }
     let (stand, most) = (Stand::new(), Regions::MAX_BYTES as u32);
@@ -179,7 +179,7 @@ async fn a_region_of_16_mib_comes_down_every_transport_and_a_larger_one_is_refus
 
 #[tokio::test]
 async fn an_upload_that_stops_or_comes_at_half_the_least_speed_is_ended_with_that_cause() {
-    if crate::stand::skipped() {
+    if !crate::stand::is_full_run() {
         return;
     }
     let stand = Stand::new();
@@ -238,7 +238,7 @@ async fn two_hundred_courses_are_read_and_the_others_are_refused_with_that_cause
 
 #[tokio::test]
 async fn a_server_keeps_10000_rooms_lists_200_that_sleep_and_refuses_one_more() {
-    if crate::stand::skipped() {
+    if !crate::stand::is_full_run() {
         return;
     }
     let stand = Stand::new();

@@ -2,7 +2,7 @@
 
 use crate::stand::{
     Passes, Player, Relay, Stand, TRANSPORTS, Wire, assert_says, eventually, greeting, in_time,
-    skipped,
+    is_full_run,
 };
 use futures_util::{SinkExt, StreamExt};
 use parlor_link::{Address, DialError, KnownServers, Link, dial};
@@ -107,7 +107,7 @@ async fn a_websocket_that_only_listens_is_pinged_within_fifteen_seconds_of_ticks
 
 #[tokio::test]
 async fn a_player_who_sends_nothing_outlasts_the_idle_timeout_and_a_dead_socket_does_not() {
-    if skipped() {
+    if !is_full_run() {
         return;
     }
     let stand = Stand::new();

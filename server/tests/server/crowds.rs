@@ -1,6 +1,8 @@
 //! The 8,192 connections that a server takes on each of TCP and QUIC, and those beyond them.
 
-use crate::stand::{Player, Process, Stand, assert_says, catalogue, eventually, in_time, skipped};
+use crate::stand::{
+    Player, Process, Stand, assert_says, catalogue, eventually, in_time, is_full_run,
+};
 use futures_util::{StreamExt, stream};
 use parlor_link::{Address, KnownServers, dial};
 use parlor_play::Seat;
@@ -37,7 +39,7 @@ async fn served(address: SocketAddr) -> Option<TcpStream> {
 
 #[tokio::test]
 async fn beyond_8192_tcp_connections_the_next_wait_their_turn_and_a_player_plays_on() {
-    if skipped() {
+    if !is_full_run() {
         return;
     }
     let files = rlimit::increase_nofile_limit(u64::MAX).unwrap();

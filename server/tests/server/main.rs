@@ -24,6 +24,8 @@ mod samples;
 mod seats;
 mod service;
 mod sign_in;
+#[path = "../../../vr-tests/tests/common/slow.rs"]
+mod slow;
 mod stand;
 mod storage;
 mod trust;

@@ -10,6 +10,7 @@ mod process;
 mod relay;
 mod roaming;
 
+pub(crate) use crate::slow::is_full_run;
 pub(crate) use caller::hello;
 pub(crate) use games::{Order, SHARED, load, pattern, save};
 pub(crate) use github::GitHub;
@@ -52,19 +53,6 @@ pub(crate) async fn eventually<T>(awaited: &str, mut look: impl AsyncFnMut() -> 
         }
     })
     .await
-}
-
-/// Whether a slow test should be passed over.
-pub(crate) fn skipped() -> bool {
-    use std::io::Write;
-    let skipped = !std::env::var("PARLOR_FULL").is_ok_and(|value| value == "1");
-    if skipped {
-        // Not `eprintln`, which the test harness hides.
-        let test = std::thread::current();
-        let name = test.name().unwrap_or("a slow test");
-        let _ = writeln!(std::io::stderr(), "skipped without PARLOR_FULL=1: {name}");
-    }
-    skipped
 }
 
 #[track_caller]

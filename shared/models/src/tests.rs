@@ -2,6 +2,8 @@
 
 mod limits;
 mod samples;
+#[path = "../../../vr-tests/tests/common/slow.rs"]
+mod slow;
 
 use crate::mannequin::{Dialect, mannequin, pack, parts};
 use crate::thinning::BUDGETS;

@@ -233,6 +233,9 @@ fn pages_are_used_again_grow_when_they_must_and_go_with_the_blocks() {
 
 #[test]
 fn the_last_quad_that_a_gpu_has_room_for_is_drawn_and_further_patches_are_left_out() {
+    if !crate::slow::is_full_run() {
+        return;
+    }
     for (side, most) in [(2048, 4 << 20), (16_384, 16 << 20)] {
         let mut studio = furnish(Studio::with_limits(|limits| wgpu::Limits {
             max_texture_dimension_2d: limits.max_texture_dimension_2d.min(side),

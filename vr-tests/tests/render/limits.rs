@@ -43,6 +43,9 @@ fn the_131072nd_instance_is_drawn_and_later_ones_are_not() {
 
 #[test]
 fn the_64th_picture_shows_and_the_material_of_a_later_one_is_plain() {
+    if !crate::slow::is_full_run() {
+        return;
+    }
     let mut studio = dark_studio();
     let mut all = Vec::new();
     for (count, shows) in [(64, true), (65, false), (640, false)] {

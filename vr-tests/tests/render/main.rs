@@ -12,6 +12,8 @@ mod people;
 mod plants;
 mod shaders;
 mod sky;
+#[path = "../common/slow.rs"]
+mod slow;
 mod stereo;
 mod studio;
 mod water;

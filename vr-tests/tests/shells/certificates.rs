@@ -1,6 +1,8 @@
 //! The host's own certificate while it is replaced, and one from a real ACME service.
 
-use crate::harness::{Client, Page, Process, Server, fetch_trusting, isolated, issue, other};
+use crate::harness::{
+    Client, Page, Process, Server, fetch_trusting, is_full_run, isolated, issue, other,
+};
 use crate::harness::{outcome, program, run, tool, until};
 use parlor_link::{KnownServers, dial};
 use parlor_protocol::Transport;
@@ -16,6 +18,9 @@ fn doctor(link: &str, root: &Path) -> (bool, String) {
 
 #[test]
 fn replaced_pem_files_are_taken_up_and_drop_nobody() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let folder = tempfile::tempdir().unwrap();
         let [old, new, live] = ["old", "new", "live"].map(|name| folder.path().join(name));

@@ -137,6 +137,9 @@ fn by_a_pad_alone_natively() {
 
 #[test]
 fn by_a_pad_alone_in_the_page() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let (server, [width, height]) = (Server::start(), size(1280, 720));
         let options = json!({"script": Player::PAD_SCRIPT, "width": width, "height": height});

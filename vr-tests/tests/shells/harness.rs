@@ -9,6 +9,7 @@ mod process;
 mod server;
 mod tools;
 
+pub(crate) use crate::slow::is_full_run;
 pub(crate) use browser::Page;
 pub(crate) use layer::Layer;
 pub(crate) use monado::Monado;
@@ -65,20 +66,6 @@ pub(crate) fn ip(arguments: &str) {
             .unwrap()
             .success()
     );
-}
-
-/// Whether the slow tests were asked for. It says so where they were not.
-pub(crate) fn is_full_run() -> bool {
-    let full = std::env::var_os("PARLOR_FULL").is_some();
-    if !full {
-        let name = std::thread::current().name().unwrap().to_owned();
-        std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("{name}: skipped without --full\n").as_bytes(),
-        )
-        .unwrap();
-    }
-    full
 }
 
 /// Looks again and again until `holds`, and returns what it saw then.

@@ -29,6 +29,8 @@ mod samples;
 mod service;
 mod settings;
 mod sign_in;
+#[path = "../common/slow.rs"]
+mod slow;
 mod sound;
 mod surviving;
 mod together;

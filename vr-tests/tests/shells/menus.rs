@@ -1,7 +1,7 @@
 //! What the menus need of each shell: typing, the clipboard, the mouse's capture, and the way out.
 
 use crate::evening::players::Player;
-use crate::harness::{Client, Native, Page, Screen, Server, ip, isolated, until, yaw};
+use crate::harness::{Client, Native, Page, Screen, Server, ip, is_full_run, isolated, until, yaw};
 use crate::window::FOCUS;
 use serde_json::json;
 
@@ -54,6 +54,9 @@ fn in_the_window_a_link_is_copied_a_name_typed_the_mouse_taken_back_and_quit_fre
 #[test]
 fn in_the_page_a_freed_mouse_opens_the_menu_whose_link_scans_and_copies_and_resuming_takes_it_back()
 {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let link = server.arena(1, 0);
@@ -104,6 +107,9 @@ fn in_the_page_a_freed_mouse_opens_the_menu_whose_link_scans_and_copies_and_resu
 
 #[test]
 fn leaving_vr_from_the_menu_keeps_the_seat() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let page = Page::open(&server.arena(1, 0), json!({"headset": true}));

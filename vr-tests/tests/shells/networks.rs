@@ -1,6 +1,8 @@
 //! Real sockets behind a firewall that loses packets, blocks UDP, or lets nothing through.
 
-use crate::harness::{Client, Native, Page, Screen, Server, isolated, other, position, until};
+use crate::harness::{
+    Client, Native, Page, Screen, Server, is_full_run, isolated, other, position, until,
+};
 use glam::{Quat, Vec2, Vec3};
 use parlor_bots::{Crowd, Motion, Plan};
 use parlor_play::Seat;
@@ -137,6 +139,9 @@ fn under_real_loss_clients_converge_and_no_ordered_message_is_lost_or_doubled() 
 
 #[test]
 fn a_page_and_a_window_keep_their_seats_through_blocked_udp_and_through_a_cut() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let (server, screen) = (Server::start(), Screen::start());
         let link = server.room(&json!({"game": "lobby"}));

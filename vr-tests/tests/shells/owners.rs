@@ -1,7 +1,7 @@
 //! Owning a room, and being let in or kept out, in the real clients with the keys that they keep.
 
 use crate::evening::players::Player;
-use crate::harness::{Client, Native, Page, Screen, Server, isolated, program, until};
+use crate::harness::{Client, Native, Page, Screen, Server, is_full_run, isolated, program, until};
 use crate::window::FOCUS;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -20,6 +20,9 @@ fn is_kept_out(why: &str) -> impl Fn(&Value) -> bool {
 
 #[test]
 fn a_page_owns_its_room_through_a_restart_and_a_window_gives_its_password_and_stays_banned() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let (screen, mut server) = (Screen::start(), Server::start());
         let link = server.arena(1, 0);

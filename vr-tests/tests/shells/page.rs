@@ -98,6 +98,9 @@ fn webtransport_that_never_answers_holds_nobody_up() {
 
 #[test]
 fn a_reload_takes_the_seat_back_even_in_a_full_room() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let link = server.room(&json!({"game": "lobby", "capacity": 1}));
@@ -135,6 +138,9 @@ fn closing_the_page_soon_frees_its_seat_on_either_transport() {
 
 #[test]
 fn when_the_server_goes_the_page_offers_a_local_room_and_when_it_returns_rejoins() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let mut server = Server::start();
         let page = Page::open(
@@ -162,6 +168,9 @@ fn when_the_server_goes_the_page_offers_a_local_room_and_when_it_returns_rejoins
 
 #[test]
 fn an_unknown_room_a_full_one_a_wrong_link_and_no_gpu_are_each_named() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let link = server.room(&json!({"game": "arena", "capacity": 1}));

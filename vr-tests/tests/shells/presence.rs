@@ -2,8 +2,8 @@
 
 use crate::evening::players::Player;
 use crate::harness::{
-    Client, Native, Page, Picture, Screen, Server, isolated, other, position, run, script, tool,
-    until, vector, yaw,
+    Client, Native, Page, Picture, Screen, Server, is_full_run, isolated, other, position, run,
+    script, tool, until, vector, yaw,
 };
 use crate::sound::{Heard, hear, sound_card};
 use crate::window::FOCUS;
@@ -175,6 +175,9 @@ fn shows_the_quarters(picture: &Picture) -> bool {
 
 #[test]
 fn a_shared_camera_is_read_back_from_the_frames_of_a_window_and_a_page_that_come_late() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let (server, screen, folder) = (Server::start(), Screen::start(), TempDir::new().unwrap());
         let (link, file) = (
@@ -245,6 +248,9 @@ fn a_shared_camera_is_read_back_from_the_frames_of_a_window_and_a_page_that_come
 
 #[test]
 fn an_uploaded_avatar_is_seen_facing_the_right_way_with_its_hands_at_the_controllers() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let (server, folder) = (Server::start(), TempDir::new().unwrap());
         let (link, file) = (

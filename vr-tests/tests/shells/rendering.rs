@@ -112,6 +112,9 @@ fn the_showroom_looks_the_same_on_every_back_end_on_the_other_tiers() {
 
 #[test]
 fn every_game_holds_the_headsets_counts_at_the_webgl_context() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let meter = std::fs::read_to_string(script("meter.js")).unwrap();
@@ -155,6 +158,9 @@ fn every_game_holds_the_headsets_counts_at_the_webgl_context() {
 
 #[test]
 fn a_bar_fills_as_the_game_loads_and_keys_show_the_graph_the_profile_and_fewer_pixels() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let watch =

@@ -1,7 +1,7 @@
 //! What other OpenXR runtimes and GPUs do, and Monado and Mesa do only with the tests' layer on them.
 
 use crate::evening::players::{Player, changing, towards};
-use crate::harness::{Client, Layer, Monado, Native, Screen, Server, isolated, until};
+use crate::harness::{Client, Layer, Monado, Native, Screen, Server, is_full_run, isolated, until};
 use crate::window::FOCUS;
 use glam::{Quat, Vec2, Vec3};
 use serde_json::json;
@@ -17,6 +17,9 @@ fn lose_the_gpu(layer: &Layer, client: &Native) {
 
 #[test]
 fn the_seat_survives_a_headset_that_is_off_a_lost_head_an_exit_request_and_a_lost_gpu() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let (server, monado, layer) = (Server::start(), Monado::start(20), Layer::new());
         let client = Native::start(layer.beneath(monado.parlor(false)), &server.arena(1, 0));

@@ -1,11 +1,14 @@
 //! Stored settings, as each shell reads them at the start and while it plays.
 
-use crate::harness::{Client, Native, Page, Screen, Server, isolated, other};
+use crate::harness::{Client, Native, Page, Screen, Server, is_full_run, isolated, other};
 use serde_json::json;
 use tempfile::TempDir;
 
 #[test]
 fn an_edit_to_the_file_or_in_another_tab_takes_effect_in_play_and_a_bad_line_costs_only_itself() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let (screen, server, folder) = (Screen::start(), Server::start(), TempDir::new().unwrap());
         let (link, file) = (server.arena(1, 0), folder.path().join("mine.toml"));

@@ -1,6 +1,8 @@
 //! A WebXR session through what really happens to one: menus, lost tracking, and leaving.
 
-use crate::harness::{Client, Page, Server, isolated, other, position, until, vector, yaw};
+use crate::harness::{
+    Client, Page, Server, is_full_run, isolated, other, position, until, vector, yaw,
+};
 use parlor_space::{heading, wrap_angle};
 use serde_json::{Value, json};
 
@@ -42,6 +44,9 @@ fn sticks_follow_their_hands_and_the_system_menu_lets_go_of_them() {
 
 #[test]
 fn without_a_pose_the_link_lives_and_others_see_the_last_good_one() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let server = Server::start();
         let (link, page) = join(&server);

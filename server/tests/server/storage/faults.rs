@@ -171,7 +171,7 @@ async fn a_limit_on_file_size_fails_a_write_and_does_not_end_the_server() {
 #[tokio::test]
 async fn a_server_whose_last_saves_never_go_through_says_so_and_still_stops() {
     use sqlx::{Connection, Executor, SqliteConnection};
-    if crate::stand::skipped() {
+    if !crate::stand::is_full_run() {
         return;
     }
     let data = tempfile::tempdir().unwrap();

@@ -9,6 +9,8 @@ mod network;
 mod party;
 mod rounds;
 mod saves;
+#[path = "../../../../vr-tests/tests/common/slow.rs"]
+mod slow;
 mod swing;
 
 use crate::course::import::KIND;

@@ -3,7 +3,6 @@
 use crate::Avatar;
 use crate::mannequin::{Dialect, pack, parts};
 use serde_json::{Value, json};
-use std::io::Write;
 
 /// A light model, changed so.
 fn file(change: impl FnOnce(&mut Value, &mut Vec<u8>)) -> Vec<u8> {
@@ -111,9 +110,8 @@ fn an_avatar_is_taken_at_each_limit_and_refused_with_that_limit_beyond() {
 
 #[test]
 fn seven_pictures_of_64_mib_unpack_and_more_are_over_512_mib() {
-    if std::env::var_os("PARLOR_FULL").is_none() {
-        let notice = "skipped without PARLOR_FULL=1: an avatar that unpacks to 512 MiB";
-        return writeln!(std::io::stderr(), "{notice}").unwrap();
+    if !super::slow::is_full_run() {
+        return;
     }
     Avatar::read(&pictured([8192; 2], 7)).unwrap();
     for images in [8, 80] {

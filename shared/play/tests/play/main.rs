@@ -11,5 +11,7 @@ mod recordings;
 mod seats;
 mod services;
 mod sight;
+#[path = "../../../../vr-tests/tests/common/slow.rs"]
+mod slow;
 mod spectators;
 mod yard;

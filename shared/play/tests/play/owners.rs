@@ -204,7 +204,8 @@ fn the_most_bans_fit_one_message_and_more_are_refused() {
         decree(&mut rehearsal, 0, Decree::Ban(SeatId(1)));
         rehearsal.run(TICK_RATE / 3);
     }
-    for _ in 0..10 * Door::MAX_BANS {
+    let times = if crate::slow::is_full_run() { 10 } else { 1 };
+    for _ in 0..times * Door::MAX_BANS {
         let refusal = rehearsal.seat(0).poll_refusal().unwrap();
         assert!(refusal.contains("150 bans"), "{refusal}");
         rehearsal.run(TICK_RATE / 2);

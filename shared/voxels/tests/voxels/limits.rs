@@ -2,7 +2,6 @@
 
 use crate::files::{array, compound, packed, tag};
 use parlor_voxels::Build;
-use std::io::Write;
 
 /// A solid schematic of 256 by 256 by so many blocks, with so many bytes beside them.
 fn slab(length: u16, ballast: usize) -> Vec<u8> {
@@ -18,9 +17,8 @@ fn slab(length: u16, ballast: usize) -> Vec<u8> {
 
 #[test]
 fn a_build_has_up_to_16_million_blocks_and_128_mib_packed_or_not() {
-    if std::env::var_os("PARLOR_FULL").is_none() {
-        let notice = "skipped without PARLOR_FULL=1: builds at their limits";
-        return writeln!(std::io::stderr(), "{notice}").unwrap();
+    if !crate::slow::is_full_run() {
+        return;
     }
     let count = |file: &[u8]| Build::read(file).map(|build| build.count());
     assert_eq!(count(&slab(256, 0)), Ok(1 << 24));

@@ -13,6 +13,8 @@ mod light;
 mod limits;
 mod pins;
 mod rings;
+#[path = "../../../../vr-tests/tests/common/slow.rs"]
+mod slow;
 mod table;
 mod terrain;
 

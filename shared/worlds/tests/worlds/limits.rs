@@ -1,19 +1,11 @@
 //! The limits that the manual states for a world's file, and a world of ten times a large one.
 
 use crate::device::{Device, scattered};
+use crate::slow::is_full_run;
 use parlor_catalogue::catalogue;
 use parlor_protocol::WorldChoice::{Last, New};
 use parlor_protocol::encode;
 use parlor_worlds::{Chore, Outcome, World};
-use std::io::Write;
-
-fn skipped(what: &str) -> bool {
-    let skipped = std::env::var_os("PARLOR_FULL").is_none();
-    if skipped {
-        let _ = writeln!(std::io::stderr(), "skipped without PARLOR_FULL=1: {what}");
-    }
-    skipped
-}
 
 /// A device whose one world has grown by these saves, as it does in play.
 fn grown(saves: impl Iterator<Item = (String, Vec<u8>)>) -> Device {
@@ -55,7 +47,7 @@ fn a_name_is_cut_at_64_characters() {
 
 #[test]
 fn a_world_at_a_limit_is_exported_and_imported_and_a_larger_one_is_played_and_not_exported() {
-    if skipped("worlds at their limits") {
+    if !is_full_run() {
         return;
     }
     let tower = tower();
@@ -90,7 +82,7 @@ fn a_world_at_a_limit_is_exported_and_imported_and_a_larger_one_is_played_and_no
 
 #[test]
 fn a_world_of_ten_million_edits_is_played_saved_exported_imported_and_played_on() {
-    if skipped("a world of ten million edits") {
+    if !is_full_run() {
         return;
     }
     // Ten copies of a million scattered blocks: one before the player, and the others in a row.

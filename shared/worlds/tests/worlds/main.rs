@@ -4,3 +4,5 @@ mod device;
 mod files;
 mod keeping;
 mod limits;
+#[path = "../../../../vr-tests/tests/common/slow.rs"]
+mod slow;

@@ -1,7 +1,9 @@
 //! "Host a room": the native client as the only server.
 
 use super::players::Player;
-use crate::harness::{Client, Native, Page, Screen, ip, isolated, other, program, script};
+use crate::harness::{
+    Client, Native, Page, Screen, ip, is_full_run, isolated, other, program, script,
+};
 use serde_json::json;
 use std::net::TcpListener;
 use std::path::Path;
@@ -57,6 +59,9 @@ pub(crate) fn host_a_friend(parlor: &Path) -> String {
 
 #[test]
 fn the_native_client_hosts_a_page_even_where_the_usual_port_is_taken() {
+    if !is_full_run() {
+        return;
+    }
     isolated(|| {
         let _taken = TcpListener::bind("0.0.0.0:8787").unwrap();
         assert!(!host_a_friend(&program("parlor")).contains(":8787/"));

@@ -4,7 +4,6 @@ use parlor_catalogue::catalogue;
 use parlor_play::{Conditions, Rehearsal, Viewer, Viewpoint};
 use parlor_protocol::{Setup, TICK_RATE};
 use parlor_scene::Scene;
-use std::io::Write;
 
 fn open(game: &str, options: String) -> Result<Rehearsal, String> {
     let (seed, options) = (1, options.into());
@@ -38,9 +37,8 @@ fn each_option_plays_at_both_ends_of_its_stated_range_and_is_refused_beyond() {
 
 #[test]
 fn in_a_room_of_160_or_more_each_game_is_played_by_as_many_as_it_takes_and_the_rest_watch() {
-    if std::env::var_os("PARLOR_FULL").is_none() {
-        let notice = "skipped without PARLOR_FULL=1: a room of 160 in each game";
-        return writeln!(std::io::stderr(), "{notice}").unwrap();
+    if !crate::slow::is_full_run() {
+        return;
     }
     for (game, options, places) in [
         ("arena", "{}", 16),

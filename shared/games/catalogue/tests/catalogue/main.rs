@@ -4,3 +4,5 @@ mod bookmarks;
 mod doorways;
 mod limits;
 mod samples;
+#[path = "../../../../../vr-tests/tests/common/slow.rs"]
+mod slow;

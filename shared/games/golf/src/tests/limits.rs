@@ -9,7 +9,6 @@ use parlor_play::{Catalogue, Content, Entry, Rehearsal, Shelf, Viewer, Viewpoint
 use parlor_protocol::{Setup, TICK_RATE};
 use parlor_scene::Scene;
 use serde_json::{Value, json};
-use std::io::Write;
 
 /// Eight statements besides its format.
 const HOLE: &str = "format 1\nname Yard\npar 2\ngreen -4,-1 4,-1 4,9 -4,9\ntee 0,0\ncup 0,1
@@ -197,9 +196,8 @@ fn what_a_whole_course_or_hole_adds_up_to_is_taken_just_under_its_limit_and_refu
 
 #[test]
 fn eighteen_holes_of_ten_times_the_usual_length_are_imported_drawn_and_played_to_the_end() {
-    if std::env::var_os("PARLOR_FULL").is_none() {
-        let notice = "skipped without PARLOR_FULL=1: a course of ten times the usual size";
-        return writeln!(std::io::stderr(), "{notice}").unwrap();
+    if !super::slow::is_full_run() {
+        return;
     }
     // Their ring is about 400 m across.
     let long = "format 1\nname Long\npar 9\nlane -29,-29 29,29 width=2\ntee -28,-28\ncup 28,28
