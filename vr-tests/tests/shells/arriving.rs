@@ -119,6 +119,9 @@ fn after_an_upgrade_an_open_page_reloads_once_into_the_same_room() {
             page.until_shown(loads);
         };
         let replace = |(server, runtime): (parlor_server::Server, Runtime), web| {
+            // A page that is still busy starting may take the server for silent before it is told.
+            page.pass_frames(2);
+            page.pass_snapshots(2);
             runtime.block_on(server.stop());
             drop(runtime);
             page.until_shown("shutting down");
@@ -142,14 +145,17 @@ fn after_an_upgrade_an_open_page_reloads_once_into_the_same_room() {
 
         // A cache that holds on to a page whose files are gone gets one attempt, and no more.
         let _server = replace(server, build("newest", "stale"));
+        // Importing the page's first script waits until that has compared the builds.
+        let compared = "import(document.scripts[0].src)";
         page.until_shown("load 4.");
+        page.evaluate(&format!("{compared}.then(() => 0)"));
         page.evaluate(
             "delete sessionStorage['parlor.reloaded-for']; setTimeout(() => location.reload())",
         );
         page.until_shown("load 6.");
-        page.evaluate(
-            "import(document.scripts[0].src).then(() => fetch('../healthz')).then(() => 0)",
-        );
+        page.evaluate(&format!(
+            "{compared}.then(() => fetch('../healthz')).then(() => 0)"
+        ));
         page.until_shown("load 6.");
     });
 }
