@@ -57,6 +57,8 @@ pub(super) struct Legs {
     /// A teleport that waits for the last one's time to pass.
     waiting: Option<Vec2>,
     snapped: bool,
+    /// Whether a stick was tilted to turn when a hand was last seen.
+    was_tilted: bool,
 }
 
 /// Where on the floor a pointer means.
@@ -98,7 +100,13 @@ impl Legs {
             (None, None) => (leading, Vec2::ZERO, 0.0),
         };
         let keys = [Key::TurnLeft, Key::TurnRight].map(|key| f32::from(gestures.holds(key)));
-        let spin = self.turn(seat, settings, turn + keys[1] - keys[0], seconds);
+        // Hands are let go while frames stop. A stick that is still held after that is no new push.
+        let spin = if self.was_tilted && hands.iter().all(Option::is_none) {
+            0.0
+        } else {
+            self.was_tilted = turn.abs() > TILT[1];
+            self.turn(seat, settings, turn + keys[1] - keys[0], seconds)
+        };
 
         let pointing = gestures.side_of(Purpose::Move);
         let walk = if settings.movement == Movement::Teleport || settings.reduced_motion {

@@ -57,6 +57,25 @@ fn the_left_stick_walks_where_the_head_looks_and_the_right_one_turns_by_snaps() 
 }
 
 #[test]
+fn a_stick_that_is_held_while_frames_stop_snaps_once_and_again_when_it_is_pushed_anew() {
+    let mut evening = Evening::with_headset();
+    let yaw = evening.me().yaw();
+    let steps = [
+        (1.0, true, 1.0),
+        (1.0, false, 1.0),
+        (1.0, true, 1.0),
+        (0.0, true, 1.0),
+        (1.0, true, 2.0),
+    ];
+    for (tilt, drawing, snaps) in steps {
+        evening.me().hand(RIGHT).stick = Vec2::X * tilt;
+        evening.me().drawing = drawing;
+        evening.run(if drawing { 0.1 } else { 2.0 });
+        assert!((wrap_angle(yaw - evening.me().yaw()) - FRAC_PI_6 * snaps).abs() < 1e-3);
+    }
+}
+
+#[test]
 fn a_system_menu_leaves_nothing_held_and_both_hands_work_after_it() {
     // One runtime goes on drawing without controllers, and another stops the frames.
     for (drawing, seconds_to_let_go) in [(true, 0.2), (false, 1.7)] {
