@@ -216,9 +216,10 @@ impl Hud {
         if showing.playing {
             page.game(data);
             page.captions(&data.captions);
-            page.chat();
+            let has_chat = page.chat();
             let is_cramped = data.kit.is_some() || page.is_low();
-            let is_covered = data.board.is_some() || is_cramped && self.notice().is_some();
+            let has_news = self.notice().is_some() || has_chat && page.hint_is_above_sticks();
+            let is_covered = data.board.is_some() || is_cramped && has_news;
             if hinting && !is_covered && layout::loose_paper(data).is_none() {
                 page.hint(data);
             }

@@ -268,16 +268,18 @@ impl<'a> Page<'a> {
         }
     }
 
+    /// On a sideways phone that is the middle of the screen, so it goes between them if it fits.
+    pub(super) fn hint_is_above_sticks(&self) -> bool {
+        let fits_between = self.size.x > self.size.y.max(self.unit * 48.0);
+        self.showing.device() == Some(Device::Touch) && self.is_narrow() && !fits_between
+    }
+
     pub(super) fn hint(&mut self, hud: &Hud) {
         let text = match self.showing.device() {
             Some(_) => controls::hint(self.showing, hud),
             None => self.showing.headset_hint.clone(),
         };
-        // Above a sideways phone's sticks is the middle of its screen.
-        let fits_between = self.size.x > self.size.y.max(self.unit * 48.0);
-        let is_touched = self.showing.device() == Some(Device::Touch);
-        let above_sticks = is_touched && self.is_narrow() && !fits_between;
-        let rise = if above_sticks {
+        let rise = if self.hint_is_above_sticks() {
             STICK_RADIUS * if hud.kit.is_some() { 6.8 } else { 3.0 }
         } else if self.showing.pointing {
             self.margin()

@@ -243,3 +243,32 @@ fn while_frames_stop_a_held_pad_moves_nothing_and_their_return_is_no_second_pres
     assert!(evening.me().cameras[0].is_orthographic());
     assert!(evening.me().position().distance(rested) > 0.05);
 }
+
+#[test]
+fn the_hint_gives_way_to_the_chat_only_on_a_phone_that_has_no_room_for_both() {
+    for (screen, has_room) in [
+        ([568.0, 320.0], false),
+        ([844.0, 390.0], true),
+        ([390.0, 844.0], true),
+    ] {
+        let mut evening = Evening::flat();
+        evening.start(parlor_client::Mode::Online);
+        evening.me().screen = screen.into();
+        evening.step();
+        evening
+            .me()
+            .app
+            .devices
+            .touch_down(1, Vec2::new(100.0, 300.0));
+        // The news of the other's coming passes, and the hint is still there.
+        evening.run(16.0);
+        let written = |evening: &mut Evening| -> usize {
+            let sheets = evening.me().scene.sheets.iter();
+            sheets.map(|sheet| sheet.vertices().count()).sum()
+        };
+        let before = written(&mut evening);
+        assert!(evening.players[1].app.say("Hi"));
+        evening.run(0.5);
+        assert_eq!(written(&mut evening) > before, has_room, "{screen:?}");
+    }
+}

@@ -43,8 +43,8 @@ impl Page<'_> {
         }
     }
 
-    /// Upwards along the left edge, above a thumb's stick and the hint.
-    pub(in crate::hud) fn chat(&mut self) {
+    /// Upwards along the left edge, above a thumb's stick. Says whether it has any line.
+    pub(in crate::hud) fn chat(&mut self) -> bool {
         let (unit, showing) = (self.unit, self.showing);
         let width = (self.inner.size.x * if self.is_narrow() { 0.8 } else { 0.4 }).min(unit * 26.0);
         let mut foot = self.inner.at(Vec2::Y
@@ -66,6 +66,7 @@ impl Page<'_> {
             self.canvas
                 .write(&text, foot + size / 2.0, Vec2::splat(0.5), colour);
         }
+        showing.presence.chat.fresh(showing.now).next().is_some()
     }
 
     /// `top` is the middle of its upper edge.
