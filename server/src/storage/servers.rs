@@ -35,16 +35,22 @@ impl Storage {
 
     /// Renews all of this server's leases, from the moment at which the database hears of it.
     pub(crate) async fn renew(&self, renewal: Renewal, patience: Duration) -> Result<()> {
-        let renew = query(
-            "INSERT INTO servers (id, card, cores, leaving, heard, until)
-             VALUES ($1, $2, $3, $4, now(), now() + $5 * INTERVAL '1 ms')
-             ON CONFLICT (id) DO UPDATE SET card = excluded.card, heard = excluded.heard,
-                 leaving = servers.leaving OR excluded.leaving,
-                 until = GREATEST(servers.until, excluded.until)",
-        );
+        // A stopping server's last renewal may arrive after it has resigned, and must not enter it.
+        let renew = query(match renewal.leaving {
+            true => {
+                "UPDATE servers SET card = $2, cores = $3, leaving = TRUE, heard = now(),
+                     until = GREATEST(until, now() + $4 * INTERVAL '1 ms')
+                 WHERE id = $1"
+            }
+            false => {
+                "INSERT INTO servers (id, card, cores, leaving, heard, until)
+                 VALUES ($1, $2, $3, FALSE, now(), now() + $4 * INTERVAL '1 ms')
+                 ON CONFLICT (id) DO UPDATE SET card = excluded.card, heard = excluded.heard,
+                     until = GREATEST(servers.until, excluded.until)"
+            }
+        });
         let renew = (renew.bind(self.server().0).bind(renewal.card))
             .bind(renewal.cores as i64)
-            .bind(renewal.leaving)
             .bind(renewal.lease.as_millis() as i64);
         let Engine::Postgres(connections) = &self.shared.engine else {
             return Err(Failure::closed());
@@ -107,5 +113,35 @@ impl Storage {
         );
         let rows = self.read(take.bind(self.server().0)).await?;
         rows.iter().map(|row| Ok(row.try_get(0)?)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_stopping_server_is_closed_for_good_and_its_late_renewal_does_not_bring_it_back() {
+        let ([_, storage], _kept) = crate::storage::of_each_kind();
+        let open_after = async |leaving| {
+            let lease = Duration::from_secs(600);
+            let renewal = Renewal {
+                card: String::new(),
+                cores: 1,
+                leaving,
+                lease,
+            };
+            storage.renew(renewal, lease).await.unwrap();
+            let servers = storage
+                .read(query("SELECT NOT leaving FROM servers"))
+                .await
+                .unwrap();
+            Vec::from_iter(servers.iter().map(|row| row.try_get::<bool, _>(0).unwrap()))
+        };
+        assert_eq!(open_after(false).await, [true]);
+        assert_eq!(open_after(true).await, [false]);
+        assert_eq!(open_after(false).await, [false]);
+        storage.resign().await.unwrap();
+        assert!(open_after(true).await.is_empty());
     }
 }
