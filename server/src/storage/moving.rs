@@ -6,6 +6,7 @@ use super::sqlite::{DatabaseFile, Inventory};
 use crate::vault;
 use anyhow::{Result, ensure};
 use futures_util::TryStreamExt;
+use parlor_play::BOOKMARK_KEY;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection, Row, SqliteConnection};
 use sqlx::{query, query_as, query_scalar};
 use std::io::ErrorKind;
@@ -46,10 +47,10 @@ async fn clear(target: &mut PgConnection) -> Result<()> {
     ensure!(!running, "servers are running on it; stop them first");
     let used = query_scalar(
         "SELECT EXISTS (SELECT FROM rooms WHERE NOT public)
-             OR EXISTS (SELECT FROM saves WHERE key <> 'bookmark')
+             OR EXISTS (SELECT FROM saves WHERE key <> $1)
              OR EXISTS (SELECT FROM bans) OR EXISTS (SELECT FROM avatars)",
     );
-    let used: bool = used.fetch_one(&mut *target).await?;
+    let used: bool = used.bind(BOOKMARK_KEY).fetch_one(&mut *target).await?;
     ensure!(
         !used,
         "it is in use, and is not written over; name an empty one"

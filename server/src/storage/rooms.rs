@@ -1,7 +1,7 @@
 //! Rooms as they are while they sleep.
 
 use super::{DAY, Query, Result, Row, Storage, now, query, unreadable};
-use parlor_play::{Charter, Parts};
+use parlor_play::{BOOKMARK_KEY, Charter, Parts};
 use parlor_protocol::{RoomCode, Setup};
 use serde::{Deserialize, Serialize};
 
@@ -170,10 +170,13 @@ impl Storage {
             "DELETE FROM rooms WHERE id = (
                  SELECT id FROM rooms
                  WHERE NOT public AND (visited < $1 OR (visited IS NULL AND made < $2))
-                     AND NOT EXISTS (SELECT 1 FROM saves WHERE room = rooms.id AND key <> 'bookmark')
+                     AND NOT EXISTS (SELECT 1 FROM saves WHERE room = rooms.id AND key <> $3)
                  ORDER BY COALESCE(visited, 0), made LIMIT 1)",
         );
-        let forget = forget.bind(now() - IDLE).bind(now() - UNUSED);
+        let forget = forget
+            .bind(now() - IDLE)
+            .bind(now() - UNUSED)
+            .bind(BOOKMARK_KEY);
         Ok(self.write(vec![forget]).await? > 0)
     }
 

@@ -1,16 +1,15 @@
 //! A round that outlasts its server: saved as that stops, and handed back as its players return.
 
-use crate::{Answer, Body, Game, Guest, Room, Table, Ticket};
+use crate::room::KEEP_TICKS;
+use crate::{Answer, Body, Document, Game, Guest, Room, Table, Ticket, Unreadable};
 use parlor_protocol::{PlayerId, SeatId, TICK_RATE, Tick};
 use parlor_space::Place;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-const KEY: &str = "bookmark";
-const DAMAGED_KEY: &str = "bookmark.damaged";
+/// The key of a game's [`Bookmark`]. A host need not keep a disused room for what is saved there.
+pub const BOOKMARK_KEY: &str = "bookmark";
 const VERSION: u64 = 1;
-/// Ticks for which a player's share is kept for them: as long as a seat with no connection.
-const KEEP_TICKS: u32 = 150 * TICK_RATE;
 /// Ticks for which a round waits for its first player, and then for the others. A handover takes under 3 s.
 const WAIT_TICKS: u32 = 5 * TICK_RATE;
 /// Ticks between saves of who is still to come, so that a crowd's return takes few.
@@ -32,7 +31,6 @@ struct Mark<S> {
 /// What is saved, as JSON.
 #[derive(Serialize, Deserialize)]
 struct Stored<R, S> {
-    version: u64,
     round: R,
     players: Vec<Mark<S>>,
 }
@@ -58,7 +56,7 @@ enum Reading {
 /// Lets a round go on after its server has stopped, on that server or on another.
 ///
 /// `R` is what the round needs, and `S` each player's share beside where they stand. Both are saved
-/// as JSON under the key `bookmark`, so they can gain fields with `#[serde(default)]`. Ticks and
+/// as JSON under [`BOOKMARK_KEY`], so they can gain fields with `#[serde(default)]`. Ticks and
 /// seats start afresh, so keep neither: keep how long a thing has run, or has left.
 pub struct Bookmark<R, S> {
     reading: Reading,
@@ -68,8 +66,7 @@ pub struct Bookmark<R, S> {
     /// When storage is next told who is still to come.
     rewrite: Option<Tick>,
     saving: Vec<Ticket>,
-    /// Bytes that could not be read. They are saved aside in the batch that replaces them.
-    damaged: Option<Vec<u8>>,
+    document: Document,
     round: Option<R>,
     shares: Vec<(SeatId, S)>,
 }
@@ -82,12 +79,12 @@ where
     /// Asks for what the last stop has left. Call it in [`Game::open`].
     pub fn open<G: Game>(table: &mut Table<G>) -> Self {
         Self {
-            reading: Reading::Asked(table.load(KEY)),
+            reading: Reading::Asked(table.load(BOOKMARK_KEY)),
             since: table.tick,
             pending: None,
             rewrite: None,
             saving: Vec::new(),
-            damaged: None,
+            document: Document::new(BOOKMARK_KEY, VERSION),
             round: None,
             shares: Vec::new(),
         }
@@ -118,24 +115,22 @@ where
                     false => self.rewrite = Some(later),
                 }
             }
-            _ => self.damaged = None,
+            _ => self.document.handle_saved(),
         }
         None
     }
 
     fn read<G: Game>(&mut self, now: Tick, bytes: Vec<u8>) -> Option<Pending<R, S>> {
-        let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
         let is_sound = |mark: &Mark<S>| mark.origin.offset.is_finite() && mark.yaw.is_finite();
-        match (json["version"].as_u64(), Stored::deserialize(&json)) {
-            (Some(VERSION), Ok(stored)) if stored.players.iter().all(is_sound) => {
-                return Some(Pending::of(stored));
-            }
-            (Some(version), _) if version > VERSION => {
+        let are_sound = |stored: &Stored<R, S>| stored.players.iter().all(is_sound);
+        match self.document.read_if(bytes, are_sound) {
+            Ok(stored) => return Some(Pending::of(stored)),
+            Err(Unreadable::Newer(version)) => {
                 complain::<G>(&format!("is of version {version}, and is passed over"));
             }
-            _ => {
-                complain::<G>(&format!("is damaged, and is kept as {DAMAGED_KEY}"));
-                (self.damaged, self.rewrite) = (Some(bytes), Some(now));
+            Err(Unreadable::Damaged(copy)) => {
+                complain::<G>(&format!("is damaged, and is kept as {copy}"));
+                self.rewrite = Some(now);
             }
         }
         None
@@ -147,7 +142,7 @@ where
         let (now, is_young) = (table.tick, self.is_young(table.tick));
         self.shares.clear();
         if matches!(self.reading, Reading::Failed(again) if now >= again) {
-            self.reading = Reading::Asked(table.load(KEY));
+            self.reading = Reading::Asked(table.load(BOOKMARK_KEY));
         }
         if let Some(pending) = &mut self.pending {
             let is_back = |guest: &Guest| guest.id.is_some() && pending.find(guest.id).is_some();
@@ -155,6 +150,7 @@ where
                 (pending.resumed, self.round) = (Some(now), Some(pending.stored.round.clone()));
             }
             self.shares = pending.hand_back(table);
+            // A share is kept for as long as a seat with no connection.
             if !pending.stored.has_people() || now.since(self.since) > KEEP_TICKS {
                 (self.pending, self.rewrite) = (None, Some(now));
             } else if !self.shares.is_empty() {
@@ -218,7 +214,6 @@ where
             .flat_map(|pending| pending.stored.players)
             .filter(|mark| mark.player.is_some());
         let stored = Stored {
-            version: VERSION,
             round,
             players: present.chain(absent).take(MOST_PLAYERS).collect(),
         };
@@ -230,13 +225,12 @@ where
 
     /// Stores who is still to come, or deletes the bookmark if nobody is.
     fn write<G: Game>(&mut self, table: &mut Table<G>) {
-        let json = (self.pending.as_ref()).map(|pending| serde_json::to_vec(&pending.stored));
-        match json.transpose() {
-            Ok(json) => {
-                let aside = (self.damaged.clone()).map(|it| (DAMAGED_KEY.to_owned(), Some(it)));
-                let batch = aside.into_iter().chain([(KEY.to_owned(), json)]);
-                self.saving.push(table.save(batch.collect()));
-            }
+        let batch = match &self.pending {
+            Some(pending) => self.document.write(&pending.stored),
+            None => Ok(self.document.delete()),
+        };
+        match batch {
+            Ok(batch) => self.saving.push(table.save(batch)),
             Err(error) => complain::<G>(&format!("cannot be written as JSON: {error}")),
         }
     }

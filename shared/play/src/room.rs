@@ -18,6 +18,7 @@ pub use decrees::{Petition, Receipt};
 pub use door::Charter;
 pub use playback::Playback;
 pub use recording::Footage;
+pub(crate) use roster::KEEP_TICKS;
 pub(crate) use rules::{Refereed, Rules, whole_step};
 
 use crate::errand::{Errand, Reply};

@@ -1,7 +1,7 @@
 //! The hall of fame: the heaviest finishes by people, kept from one evening to the next.
 
 use crate::Blobs;
-use parlor_play::{Answer, Table, Ticket};
+use parlor_play::{Answer, Document, Table, Ticket, Unreadable};
 use parlor_protocol::{Name, PlayerId, RegionKey, SeatId, encode};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,6 @@ pub(crate) struct Plaque {
 /// What is saved, as JSON.
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    version: u64,
     plaques: Vec<Plaque>,
 }
 
@@ -89,8 +88,7 @@ enum Shelf {
 pub(crate) struct Hall {
     fame: Fame,
     shelf: Shelf,
-    /// Bytes that could not be read. They are saved aside in the batch that replaces them.
-    damaged: Option<Vec<u8>>,
+    document: Document,
 }
 
 impl Hall {
@@ -98,7 +96,7 @@ impl Hall {
         Self {
             fame: Fame::default(),
             shelf: Shelf::Asked(table.load(KEY)),
-            damaged: None,
+            document: Document::new(KEY, VERSION),
         }
     }
 
@@ -139,7 +137,7 @@ impl Hall {
                 }
             }
             Answer::Saved => {
-                self.damaged = None;
+                self.document.handle_saved();
                 let trouble = &mut self.fame.trouble;
                 trouble.take_if(|trouble| *trouble == Trouble::Storage);
             }
@@ -155,20 +153,16 @@ impl Hall {
     }
 
     fn read(&mut self, bytes: Vec<u8>) {
-        let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        match (json["version"].as_u64(), Stored::deserialize(&json)) {
-            (Some(VERSION), Ok(stored)) => {
+        match self.document.read::<Stored>(bytes) {
+            Ok(stored) => {
                 let recent = std::mem::take(&mut self.fame.plaques);
                 self.fame.add(stored.plaques.into_iter().chain(recent));
             }
-            (Some(version), _) if version > VERSION => {
+            Err(Unreadable::Newer(version)) => {
                 self.shelf = Shelf::Foreign;
                 self.complain(Trouble::Newer, &format!("version {version}"));
             }
-            _ => {
-                self.complain(Trouble::Damaged, &damaged_key(&bytes));
-                self.damaged = Some(bytes);
-            }
+            Err(Unreadable::Damaged(copy)) => self.complain(Trouble::Damaged, &copy),
         }
     }
 
@@ -181,24 +175,13 @@ impl Hall {
     }
 
     fn save(&self, table: &mut Table<Blobs>) {
-        let stored = Stored {
-            version: VERSION,
-            plaques: self.fame.plaques.clone(),
-        };
-        let json = serde_json::to_vec(&stored).expect("names and numbers are valid JSON");
-        let aside = self.damaged.iter();
-        let aside = aside.map(|bytes| (damaged_key(bytes), Some(bytes.clone())));
-        table.save(aside.chain([(KEY.to_owned(), Some(json))]).collect());
+        let plaques = self.fame.plaques.clone();
+        let batch = self.document.write(&Stored { plaques });
+        table.save(batch.expect("names and numbers are valid JSON"));
     }
 
     fn show(&self, table: &mut Table<Blobs>) {
         let shown = table.regions.put(REGION, encode(&self.fame));
         shown.expect("ten names fit in a region");
     }
-}
-
-/// Named after the bytes, so that a second mishap does not replace the copy of the first.
-pub(crate) fn damaged_key(bytes: &[u8]) -> String {
-    let mix = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
-    format!("{KEY}.damaged-{:08x}", bytes.iter().fold(0x811c_9dc5, mix))
 }

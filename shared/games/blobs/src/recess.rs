@@ -65,10 +65,10 @@ pub(crate) fn resume(
         *round = Round {
             number: clock.number,
             ends: table.tick.after(clock.left.min(table.level.round_ticks)),
-            reach: round.reach.max(clock.reach.min(MAX_REACH)),
+            reach: round.reach,
             ..Round::default()
         };
-        table.level.set_reach(round.reach);
+        round.widen(clock.reach.min(MAX_REACH), table);
     }
     while let Some((seat, share)) = bookmark.poll_share() {
         let (Some(player), level) = (table.players.get_mut(&seat), &table.level) else {

@@ -44,7 +44,11 @@ impl Round {
 
     /// Widens the field for a crowd. It narrows only between rounds, when everyone is moved.
     pub(crate) fn make_room(&mut self, players: usize, table: &mut Table<Blobs>) {
-        self.reach = self.reach.max(Level::reach_for(players));
+        self.widen(Level::reach_for(players), table);
+    }
+
+    pub(crate) fn widen(&mut self, reach: u8, table: &mut Table<Blobs>) {
+        self.reach = self.reach.max(reach);
         table.level.set_reach(self.reach);
     }
 

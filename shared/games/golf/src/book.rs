@@ -7,7 +7,7 @@ use crate::golfer::Golfer;
 use crate::level::Level;
 use crate::round::Format;
 use glam::Vec3;
-use parlor_play::{Answer, Guest, Table, Ticket};
+use parlor_play::{Answer, Document, Guest, Table, Ticket, Unreadable};
 use parlor_protocol::{Name, PlayerId, RegionKey, SeatId, TICK_RATE, Tick, encode};
 use serde::{Deserialize, Serialize};
 
@@ -87,7 +87,6 @@ struct Best {
 /// What is saved, as JSON.
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    version: u64,
     /// While a round is in play.
     format: Option<Format>,
     cards: Vec<Progress>,
@@ -124,14 +123,7 @@ pub(crate) struct Book {
     unshown: bool,
     /// When storage last failed, unless it has worked since.
     failed: Option<Tick>,
-    /// Bytes that could not be read. They are saved aside in the batch that replaces them.
-    damaged: Option<Vec<u8>>,
-}
-
-/// FNV-1a.
-pub(crate) fn fingerprint(bytes: &[u8]) -> u32 {
-    let mix = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
-    bytes.iter().fold(0x811c_9dc5, mix)
+    document: Document,
 }
 
 impl Book {
@@ -143,7 +135,7 @@ impl Book {
             unsaved: false,
             unshown: false,
             failed: None,
-            damaged: None,
+            document: Document::new(KEY, VERSION),
         }
     }
 
@@ -252,28 +244,23 @@ impl Book {
                 }
                 (self.failed, self.unshown) = (Some(table.tick), true);
             }
-            Answer::Saved => self.damaged = None,
+            Answer::Saved => self.document.handle_saved(),
             _ => {}
         }
         None
     }
 
     fn read(&mut self, bytes: Vec<u8>) -> Option<Stored> {
-        let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        match (json["version"].as_u64(), Stored::deserialize(&json)) {
-            (Some(VERSION), Ok(stored)) => return Some(stored),
-            (Some(version), _) if version > VERSION => {
+        match self.document.read(bytes) {
+            Ok(stored) => return Some(stored),
+            Err(Unreadable::Newer(version)) => {
                 log::warn!(
                     "golf's book is of version {version}, so it is left alone and nothing is saved"
                 );
                 (self.shelf, self.unshown) = (Shelf::Foreign, true);
             }
-            _ => {
-                log::warn!(
-                    "golf's book is damaged. A copy is kept as {}",
-                    damaged_key(&bytes)
-                );
-                self.damaged = Some(bytes);
+            Err(Unreadable::Damaged(copy)) => {
+                log::warn!("golf's book is damaged. A copy is kept as {copy}");
             }
         }
         None
@@ -300,17 +287,12 @@ impl Book {
             .filter_map(|(seat, player)| Progress::of(table.guests.get(seat)?, &player.body));
         let cards = Vec::from_iter(self.absent.iter().cloned().chain(present));
         let stored = Stored {
-            version: VERSION,
             format: (!cards.is_empty()).then(|| format.clone()),
             cards,
             best: self.best.clone(),
         };
-        let json = serde_json::to_vec(&stored).expect("names and numbers are valid JSON");
-        let aside = self
-            .damaged
-            .iter()
-            .map(|bytes| (damaged_key(bytes), Some(bytes.clone())));
-        table.save(aside.chain([(KEY.to_owned(), Some(json))]).collect());
+        let batch = self.document.write(&stored);
+        table.save(batch.expect("names and numbers are valid JSON"));
     }
 
     pub(crate) fn show(&self, table: &mut Table<Golf>, format: &Format) {
@@ -327,9 +309,4 @@ impl Book {
         let shown = table.regions.put(REGION, encode(&notices));
         shown.expect("eight names fit in a region");
     }
-}
-
-/// Named after the bytes, so that a second mishap does not replace the copy of the first.
-pub(crate) fn damaged_key(bytes: &[u8]) -> String {
-    format!("{KEY}.damaged-{:08x}", fingerprint(bytes))
 }

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, VecDeque};
 /// A player whose intents have stopped for this long is away.
 const AWAY_TICKS: u32 = 3 * TICK_RATE;
 /// A seat with no connection is kept for this long: a two-minute cut, and time to dial again.
-const KEEP_TICKS: u32 = 150 * TICK_RATE;
+pub(crate) const KEEP_TICKS: u32 = 150 * TICK_RATE;
 /// The same for one whose player has stepped out: time for a headset's browser to reload a page.
 const STEP_OUT_TICKS: u32 = 20 * TICK_RATE;
 /// Changes of stage. Each is news for the whole room, and may build a level, so it is rationed far

@@ -3,8 +3,8 @@
 use super::bout::Bout;
 use super::party::Party;
 use crate::Blobs;
-use crate::fame::{Fame, KEY, REGION, Trouble, damaged_key};
-use parlor_play::{Answer, Game, Random, Table};
+use crate::fame::{Fame, KEY, REGION, Trouble};
+use parlor_play::{Answer, Game, Random, Table, fingerprint};
 use parlor_protocol::{PlayerKey, Setup, Tick, decode};
 use parlor_scene::Board;
 
@@ -70,7 +70,8 @@ fn damaged_bytes_are_kept_aside_and_players_are_told() {
     for stored in cases {
         let (party, board) = round_after(Some(stored));
         assert_eq!(board.footnote, Trouble::Damaged.text());
-        assert_eq!(saved(&party, &damaged_key(stored)), stored);
+        let copy = format!("{KEY}.damaged-{:08x}", fingerprint(stored));
+        assert_eq!(saved(&party, &copy), stored);
         assert!(String::from_utf8_lossy(saved(&party, KEY)).contains("Ada"));
     }
 }

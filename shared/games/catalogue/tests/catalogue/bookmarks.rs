@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use parlor_catalogue::catalogue;
-use parlor_play::{Controls, Playback, Rehearsal, Saves, Walk};
+use parlor_play::{Controls, Playback, Rehearsal, Saves, Walk, fingerprint};
 use parlor_protocol::{PlayerKey, Setup, TICK_RATE};
 use parlor_space::Place;
 use serde_json::{Value, json};
@@ -172,7 +172,8 @@ fn damaged_bytes_are_kept_aside_and_a_later_version_is_left_alone() {
         for bytes in ["", r#"{"version":1,"rou"#, &endless, r#"{"version":2}"#] {
             let mut party = open(game, holding(game, bytes));
             arrival(&mut party, 0);
-            let found = [KEY, "bookmark.damaged"].map(|key| party.saves.get(game, key));
+            let copy = format!("{KEY}.damaged-{:08x}", fingerprint(bytes.as_bytes()));
+            let found = [KEY, &copy].map(|key| party.saves.get(game, key));
             let mut expected = [None, Some(bytes.as_bytes())];
             expected.rotate_left(bytes.ends_with(":2}").into());
             assert_eq!(found, expected, "{game}");

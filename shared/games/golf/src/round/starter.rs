@@ -2,11 +2,10 @@
 
 use super::{Format, Mode, State};
 use crate::Golf;
-use crate::book::fingerprint;
 use crate::course::{Course, MOST_HOLES};
 use crate::level::{COURSE_REGION, Level};
 use glam::Vec3Swizzles;
-use parlor_play::{Table, Ticket};
+use parlor_play::{Table, Ticket, fingerprint};
 use parlor_protocol::{TICK_RATE, decode};
 use parlor_space::Place;
 

@@ -1,9 +1,10 @@
 //! What outlasts a player's seat, and the room.
 
 use super::party::{NUDGE, Party, SINK};
-use crate::book::{KEY, damaged_key};
+use crate::book::KEY;
 use crate::golfer::Golfer;
 use crate::round::INTERVAL;
+use parlor_play::fingerprint;
 
 fn best(party: &mut Party, client: usize) -> Vec<String> {
     party.rehearsal.run(5);
@@ -110,7 +111,8 @@ fn a_damaged_or_empty_book_is_kept_aside_and_play_goes_on() {
         party.play(0, SINK);
         let mut party = restarted(party, Party::short("")).with(&["Ada"]);
         assert_eq!(party.card(0), [1, 0, 0]);
-        let kept = party.rehearsal.saves.get("golf", &damaged_key(damaged));
+        let copy = format!("{KEY}.damaged-{:08x}", fingerprint(damaged));
+        let kept = party.rehearsal.saves.get("golf", &copy);
         assert_eq!(kept, Some(damaged));
     }
 }
