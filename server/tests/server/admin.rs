@@ -1,5 +1,6 @@
 //! The admin page's API, and that its token and every other secret stay out of the log.
 
+use crate::service::code;
 use crate::stand::{
     GitHub, Origin, Process, Reply, Stand, TRANSPORTS, Wire, assert_says, eventually, hello,
 };
@@ -35,10 +36,6 @@ impl Admin {
     async fn report(&self, query: &str) -> Value {
         self.ask("GET", query, Value::Null).await.json()
     }
-}
-
-fn code(link: &str) -> &str {
-    &link[link.len() - 6..]
 }
 
 fn room<'a>(report: &'a Value, link: &str) -> &'a Value {

@@ -3,7 +3,7 @@
 //! Its programs are those in `PARLOR_POSTGRES`, which `cargo xtask` sets, or else those on the path.
 //! Whatever fails here panics.
 
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, TcpListener, UdpSocket};
 use std::path::PathBuf;
 use std::process::{Command, Output};
 use tempfile::TempDir;
@@ -12,6 +12,10 @@ use tempfile::TempDir;
 pub struct Postgres {
     folder: TempDir,
     port: u16,
+    /// The same port over UDP, which keeps others of these off it while PostgreSQL is not running.
+    _claim: UdpSocket,
+    /// Whether a commit waits for the disk.
+    fsync: bool,
 }
 
 fn succeed(command: &mut Command) -> String {
@@ -28,19 +32,38 @@ fn succeed(command: &mut Command) -> String {
 }
 
 /// One below those that the system gives out, so that no connection takes it during a restart.
-fn free_port() -> u16 {
+fn free_port() -> (u16, UdpSocket) {
     use std::hash::{BuildHasher, RandomState};
     let ports = (0..).map(|turn| 20_000 + (RandomState::new().hash_one(turn) % 10_000) as u16);
-    let mut free = ports.filter(|port| TcpListener::bind((Ipv4Addr::LOCALHOST, *port)).is_ok());
+    let mut free = ports.filter_map(|port| {
+        let claim = UdpSocket::bind((Ipv4Addr::LOCALHOST, port)).ok()?;
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).ok()?;
+        Some((port, claim))
+    });
     free.next().expect("the search has no end")
 }
 
 impl Postgres {
-    /// Makes an empty one, and waits until it answers.
+    /// Makes an empty one, and waits until it answers. A busy disk does not hold up its commits,
+    /// which outlast a [`crash`](Self::crash) all the same.
     pub fn start() -> Self {
+        Self::new(false)
+    }
+
+    /// The same for a benchmark: its commits wait for the disk, as a host's do.
+    pub fn start_durable() -> Self {
+        Self::new(true)
+    }
+
+    fn new(fsync: bool) -> Self {
         let folder = tempfile::tempdir().expect("there is a folder for temporary files");
-        let port = free_port();
-        let this = Self { folder, port };
+        let (port, _claim) = free_port();
+        let this = Self {
+            folder,
+            port,
+            _claim,
+            fsync,
+        };
         let password = this.folder.path().join("password");
         std::fs::write(&password, "owl").expect("the folder can be written");
         let flags = "--no-sync --encoding=UTF8 --locale=C --username=parlor --auth=scram-sha-256";
@@ -94,14 +117,17 @@ impl Postgres {
         succeed(self.psql().args(["--command", sql]))
     }
 
-    /// Stops it as a power cut does.
+    /// Stops it with no warning, so that it must recover from its log.
     pub fn crash(&self) {
         succeed(self.program("pg_ctl").args(["stop", "--mode=immediate"]));
     }
 
     /// Starts it again, and waits until it answers.
     pub fn resume(&self) {
-        let options = format!("-p {} -h 127.0.0.1 -k '' -c shared_buffers=16MB", self.port);
+        let options = format!(
+            "-p {} -h 127.0.0.1 -k '' -c shared_buffers=16MB -c fsync={}",
+            self.port, self.fsync
+        );
         succeed(
             self.program("pg_ctl")
                 .args(["start", "--log=log", "--options", &options]),

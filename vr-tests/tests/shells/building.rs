@@ -72,7 +72,9 @@ fn a_headset_and_a_pad_build_together_and_find_every_block_after_the_server_is_k
         let pad = Native::start(command, &format!("{link} --tier headset {flags}"));
         let is_cut_off = |state: &Value| state["link"] == "reconnecting";
         let are_together = |state: &Value| {
-            state["players"] == 2 && !is_cut_off(state) && state["hud"]["kit"].is_object()
+            // A seat has no body until its first snapshot.
+            let plays = state["position"].is_array() && state["hud"]["kit"].is_object();
+            state["players"] == 2 && !is_cut_off(state) && plays
         };
         pad.until("both are in", are_together);
         let start = position(&headset.until("both are in", are_together));

@@ -110,15 +110,26 @@ fn in_the_page_the_pad_in_hand_plays_and_rumbles_until_it_is_unplugged_or_focus_
         let start = page.until_still();
         page.evaluate("pads[3].axes[1] = -1; pads[3].buttons[7].pressed = true");
         page.until_moved(&start, 0.3);
-        let shot = until_last("Xbox", "trigger-rumble");
-        assert_eq!([&shot["leftTrigger"], &shot["rightTrigger"]], [0.0, 0.5]);
+        // A portal or a hit may be felt too, with other strengths than a shot's.
+        let is_shot =
+            |it: &serde_json::Value| it["leftTrigger"] == 0.0 && it["rightTrigger"] == 0.5;
+        until(
+            "a shot is felt",
+            || until_last("Xbox", "trigger-rumble"),
+            is_shot,
+        );
         page.evaluate("pads[3] = null");
         until_last("Xbox", "reset");
         let stood = page.until_still();
 
         page.evaluate("pads[4].axes[1] = 1; pads[4].axes[5] = 1");
         page.until_moved(&stood, 0.3);
-        assert_eq!(until_last("plain", "dual-rumble")["weakMagnitude"], 0.5);
+        let is_shot = |effect: &serde_json::Value| effect["weakMagnitude"] == 0.5;
+        until(
+            "a shot is felt",
+            || until_last("plain", "dual-rumble"),
+            is_shot,
+        );
         page.evaluate("dispatchEvent(new Event('blur'))");
         until_last("plain", "reset");
         page.until_still();

@@ -22,6 +22,7 @@ pub(crate) use tools::{fetch_trusting, issue, outcome, run, tool};
 use glam::Vec3;
 use serde_json::Value;
 use std::fmt::Debug;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -50,6 +51,11 @@ pub(crate) fn isolated(test: impl FnOnce()) {
         .unwrap();
     let [out, errors] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    if let Some(at) = errors.find("panicked at") {
+        // At once, and past the test harness: a log that is cut short then still has the cause.
+        let cause = String::from_iter(errors[at..].chars().take(1000));
+        let _ = writeln!(std::io::stderr(), "{name} {cause}");
+    }
     assert!(
         output.status.success() && out.contains("1 passed"),
         "{errors}\n{out}"

@@ -45,16 +45,34 @@ const PAUSE: usize = 6;
 struct Diary {
     /// Since the losses began.
     ticks: Option<usize>,
+    start: Option<Place>,
     answers: Vec<String>,
     predicted: Option<(SeatId, Place)>,
     heard: Vec<(SeatId, Place)>,
 }
 
 impl Diary {
+    /// Where the room last said that it is.
+    fn place(&self) -> Option<Place> {
+        let (own, _) = self.predicted?;
+        Some(self.heard.iter().find(|(id, _)| *id == own)?.1)
+    }
+
+    /// The room drops the steps that a stalled link has held up, so more may be needed.
+    fn has_walked(&self) -> bool {
+        (self.place().zip(self.start)).is_some_and(|(to, from)| to.minus(from).length() > 1.05)
+    }
+
     /// Shuffles forwards while it makes its requests, and then stands still.
     fn play(&mut self, seat: &mut Seat) {
+        match self.ticks {
+            None => self.start = self.place(),
+            Some(ticks) if ticks < REQUESTS * PAUSE || !self.has_walked() => {
+                seat.shift_head(Vec2::NEG_Y * 0.02);
+            }
+            Some(_) => {}
+        }
         if let Some(ticks) = self.ticks.filter(|ticks| *ticks < REQUESTS * PAUSE) {
-            seat.shift_head(Vec2::NEG_Y * 0.02);
             if ticks % PAUSE == 0 {
                 seat.travel(&format!("game {}", ticks / PAUSE));
             }
@@ -104,7 +122,8 @@ fn under_real_loss_clients_converge_and_no_ordered_message_is_lost_or_doubled() 
             diaries.iter().map(copy).collect()
         };
         let before = until("all see all", read, |all| {
-            all.iter().all(|diary| diary.heard.len() == all.len())
+            all.iter()
+                .all(|diary| diary.start.is_some() && diary.heard.len() == all.len())
         });
 
         let lossy = [UDP, TCP].map(|which| format!("{which} numgen random mod 100 < 10"));
@@ -116,6 +135,7 @@ fn under_real_loss_clients_converge_and_no_ordered_message_is_lost_or_doubled() 
             all.iter().all(|diary| {
                 let (own, predicted) = diary.predicted.unwrap();
                 diary.ticks == Some(REQUESTS * PAUSE)
+                    && diary.has_walked()
                     && diary.answers.len() >= REQUESTS
                     && diary.heard == all[0].heard
                     && diary.heard[usize::from(own.0)].1.minus(predicted).length() < 0.002

@@ -147,7 +147,9 @@ fn when_the_server_goes_the_page_offers_a_local_room_and_when_it_returns_rejoins
             &format!("{}/?game=arena", Server::ADDRESS),
             json!({"width": 480, "height": 360}),
         );
-        let room = page.until_playing()["room"].clone();
+        // A page that is still busy starting may take the server for silent before it is told.
+        page.pass_frames(2);
+        let room = page.pass_snapshots(2)["room"].clone();
         server.stop();
         page.until_shown("shutting down");
         server.start_again();

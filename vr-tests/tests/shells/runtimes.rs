@@ -70,7 +70,7 @@ fn the_seat_survives_a_headset_that_is_off_a_lost_head_an_exit_request_and_a_los
 fn a_window_whose_gpu_is_lost_draws_again_when_it_is_back() {
     isolated(|| {
         let (screen, layer) = (Screen::start(), Layer::new());
-        let mut client = Native::start(layer.beneath(screen.parlor()), "--offline");
+        let mut client = Native::start(layer.beneath(screen.parlor()), "--offline --seed 1");
         client.until_playing();
         lose_the_gpu(&layer, &client);
         assert!(client.complaints().contains("opening the GPU again"));

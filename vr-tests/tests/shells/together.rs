@@ -95,7 +95,10 @@ fn three_shells_on_three_transports_see_and_shoot_each_other() {
 
         let shoot = |pulled| {
             web.place_hand("right", HAND, aim(&web.state(), "Native"));
-            web.pull_trigger(pulled);
+            // For one frame, however slow the frames are.
+            if pulled {
+                web.evaluate("headset.tap('right', 'trigger')");
+            }
         };
         take_a_heart(&web, &native, shoot);
         assert!(web.evaluate("headset.lastPulse('right')")["value"].as_f64() > Some(0.0));

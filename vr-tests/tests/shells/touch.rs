@@ -56,7 +56,8 @@ fn a_phone_plays_with_three_fingers_after_a_rotation_and_never_zooms() {
         page.click("View");
         turn_to(&page, [480, 240], [60, 0, 60, 0]);
         let layout = "{ const canvas = document.querySelector('canvas'); [canvas.width, canvas.height, visualViewport.scale] }";
-        assert_eq!(page.evaluate(layout), json!([480, 240, 1]));
+        let (look, fitted) = (|| page.evaluate(layout), json!([480, 240, 1]));
+        until("the game fills the page", look, |seen| *seen == fitted);
         let stood = page.until_still();
         // Without the insets, the fire button would be out of this finger's reach.
         let fire = [2, 340, 130];
@@ -66,8 +67,9 @@ fn a_phone_plays_with_three_fingers_after_a_rotation_and_never_zooms() {
             wrap_angle(yaw(state) - yaw(&stood)) < -0.1
         });
         page.until_moved(&stood, 0.3);
+        // A step is shorter than a shot, and a hit by one's own bolt is longer.
         let buzzes = || {
-            page.evaluate("buzzes.filter((length) => length > 30).length")
+            page.evaluate("buzzes.filter((length) => length > 30 && length <= 60).length")
                 .as_u64()
         };
         until("shots are felt", buzzes, |count| *count >= Some(2));

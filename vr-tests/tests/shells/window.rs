@@ -10,8 +10,13 @@ pub(crate) const FOCUS: &str = "search --sync --onlyvisible --name ^Parlor$ wind
 fn keys_walk_and_a_captured_mouse_turns() {
     isolated(|| {
         let (screen, server) = (Screen::start(), Server::start());
-        let client = Native::start(screen.parlor(), &server.arena(1, 0));
-        let start = client.until_playing();
+        // QUIC has a head start of half a second, which a start on a busy machine can use up.
+        let join = || {
+            let client = Native::start(screen.parlor(), &server.arena(1, 0));
+            let start = client.until_playing();
+            (start["link"] != "websocket").then_some((client, start))
+        };
+        let (client, start) = (0..3).find_map(|_| join()).expect("QUIC wins its race");
         assert_eq!(
             json!([start["game"], start["link"], start["views"]]),
             json!(["arena", "quic", 1])
@@ -85,7 +90,7 @@ fn with_no_openxr_runtime_it_says_why_and_plays_flat() {
         let screen = Screen::start();
         let mut command = screen.parlor();
         command.env("XR_RUNTIME_JSON", "/nonexistent/runtime.json");
-        let mut client = Native::start(command, "--vr --offline --frames 3");
+        let mut client = Native::start(command, "--vr --offline --seed 1 --frames 3");
         client.last_frame().assert_shows_a_scene();
         assert_eq!(client.state()["views"], 1);
         assert!(

@@ -81,8 +81,17 @@ async fn pair(postgres: &Postgres, flags: &str) -> ([(Process, Origin); 2], Stri
     players[0].decree(Decree::Lock(true), "is locked.").await;
     let second = serve(postgres, flags).await;
     until_acquainted(&[&first.1, &second.1]).await;
+    let knows_second = |seat: &mut Seat| {
+        let mut next = ADA.seat(code(&link)).with_servers_of(seat);
+        (0..3).any(|_| {
+            next.choose_server();
+            (next.server()).is_some_and(|referral| referral.to.port == second.1.address.port())
+        })
+    };
     for player in &mut players {
-        // The news of the second server has gone out ahead of this answer.
+        player
+            .until("news of the second server", knows_second)
+            .await;
         player.plays_on().await;
     }
     ([first, second], link, players)
@@ -163,6 +172,7 @@ async fn what_games_save_as_their_server_stops_is_there_on_the_next() {
         .roam(&first.origin.open_room(json!({"game": "trial"})).await)
         .await;
     let second = Stand::on(&postgres, |_| {});
+    until_acquainted(&[&first.origin, &second.origin]).await;
     first.server.stop().await;
     until_moved(&mut player, &second.origin).await;
     assert_eq!(

@@ -45,6 +45,10 @@ async fn a_move_takes_the_secrets_along_and_writes_over_nothing_that_is_in_use()
     visitor.plays_on().await;
     assert_says(&refusal().await, "servers are running on it");
     trial.stop().await;
+    // A stop waits only a moment for the database, and otherwise leaves its lease to lapse.
+    let running = "SELECT COUNT(*) FROM servers WHERE until > now()";
+    let is_gone = async || (postgres.ask(running) == "0").then_some(());
+    crate::stand::eventually("the server has left", is_gone).await;
 
     move_to(&postgres, data.path()).await.unwrap();
     assert_says(&refusal().await, "it is in use");

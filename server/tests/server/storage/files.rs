@@ -140,7 +140,10 @@ async fn a_damaged_empty_or_missing_database_gives_way_to_the_last_good_state_an
 
 #[tokio::test]
 async fn the_spare_follows_what_is_saved_and_a_draft_left_by_a_kill_is_no_obstacle() {
-    let data = tempfile::tempdir().unwrap();
+    // The pause between copies is a hundred times as long as a copy, so a busy disk is avoided.
+    let data = tempfile::tempdir_in("/dev/shm")
+        .or_else(|_| tempfile::tempdir())
+        .unwrap();
     for draft in ["parlor.db.part", "parlor.db.spare.part"] {
         write(data.path().join(draft), "half a file").unwrap();
     }

@@ -3,12 +3,16 @@
 use super::Home;
 use crate::service::code;
 use crate::stand::{ADA, BO, Player};
+use parlor_protocol::Decree;
 use serde_json::json;
 
 /// Bo is alone in a new lobby, at the spot of the second to come, which is returned.
 pub(crate) async fn stand_second(link: &str, bo: impl Future<Output = Player>) -> (Player, Spot) {
     let mut ada = ADA.join(link).await;
     let taken = spot(&mut ada).await;
+    // Storage answers in order, so after these the lobby has read that it has no bookmark.
+    ada.decree(Decree::Lock(true), "is locked.").await;
+    ada.decree(Decree::Lock(false), "is unlocked.").await;
     let mut bo = bo.await;
     let own = spot(&mut bo).await;
     assert_ne!(own, taken);

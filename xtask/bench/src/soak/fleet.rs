@@ -69,7 +69,7 @@ impl Fleet {
         system("ip", &["link", "set", "lo", "up"])?;
         let mut fleet = Self {
             servers: Vec::new(),
-            postgres: Postgres::start(),
+            postgres: Postgres::start_durable(),
             data: TempDir::new()?,
         };
         fleet.servers = (0..PORTS.len())
