@@ -10,6 +10,7 @@ use std::process::Command;
 
 /// The licences of all that is built into the programs.
 pub(crate) const LICENCES: &str = "THIRD-PARTY.txt";
+const PACKER: &str = "parlor-bundle";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Profile {
@@ -19,10 +20,19 @@ pub(crate) enum Profile {
     Release,
 }
 
-fn packer(toolchain: &Toolchain) -> Command {
-    let mut cargo = toolchain.cargo();
-    cargo.args(["run", "--locked", "--quiet", "-p", "parlor-bundle", "--"]);
-    cargo
+/// Builds the packer, and returns the command that runs it.
+fn packer(toolchain: &Toolchain, profile: Profile) -> Result<Command> {
+    let packages: &[&str] = match profile {
+        // With the whole workspace's features, as the tests build it, so that it is built once.
+        Profile::Dev => &["--workspace"],
+        Profile::Release => &["--package", PACKER],
+    };
+    (toolchain
+        .cargo()
+        .args(["build", "--locked", "--quiet", "--bin", PACKER]))
+    .args(packages)
+    .run()?;
+    Ok(toolchain.command(target().join("debug").join(executable(PACKER))))
 }
 
 /// Builds and packs the web client, and returns the folder that the server embeds.
@@ -48,7 +58,7 @@ pub(crate) fn web(toolchain: &Toolchain, profile: Profile) -> Result<PathBuf> {
     announce("Packing the web client");
     let built = target().join(WASM).join(folder);
     let bundle = built.join("bundle");
-    packer(toolchain)
+    packer(toolchain, profile)?
         .args([
             &built.join("parlor_web.wasm"),
             &root().join("assets/page"),
@@ -124,7 +134,7 @@ pub(crate) fn dist(toolchain: &Toolchain, profile: Profile) -> Result<()> {
         let _ = fs::remove_file(&copy);
         fs::copy(built, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
     }
-    packer(toolchain)
+    packer(toolchain, profile)?
         .arg("licences")
         .arg(folder.join(LICENCES))
         .run()?;

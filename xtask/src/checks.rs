@@ -5,6 +5,7 @@ use crate::command::{Run, announce, cache, is_on_path, root, target};
 use crate::toolchain::{Toolchain, WASM};
 use crate::{conda, fuzz, monado, npm, packages, servers};
 use anyhow::{Result, ensure};
+use std::panic::resume_unwind;
 use std::process::Command;
 
 const CARGO_DENY: &str = "0.19.0";
@@ -16,12 +17,16 @@ pub(crate) fn run(toolchain: &Toolchain, full: bool) -> Result<()> {
     );
     packages::install(&[packages::SERVER, packages::NATIVE_CLIENT, packages::TESTS])?;
     toolchain.add_linters()?;
-    let what = "the browser driver, the headset emulator and the script linters";
-    npm::install(Command::new("npm"), &root(), what)?;
-    let monado = monado::provide()?;
-    let servers = servers::provide()?;
-
-    let web = build::web(toolchain, Profile::Dev)?;
+    // These mostly wait for the network and the disk, so the first build goes on beside them.
+    let (web, peers) = std::thread::scope(|scope| {
+        let peers = scope.spawn(|| {
+            let what = "the browser driver, the headset emulator and the script linters";
+            npm::install(Command::new("npm"), &root(), what)?;
+            anyhow::Ok((monado::provide()?, servers::provide()?))
+        });
+        (build::web(toolchain, Profile::Dev), peers.join())
+    });
+    let (web, (monado, servers)) = (web?, peers.unwrap_or_else(|panic| resume_unwind(panic))?);
     let cargo = |task: &str| {
         let mut cargo = toolchain.cargo();
         cargo.args([task, "--locked"]).env("PARLOR_WEB", &web);
