@@ -31,7 +31,7 @@ struct Versioned<'a, T> {
 }
 
 impl Document {
-    /// What is saved under `key`, in a format of this `version`.
+    /// What is saved under `key`, in a format of this `version`. Versions count from 1.
     pub const fn new(key: &'static str, version: u64) -> Self {
         Self {
             key,
@@ -40,7 +40,7 @@ impl Document {
         }
     }
 
-    /// Reads the bytes that a load of its key gave. Any earlier version counts as damaged, so let a
+    /// Reads the bytes that a load of its key gave. Earlier versions are read as `T` too, so let a
     /// format grow by fields with `#[serde(default)]`.
     pub fn read<T: DeserializeOwned>(&mut self, bytes: Vec<u8>) -> Result<T, Unreadable> {
         self.read_if(bytes, |_| true)
@@ -54,7 +54,7 @@ impl Document {
         let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
         match (json["version"].as_u64(), T::deserialize(&json)) {
             (Some(version), _) if version > self.version => Err(Unreadable::Newer(version)),
-            (Some(version), Ok(value)) if version == self.version && is_sound(&value) => Ok(value),
+            (Some(1..), Ok(value)) if is_sound(&value) => Ok(value),
             _ => {
                 let key = format!("{}.damaged-{:08x}", self.key, fingerprint(&bytes));
                 self.aside = Some((key.clone(), bytes));
@@ -106,7 +106,9 @@ mod tests {
         let read = |version| Document::new("notes", version).read::<Value>(bytes.clone());
         assert_eq!(read(2).unwrap()["best"], 3);
         assert_eq!(read(1), Err(Unreadable::Newer(2)));
-        assert!(matches!(read(3), Err(Unreadable::Damaged(_))));
+        assert_eq!(read(3), read(2));
+        let unnumbered = Document::new("notes", 1).read::<Value>(br#"{"version":0}"#.into());
+        assert!(matches!(unnumbered, Err(Unreadable::Damaged(_))));
         assert!(Document::new("notes", 2).write(&[1]).is_err());
     }
 
