@@ -27,11 +27,8 @@ fn packer(toolchain: &Toolchain, profile: Profile) -> Result<Command> {
         Profile::Dev => &["--workspace"],
         Profile::Release => &["--package", PACKER],
     };
-    (toolchain
-        .cargo()
-        .args(["build", "--locked", "--quiet", "--bin", PACKER]))
-    .args(packages)
-    .run()?;
+    let build = ["build", "--locked", "--quiet", "--bin", PACKER];
+    toolchain.cargo().args(build).args(packages).run()?;
     Ok(toolchain.command(target().join("debug").join(executable(PACKER))))
 }
 
