@@ -63,6 +63,11 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if std::thread::panicking() {
+            let (status, output) = (self.child.try_wait(), self.output());
+            let tail = &output[output.floor_char_boundary(output.len().saturating_sub(2000))..];
+            eprintln!("a program of this test, whose end is {status:?}, last printed:\n{tail}");
+        }
         self.signal("KILL");
         let _ = self.child.wait();
     }
